@@ -1,0 +1,21 @@
+// Input past any of these is refused with `ErrorCode::over_limit`.
+#pragma once
+
+#include <cstdint>
+
+namespace throng::limits {
+
+inline constexpr uint32_t vertices = 1U << 24;   ///< In one figure, over all its meshes.
+inline constexpr uint32_t triangles = 1U << 25;  ///< In one figure.
+inline constexpr uint32_t nodes = 65'535;
+inline constexpr uint32_t bones = 65'535;   ///< Joints and moving nodes that carry vertices.
+inline constexpr uint32_t influences = 64;  ///< Joints that move one vertex.
+inline constexpr uint32_t clips = 16'383;
+inline constexpr uint32_t frames = 65'535;  ///< In one clip.
+inline constexpr uint32_t materials = 65'535;
+inline constexpr uint32_t roles = 255;                  ///< In one figure.
+inline constexpr uint32_t image_side = 16'384;          ///< Pixels.
+inline constexpr uint64_t figure_bytes = 1ULL << 30;    ///< One baked figure in memory.
+inline constexpr uint32_t members = (1U << 25) - 1024;  ///< On one stage, over all its crowds.
+
+}  // namespace throng::limits

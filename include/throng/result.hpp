@@ -1,0 +1,83 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <variant>
+
+namespace throng {
+
+/// What kind of thing went wrong. The numbers never change.
+enum class ErrorCode {
+  invalid_argument = 1,  ///< A value is out of range, not a number, or at odds with another.
+  not_found = 2,         ///< No such file, clip, node, socket or device.
+  bad_file = 3,          ///< A file is damaged, cut off or of another kind.
+  unsupported = 4,       ///< A file or a device needs something that is not available.
+  over_limit = 5,        ///< A documented limit, or the device's, would be passed.
+  io = 6,                ///< The system refused to read or write.
+  stale_handle = 7,      ///< The handle is null, or what it named has been removed.
+  out_of_memory = 8,
+  device = 9,  ///< Vulkan reported a failure, such as a lost device.
+  cancelled = 10,
+  wrong_order = 11,  ///< A call came at a point of the frame where it is not allowed.
+  internal = 12,     ///< A fault in throng.
+};
+
+struct Error {
+  ErrorCode code = ErrorCode::internal;
+  std::string message;  ///< For people: the place, the cause and the way out. Its wording may change.
+};
+
+/// Thrown by `Result::value()` on an error. No other exception leaves the library.
+class Exception : public std::runtime_error {
+ public:
+  explicit Exception(const Error& error) : std::runtime_error(error.message), code_(error.code) {}
+  [[nodiscard]] ErrorCode code() const noexcept { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+/// A value, or the error that prevented it.
+template <typename T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : state_(std::move(value)) {}
+  Result(Error error) : state_(std::move(error)) {}
+
+  explicit operator bool() const noexcept { return state_.index() == 0; }
+  /// Only for a result that holds an error.
+  [[nodiscard]] const Error& error() const { return std::get<Error>(state_); }
+
+  T& value() & { return require(), std::get<T>(state_); }
+  [[nodiscard]] const T& value() const& { return require(), std::get<T>(state_); }
+  T value() && { return require(), std::get<T>(std::move(state_)); }
+
+ private:
+  void require() const {
+    if (!*this) throw Exception(error());
+  }
+
+  std::variant<T, Error> state_;
+};
+
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const noexcept { return !error_; }
+  /// Only for a result that holds an error.
+  [[nodiscard]] const Error& error() const { return error_.value(); }
+
+  void value() const {
+    if (error_) throw Exception(*error_);
+  }
+
+ private:
+  std::optional<Error> error_;
+};
+
+}  // namespace throng

@@ -1,0 +1,145 @@
+// What a bake starts from: editable meshes, a rig, clips and materials, shaped as in glTF.
+// Importers make a `Source`; so can your own code.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "throng/image.hpp"
+#include "throng/math.hpp"
+
+namespace throng {
+
+enum class Wrap { repeat, clamp, mirror };
+
+struct Texture {
+  uint32_t image = 0;   ///< Index into `Source::images`.
+  uint32_t uv_set = 0;  ///< 0 or 1.
+  /// With entries a to f: u' = a u + b v + c, and v' = d u + e v + f. (0, 0) is the image's top left.
+  std::array<float, 6> transform{1, 0, 0, 0, 1, 0};
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  bool nearest = false;  ///< Magnify without smoothing, as pixel art wants.
+};
+
+/// glTF's metallic-roughness material.
+struct Material {
+  std::string name;
+  Colour base_colour;
+  float metallic = 0;
+  float roughness = 1;
+  Colour emissive{0, 0, 0};
+  float normal_scale = 1;
+  float occlusion_strength = 1;
+  std::optional<float> alpha_cutoff;  ///< Where alpha is below this, nothing is drawn. Unset: opaque.
+  bool double_sided = false;
+  bool unlit = false;
+
+  std::optional<Texture> base_colour_map;         ///< sRGB.
+  std::optional<Texture> emissive_map;            ///< sRGB.
+  std::optional<Texture> normal_map;              ///< Tangent space, green up.
+  std::optional<Texture> metallic_roughness_map;  ///< Roughness in green, metalness in blue.
+  std::optional<Texture> occlusion_map;           ///< In red.
+
+  std::string role;                       ///< The slot by which a palette recolours this material. Empty: none.
+  std::optional<Texture> role_mask;       ///< Its red, green and blue mark the parts that have `mask_roles` instead.
+  std::array<std::string, 3> mask_roles;  ///< An empty name leaves that channel unused.
+};
+
+/// Offsets from a primitive's own vertices. Either list may be empty.
+struct MorphTarget {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;
+};
+
+/// Triangles of one material. Each vertex list but `positions` is empty or has an entry for every vertex.
+struct Primitive {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> normals;  ///< Empty: flat shaded.
+  std::array<std::vector<Vec2>, 2> uvs;
+  std::vector<Colour> colours;
+  std::vector<uint32_t> indices;  ///< Three a triangle, counter-clockwise from the front. Empty: in vertex order.
+
+  uint32_t influences = 0;       ///< Entries for each vertex in `joints` and `weights`.
+  std::vector<uint32_t> joints;  ///< Indices into the `Skin::joints` of the node that shows the mesh.
+  std::vector<float> weights;    ///< Divided by their sum. If that is zero, the vertex follows its first joint.
+
+  std::vector<MorphTarget> morphs;
+  std::optional<uint32_t> material;  ///< Unset: matt white.
+};
+
+struct Mesh {
+  std::string name;
+  std::vector<Primitive> primitives;
+};
+
+struct Skin {
+  std::vector<uint32_t> joints;     ///< Indices into `Source::nodes`.
+  std::vector<Mat4> inverse_binds;  ///< One for each joint, or empty for identities.
+};
+
+/// Every node with a mesh is drawn. Nodes may be listed in any order.
+struct Node {
+  std::string name;
+  std::optional<uint32_t> parent;
+  Transform rest;  ///< Relative to the parent.
+  std::optional<uint32_t> mesh;
+  std::optional<uint32_t> skin;      ///< With a skin, the joints alone place the mesh, and this node does not.
+  std::vector<float> morph_weights;  ///< At rest. Missing entries are zero.
+  /// 0 for the figure itself. Meshes of 1, 2 and so on make up an artist's ever coarser versions of it.
+  uint32_t level = 0;
+};
+
+enum class Property { position, rotation, scale, morph_weights };
+enum class Interpolation { step, linear, cubic };
+
+/// The keys of one property of one node. It holds its first key before it starts, and its last after it ends.
+struct Channel {
+  uint32_t node = 0;
+  Property property = Property::position;
+  Interpolation interpolation = Interpolation::linear;
+  std::vector<float> times;  ///< Seconds, never decreasing.
+  /// For each key: 3 numbers, 4 (x, y, z, w), or one for each morph target.
+  /// A cubic key has three such groups: the tangent in, the value, and the tangent out.
+  std::vector<float> values;
+};
+
+/// A named moment of a clip, such as a footfall.
+struct ClipEvent {
+  std::string name;
+  float time = 0;  ///< Seconds into the clip.
+  bool operator==(const ClipEvent&) const = default;
+};
+
+/// Runs from 0 to `duration`. Whatever it has no channel for stays at rest.
+struct Clip {
+  std::string name;
+  float duration = 0;  ///< Seconds. Zero makes a still pose.
+  std::vector<Channel> channels;
+  std::vector<ClipEvent> events;
+  Vec3 stride;      ///< How far one cycle carries the figure, where the channels play it on the spot.
+  float share = 1;  ///< How common the clip is in a default mix, relative to the others.
+};
+
+/// A place on the rig that carries equipment.
+struct Socket {
+  std::string name;
+  std::string node;  ///< The name of the node that it follows.
+};
+
+struct Source {
+  std::string name;  ///< Leads every message about it. Importers put the file's name here.
+  std::vector<Node> nodes;
+  std::vector<Mesh> meshes;
+  std::vector<Skin> skins;
+  std::vector<Clip> clips;
+  std::vector<Material> materials;
+  std::vector<Image> images;
+  std::vector<Socket> sockets;
+  std::vector<std::string> warnings;  ///< What an importer left out or replaced.
+};
+
+}  // namespace throng

@@ -1,0 +1,1 @@
+throng_add_tests(base SOURCES base_test.cpp)
