@@ -24,6 +24,7 @@ throng_add_library(figure)
 throng_add_library(bake throng::figure)
 add_subdirectory(src/base)
 add_subdirectory(src/source)
+add_subdirectory(src/builtin)
 
 if(THRONG_BUILD_TESTS)
   enable_testing()

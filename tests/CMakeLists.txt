@@ -26,3 +26,4 @@ function(throng_add_tests name)
 endfunction()
 
 add_subdirectory(base)
+add_subdirectory(builtin)

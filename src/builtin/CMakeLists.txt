@@ -1,0 +1,1 @@
+target_sources(throng_bake PRIVATE blocky_body.cpp blocky_clips.cpp builtin.cpp)

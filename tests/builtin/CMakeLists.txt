@@ -1,0 +1,1 @@
+throng_add_tests(builtin SOURCES blocky_test.cpp LIBRARIES throng::bake)
