@@ -26,6 +26,10 @@ add_subdirectory(src/base)
 add_subdirectory(src/source)
 add_subdirectory(src/builtin)
 
+if(THRONG_BUILD_FORMATS)
+  add_subdirectory(src/formats)
+endif()
+
 if(THRONG_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

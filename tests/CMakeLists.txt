@@ -27,3 +27,7 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(builtin)
+add_subdirectory(source)
+if(THRONG_BUILD_FORMATS)
+  add_subdirectory(formats)
+endif()

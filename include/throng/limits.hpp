@@ -13,9 +13,11 @@ inline constexpr uint32_t influences = 64;  ///< Joints that move one vertex.
 inline constexpr uint32_t clips = 16'383;
 inline constexpr uint32_t frames = 65'535;  ///< In one clip.
 inline constexpr uint32_t materials = 65'535;
-inline constexpr uint32_t roles = 255;                  ///< In one figure.
-inline constexpr uint32_t image_side = 16'384;          ///< Pixels.
-inline constexpr uint64_t figure_bytes = 1ULL << 30;    ///< One baked figure in memory.
-inline constexpr uint32_t members = (1U << 25) - 1024;  ///< On one stage, over all its crowds.
+inline constexpr uint32_t roles = 255;                    ///< In one figure.
+inline constexpr uint32_t image_side = 16'384;            ///< Pixels.
+inline constexpr uint64_t file_bytes = (1ULL << 31) - 1;  ///< One model, buffer or image file.
+inline constexpr uint64_t source_bytes = 1ULL << 32;      ///< What one model file unpacks to.
+inline constexpr uint64_t figure_bytes = 1ULL << 30;      ///< One baked figure in memory.
+inline constexpr uint32_t members = (1U << 25) - 1024;    ///< On one stage, over all its crowds.
 
 }  // namespace throng::limits

@@ -1,1 +1,1 @@
-target_sources(throng_bake PRIVATE evaluate.cpp)
+target_sources(throng_bake PRIVATE evaluate.cpp validate.cpp)

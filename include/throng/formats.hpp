@@ -1,0 +1,26 @@
+// Reads and writes other programs' files. docs/formats.md says what is read, and what falls back.
+#pragma once
+
+#include <filesystem>
+
+#include "throng/figure.hpp"
+#include "throng/image.hpp"
+#include "throng/result.hpp"
+#include "throng/source.hpp"
+
+namespace throng {
+
+/// Reads glTF, GLB, FBX or OBJ, with the files that it names beside it. Nothing is fetched from a network.
+/// Whatever had to be left out or replaced is listed in `Source::warnings`. A file of clips alone is accepted.
+Result<Source> read_model(const std::filesystem::path& path);
+
+/// Reads PNG, JPEG, WebP, TGA, BMP, GIF or PSD.
+Result<Image> read_image(const std::filesystem::path& path);
+
+/// Leaves out the alpha channel if the image is opaque. A failure leaves an existing file as it was.
+Result<void> write_png(const Image& image, const std::filesystem::path& path);
+
+/// Every number reads back as the same float. A failure leaves an existing file as it was.
+Result<void> write_obj(const PosedMesh& mesh, const std::filesystem::path& path);
+
+}  // namespace throng

@@ -1,0 +1,64 @@
+#include "formats/cut_outs.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "source/validate.hpp"
+
+namespace throng::formats {
+namespace {
+
+struct AlphaRange {
+  float least = 1;
+  float greatest = 0;
+
+  void add(float alpha) {
+    least = std::min(least, alpha);
+    greatest = std::max(greatest, alpha);
+  }
+};
+
+AlphaRange range_of(const Image& image) {
+  AlphaRange range;
+  for (size_t i = 3; i < image.rgba.size(); i += 4) range.add(static_cast<float>(image.rgba[i]) / 255);
+  return range;
+}
+
+std::vector<AlphaRange> vertex_ranges_by_material(const Source& source) {
+  std::vector<AlphaRange> ranges(source.materials.size());
+  for (const Mesh& mesh : source.meshes) {
+    for (const Primitive& primitive : mesh.primitives) {
+      if (!primitive.material) continue;
+      AlphaRange& range = ranges.at(*primitive.material);
+      if (primitive.colours.empty()) range.add(1);
+      for (const Colour& colour : primitive.colours) range.add(colour.a);
+    }
+  }
+  return ranges;
+}
+
+}  // namespace
+
+void turn_blending_into_cut_outs(Import& import, std::span<const uint32_t> materials) {
+  if (materials.empty()) return;
+  Source& source = import.source;
+  const std::vector<AlphaRange> vertex_ranges = vertex_ranges_by_material(source);
+  std::map<uint32_t, AlphaRange> image_ranges;
+  for (const uint32_t index : materials) {
+    Material& material = source.materials[index];
+    AlphaRange alpha = vertex_ranges[index];
+    if (const auto& map = material.base_colour_map) {
+      const auto [entry, is_new] = image_ranges.try_emplace(map->image);
+      if (is_new) entry->second = range_of(source.images[map->image]);
+      alpha = {alpha.least * entry->second.least, alpha.greatest * entry->second.greatest};
+    }
+    if (alpha.least < alpha.greatest / 2) {
+      material.alpha_cutoff = alpha.greatest / 2;
+    } else if (alpha.least * material.base_colour.a < 1) {
+      import.warn(describe("material", index, material.name) + " is see-through, and will be drawn opaque");
+    }
+    material.base_colour.a = 1;
+  }
+}
+
+}  // namespace throng::formats

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "formats/gltf/document.hpp"
+#include "formats/specular.hpp"
+
+namespace throng::formats::gltf {
+
+/// Reads each material, and each image, when a primitive first uses it. The others stay blank.
+class Materials {
+ public:
+  struct Use {
+    uint32_t material = 0;
+    /// A primitive keeps two sets of texture coordinates. These are their numbers in the file.
+    std::array<uint64_t, 2> uv_sets{0, 1};
+  };
+
+  explicit Materials(Document& document);
+
+  /// `reference` is a primitive's `material`. If it is absent, the specification's default is used.
+  Use use(const Field& reference);
+
+  /// The materials in use whose alpha mode is BLEND.
+  [[nodiscard]] const std::vector<uint32_t>& blended() const { return blended_; }
+
+ private:
+  Material read(const Field& field);
+  SpecularGlossiness read_specular_glossiness(const Field& field);
+  std::optional<Texture> read_texture(const Field& info);
+  std::optional<uint32_t> image_of(const Field& texture);
+  std::optional<uint32_t> load_image(const Field& reference);
+
+  Document* document_;
+  std::map<uint32_t, Use> uses_;
+  std::map<uint32_t, std::optional<uint32_t>> images_;
+  std::vector<uint32_t> blended_;
+};
+
+}  // namespace throng::formats::gltf

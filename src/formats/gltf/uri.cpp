@@ -1,0 +1,74 @@
+#include "formats/gltf/uri.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "throng/limits.hpp"
+
+namespace throng::formats::gltf {
+namespace {
+
+/// A percent sign that starts no escape stands for itself.
+std::string decode_percents(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    uint8_t byte = 0;
+    const bool escape = text[i] == '%' && i + 2 < text.size() &&
+                        std::from_chars(&text[i + 1], text.data() + i + 3, byte, 16).ptr == text.data() + i + 3;
+    decoded += escape ? static_cast<char>(byte) : text[i];
+    if (escape) i += 2;
+  }
+  return decoded;
+}
+
+std::vector<uint8_t> decode_base64(std::string_view text) {
+  static constexpr auto digit_values = [] {
+    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    std::array<uint8_t, 256> values{};
+    values.fill(64);
+    for (size_t i = 0; i < digits.size(); ++i) values[static_cast<uint8_t>(digits[i])] = static_cast<uint8_t>(i);
+    return values;
+  }();
+  std::vector<uint8_t> bytes;
+  bytes.reserve(text.size() / 4 * 3);
+  uint32_t pending = 0;
+  uint32_t bits = 0;
+  for (const char c : text) {
+    if (c == '=' || c == '\n' || c == '\r') continue;
+    const uint8_t value = digit_values[static_cast<uint8_t>(c)];
+    if (value == 64) fail(ErrorCode::bad_file, "its base64 data is damaged after {} bytes", bytes.size());
+    pending = pending << 6 | value;
+    bits += 6;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes.push_back(static_cast<uint8_t>(pending >> bits));
+  }
+  return bytes;
+}
+
+std::vector<uint8_t> read_data_uri(std::string_view uri) {
+  const size_t comma = uri.find(',');
+  if (comma == std::string_view::npos) fail(ErrorCode::bad_file, "its data URI has no comma before the data");
+  const std::string data = decode_percents(uri.substr(comma + 1));
+  if (lower_case(uri.substr(0, comma)).ends_with(";base64")) return decode_base64(data);
+  return {data.begin(), data.end()};
+}
+
+}  // namespace
+
+std::vector<uint8_t> read_uri(const Import& import, std::string_view uri) {
+  const std::string start = lower_case(uri.substr(0, 8));
+  if (start.starts_with("data:")) return read_data_uri(uri);
+  if (start.starts_with("//") || (uri.find("://") != std::string_view::npos && start != "file:///")) {
+    fail(ErrorCode::unsupported, "\"{:.200}\" is on a network, and nothing is fetched", uri);
+  }
+  // Some exporters escape nothing, so a name that holds "%20" may mean just that.
+  std::optional<std::filesystem::path> path = import.find_file(decode_percents(uri));
+  if (!path) path = import.find_file(uri);
+  if (!path) fail(ErrorCode::not_found, "there is no file \"{:.200}\" beside the model", decode_percents(uri));
+  return guarded(path->string(), [&] { return read_file(*path, limits::file_bytes); }).value();
+}
+
+}  // namespace throng::formats::gltf

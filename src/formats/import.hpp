@@ -1,0 +1,53 @@
+// What every importer works with: the source that it fills, the files beside the model, and a memory budget.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "throng/source.hpp"
+
+namespace throng::formats {
+
+using Bytes = std::span<const uint8_t>;
+
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+/// Changes only the letters A to Z.
+std::string lower_case(std::string_view text);
+
+class Import {
+ public:
+  explicit Import(std::filesystem::path model) : model_(std::move(model)) {}
+
+  [[nodiscard]] const std::filesystem::path& model() const { return model_; }
+
+  /// Adds to the source's warnings, unless it is there already.
+  void warn(const std::string& warning);
+
+  /// To be called before allocating what a file only claims to hold. Fails once the total passes the limit.
+  void reserve(uint64_t count, uint64_t bytes_each);
+
+  /// Finds a file that the model names, as Windows would: with either slash, and in any case. Names of other
+  /// folders' files that lead nowhere are looked for beside the model. Absolute names are looked for only there.
+  [[nodiscard]] std::optional<std::filesystem::path> find_file(std::string_view name) const;
+
+  /// Adds the image that `load` returns. If that is missing or unreadable, warns about `what` instead.
+  std::optional<uint32_t> add_image(std::string_view what, const std::function<Image()>& load);
+
+  Source source;
+
+ private:
+  std::filesystem::path model_;
+  std::set<std::string> warned_;
+  uint64_t reserved_bytes_ = 0;
+};
+
+}  // namespace throng::formats

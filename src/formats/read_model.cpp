@@ -1,0 +1,101 @@
+// Tells a file's kind, hands it to its importer, and finishes what every importer leaves alike.
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "formats/gltf/gltf.hpp"
+#include "source/validate.hpp"
+#include "throng/formats.hpp"
+#include "throng/limits.hpp"
+
+namespace throng {
+namespace {
+
+using namespace std::string_view_literals;
+using formats::Import;
+
+enum class Kind { gltf };
+
+/// What people hand over by mistake, by how it starts.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> other_kinds{{
+    {"\x89PNG", "a PNG image, not a model"},
+    {"\xFF\xD8\xFF", "a JPEG image, not a model"},
+    {"PK\x03\x04", "a zip archive. Unpack it, and name the model inside"},
+    {"\x1F\x8B", "compressed with gzip. Unpack it first"},
+    {"BLENDER", "a Blender file. Export it as glTF"},
+    {"version https://git-lfs", "a Git LFS pointer, not the model. Run `git lfs pull`"},
+    {"<", "a web page or other XML, not a glTF, GLB, FBX or OBJ model"},
+    {"\xFF\xFE", "UTF-16 text. Save it as UTF-8"},
+    {"\xFE\xFF", "UTF-16 text. Save it as UTF-8"},
+}};
+
+Kind kind_of(std::string_view text) {
+  if (text.starts_with("glTF")) return Kind::gltf;
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  if (text.empty()) fail(ErrorCode::bad_file, "the file is empty");
+  if (text.starts_with('{')) return Kind::gltf;
+  for (const auto& [start, what] : other_kinds) {
+    if (text.starts_with(start)) fail(ErrorCode::bad_file, "this is {}", what);
+  }
+  fail(ErrorCode::bad_file, "this is not a glTF, GLB, FBX or OBJ model");
+}
+
+void name_roles_after_materials(Import& import) {
+  std::set<std::string_view> roles;
+  for (Material& material : import.source.materials) {
+    if (material.name.empty()) continue;
+    if (roles.size() < limits::roles) roles.insert(material.name);
+    if (roles.contains(material.name)) {
+      material.role = material.name;
+    } else {
+      import.warn(fmt::format("only the first {} material names become roles", limits::roles));
+    }
+  }
+}
+
+/// Converting a material leaves its original maps behind.
+void drop_unused_images(Source& source) {
+  std::vector<Image> used;
+  std::vector<std::optional<uint32_t>> moved_to(source.images.size());
+  for (Material& material : source.materials) {
+    for (const auto map : material_maps) {
+      std::optional<Texture>& texture = material.*map;
+      if (!texture) continue;
+      std::optional<uint32_t>& index = moved_to[texture->image];
+      if (!index) {
+        index = static_cast<uint32_t>(used.size());
+        used.push_back(std::move(source.images[texture->image]));
+      }
+      texture->image = *index;
+    }
+  }
+  source.images = std::move(used);
+}
+
+Source import_model(const std::filesystem::path& path) {
+  const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
+  Import import(path);
+  import.source.name = path.filename().string();
+  kind_of(formats::as_text(bytes));
+  formats::gltf::read(import, bytes);
+  name_roles_after_materials(import);
+  drop_unused_images(import.source);
+  validate_structure(import.source);
+  return std::move(import.source);
+}
+
+}  // namespace
+
+Result<Source> read_model(const std::filesystem::path& path) {
+  Result<Source> result = guarded(path.string(), [&] { return import_model(path); });
+  // What would be a wrong argument in a source made by code is here a fault of the file.
+  if (!result && result.error().code == ErrorCode::invalid_argument) {
+    return Error{ErrorCode::bad_file, result.error().message};
+  }
+  return result;
+}
+
+}  // namespace throng

@@ -1,0 +1,1 @@
+throng_add_tests(source SOURCES evaluate_test.cpp LIBRARIES throng::bake)
