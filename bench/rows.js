@@ -1,0 +1,158 @@
+// What the benchmark measures, and the targets, which are stated for CesiumMan on lavapipe.
+
+/** @typedef {{ path: string, clip: string }} Model */
+
+/**
+ * One program drawing the scene once.
+ * @typedef {object} Run
+ * @property {'throng' | 'three-ez' | 'babylon-vat'} program
+ * @property {Model} model
+ * @property {number} count
+ * @property {'field' | 'street'} view
+ * @property {boolean} [shadows]
+ * @property {boolean} [stereo]
+ * @property {boolean} [reference] Every member at full detail, for the picture alone.
+ * @property {number} [frames] Timed frames, if not the usual five.
+ */
+
+/**
+ * A figure worked out from one field of two runs' results.
+ * @typedef {object} Ratio
+ * @property {Run} run
+ * @property {Run} baseline
+ * @property {'median_ms' | 'cpu_ms' | 'gpu_bytes'} field
+ * @property {(ours: number, baseline: number) => number} of
+ * @property {string} unit
+ * @property {{ least: number } | { most: number }} target
+ */
+
+/**
+ * @typedef {object} PictureCheck
+ * @property {Run} run
+ * @property {Run} reference
+ * @property {boolean} [outline] Judge the outline alone.
+ * @property {Run} [peer] Its cover is reported too, since a thinned crowd is cheaper to draw.
+ */
+
+/** @typedef {{ name: string, ratio?: Ratio, picture?: PictureCheck }} Row */
+
+/**
+ * @param {Run} run
+ * @returns {PictureCheck}
+ */
+const againstReference = (run) => ({ run, reference: { ...run, reference: true } });
+
+/**
+ * @param {Run} run
+ * @param {Run} baseline
+ * @param {number} least
+ * @returns {Ratio}
+ */
+const faster = (run, baseline, least) => (
+  { run, baseline, field: 'median_ms', of: (ours, theirs) => theirs / ours, unit: 'times as fast', target: { least } });
+
+/**
+ * @param {Run} run
+ * @param {Run} baseline
+ * @param {number} most
+ * @returns {Ratio}
+ */
+const longer = (run, baseline, most) => (
+  { run, baseline, field: 'median_ms', of: (ours, other) => ours / other, unit: 'times as long', target: { most } });
+
+/**
+ * @param {string} name
+ * @param {Run} run
+ * @param {number} least
+ * @returns {Row}
+ */
+function beatsThreeEz(name, run, least) {
+  /** @type {Run} */
+  const peer = { ...run, program: 'three-ez' };
+  return { name, ratio: faster(run, peer, least), picture: { ...againstReference(run), peer } };
+}
+
+/**
+ * Babylon.js draws every triangle, so its picture shows whether throng's reference is of the same scene.
+ * @param {Run} run
+ * @returns {Row}
+ */
+const matchesBabylon = (run) => ({
+  name: `outline-${run.view}`,
+  picture: { run: { ...run, reference: true }, reference: { ...run, program: 'babylon-vat' }, outline: true },
+});
+
+/**
+ * @param {Model} model
+ * @returns {Row[]}
+ */
+export function rowsFor(model) {
+  /** @type {(count: number) => Run} */
+  const field = (count) => ({ program: 'throng', model, count, view: 'field' });
+  /** @type {(count: number) => Run} */
+  const street = (count) => ({ ...field(count), view: 'street' });
+  return [
+    beatsThreeEz('1k-field', field(1e3), 1.5),
+    beatsThreeEz('1k-street', street(1e3), 1.5),
+    beatsThreeEz('10k-field', field(1e4), 4),
+    beatsThreeEz('10k-street', street(1e4), 2.5),
+    // On two cores each of its frames takes over ten seconds.
+    { name: '10k-babylon', ratio: faster(field(1e4), { ...field(1e4), program: 'babylon-vat', frames: 1 }, 20) },
+    beatsThreeEz('100k-street', street(1e5), 6),
+    beatsThreeEz('100k-shadows', { ...field(1e5), shadows: true }, 15),
+    beatsThreeEz('100k-field', field(1e5), 20),
+    // three-ez does not run at a million.
+    {
+      name: '1m-field',
+      ratio: faster(field(1e6), { ...field(1e5), program: 'three-ez' }, 8),
+      picture: againstReference(field(1e6)),
+    },
+    { name: '1m-street', ratio: longer(street(1e6), street(1e5), 2), picture: againstReference(street(1e6)) },
+    { name: '10m-field', ratio: longer(field(1e7), field(1e6), 10) },
+    { name: 'stereo', ratio: longer({ ...field(1e5), stereo: true }, field(1e5), 1.6) },
+    { name: 'cpu', ratio: { ...longer(field(1e5), field(1e3), 2), field: 'cpu_ms', unit: 'times the CPU time' } },
+    {
+      name: 'memory',
+      ratio: {
+        run: field(1e6),
+        baseline: field(1e5),
+        field: 'gpu_bytes',
+        of: (more, fewer) => (more - fewer) / (1e6 - 1e5), // The figure and the targets cancel out.
+        unit: 'bytes a member',
+        target: { most: 128 },
+      },
+    },
+    matchesBabylon(field(1e3)),
+    matchesBabylon(street(1e3)),
+  ];
+}
+
+/**
+ * Pictures of other shapes of figure. RiggedFigure has so few triangles that a million can be drawn in full.
+ * @param {(file: string) => string} pathOf
+ * @returns {Row[]}
+ */
+export function sampleRows(pathOf) {
+  const samples = [
+    { name: '10k-fox', file: 'Fox.glb', clip: 'Walk', count: 1e4 },
+    { name: '10k-horse', file: 'QuaterniusHorse.glb', clip: 'AnimalArmature|Walk', count: 1e4 },
+    { name: '10k-knight', file: 'KayKitKnight.glb', clip: 'Walking_A', count: 1e4 },
+    { name: '1m-rigged', file: 'RiggedFigure.glb', clip: '0', count: 1e6 },
+  ];
+  return samples.map(({ name, file, clip, count }) => {
+    const model = { path: pathOf(file), clip };
+    return { name, picture: againstReference({ program: 'throng', model, count, view: 'field' }) };
+  });
+}
+
+/**
+ * @param {Row} row
+ * @returns {Run[]}
+ */
+export const runsOf = ({ ratio, picture }) => [
+  ...(ratio ? [ratio.run, ratio.baseline] : []),
+  ...(picture ? [picture.run, picture.reference] : []),
+];
+
+/** @param {Row} row */
+export const isQuick = (row) => runsOf(row).every(({ program, count }) => count <= 1e4 && program !== 'babylon-vat');

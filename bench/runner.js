@@ -1,0 +1,126 @@
+// Starts throng or a peer for each run, one at a time and only once.
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { extname, join, parse } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { messageOf } from './command.js';
+
+/** @import { Model, Run } from './rows.js' */
+
+/**
+ * A run has a `result` and a `png`, or else a `problem`. Only throng's own problems count as `failed`.
+ * @typedef {object} Outcome
+ * @property {Record<string, any>} [result] The JSON that the program printed.
+ * @property {string} [png]
+ * @property {string} [problem]
+ * @property {boolean} [failed]
+ */
+
+/** @typedef {{ throng: string, folder: string, device?: string, gl?: string }} RunnerOptions */
+
+const PEER_SCRIPT = fileURLToPath(new URL('peers/run.js', import.meta.url));
+const TIME_LIMIT_MS = 20 * 60 * 1000;
+const MOST_REFERENCE_TRIANGLES = 600e6; // Over a minute without a GPU.
+
+/**
+ * Tells runs apart, and names their pictures.
+ * @param {Run} run
+ */
+export function nameOf({ program, model, count, view, shadows, stereo, reference, frames }) {
+  const figure = parse(model.path).name.replace(/[^\w.]+/g, '_');
+  return [program, figure, count, view, shadows && 'shadows', stereo && 'stereo', reference && 'reference',
+    frames && `frames${frames}`].filter(Boolean).join('-');
+}
+
+/** @param {Run} run */
+export const canRun = ({ program, model }) => program === 'throng' || extname(model.path).toLowerCase() === '.glb';
+
+/**
+ * Returns the program's standard output, or throws the last thing that it said.
+ * @param {string} program
+ * @param {string[]} args
+ */
+function execute(program, args) {
+  const { error, status, signal, stdout, stderr } = spawnSync(program, args,
+    { encoding: 'utf8', timeout: TIME_LIMIT_MS, maxBuffer: 64 << 20 });
+  if (error) throw error;
+  if (signal) throw new Error(`ended by ${signal}`);
+  if (status !== 0) throw new Error(lastLine(stderr).replace(/^error: /, '') || `exit status ${status}`);
+  return stdout;
+}
+
+/** @param {string} text */
+const lastLine = (text) => text.trim().split('\n').at(-1) ?? '';
+
+export class Runner {
+  /** @type {Map<string, Outcome>} */
+  outcomes = new Map();
+  /** @type {Map<string, number>} */
+  #triangles = new Map();
+  #options;
+
+  /** @param {RunnerOptions} options */
+  constructor(options) {
+    this.#options = options;
+  }
+
+  /**
+   * The triangles of the model's finest level. Throws if throng cannot read it.
+   * @param {Model} model
+   * @returns {number}
+   */
+  triangles({ path }) {
+    const count = this.#triangles.get(path)
+      ?? JSON.parse(execute(this.#options.throng, ['info', path, '--json'])).levels[0].triangles;
+    this.#triangles.set(path, count);
+    return count;
+  }
+
+  /**
+   * @param {Run} run
+   * @returns {Outcome}
+   */
+  outcomeOf(run) {
+    const name = nameOf(run);
+    let outcome = this.outcomes.get(name);
+    if (!outcome) {
+      process.stderr.write(`${name}: `);
+      outcome = this.#attempt(run, join(this.#options.folder, `${name}.png`));
+      console.error(outcome.problem ?? (run.reference ? 'drawn' : `${outcome.result?.median_ms} ms`));
+      this.outcomes.set(name, outcome);
+    }
+    return outcome;
+  }
+
+  /**
+   * @param {Run} run
+   * @param {string} png
+   * @returns {Outcome}
+   */
+  #attempt(run, png) {
+    try {
+      rmSync(png, { force: true }); // An earlier run's picture must not pass for this one's.
+      if (!canRun(run)) return { problem: 'the peers read only .glb files' };
+      const triangles = run.reference ? run.count * this.triangles(run.model) : 0;
+      if (triangles > MOST_REFERENCE_TRIANGLES) {
+        return { problem: `skipped: the reference would have ${Math.round(triangles / 1e6)} million triangles` };
+      }
+      return { result: JSON.parse(lastLine(this.#draw(run, png))), png };
+    } catch (error) {
+      return { problem: messageOf(error), failed: run.program === 'throng' };
+    }
+  }
+
+  /**
+   * @param {Run} run
+   * @param {string} png
+   */
+  #draw({ program, model, count, view, shadows, stereo, reference, frames = 5 }, png) {
+    const { throng, device, gl = 'auto' } = this.#options;
+    const scene = ['--model', model.path, '--clip', model.clip, '--count', `${count}`, '--view', view,
+      '--shadows', shadows ? 'on' : 'off', '--frames', `${frames}`, '--png', png];
+    if (program !== 'throng') return execute(process.execPath, [PEER_SCRIPT, '--peer', program, '--gl', gl, ...scene]);
+    return execute(throng, ['bench', 'crowd', ...scene, ...(stereo ? ['--stereo'] : []),
+      ...(reference ? ['--mode', 'reference', '--last-frame-only'] : []), ...(device ? ['--device', device] : [])]);
+  }
+}
