@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Checks that includes, in C++ and in shaders, run only in the directions that the table allows.
+# Usage: check-includes.sh [PROJECT_ROOT]
+set -euo pipefail
+cd "${1:-$(dirname "${BASH_SOURCE[0]}")/..}"
+
+# The folders under src/, and which others each may include. Every folder may include itself and the public headers.
+table='
+  base:
+  kernel:   base
+  figure:   base kernel
+  source:   base
+  builtin:  base source
+  bake:     base kernel figure source
+  formats:  base source
+  gpu:      base kernel
+  store:    base kernel figure gpu
+  draw:     base kernel figure gpu store
+  stage:    base kernel figure gpu store draw
+  renderer: base gpu
+'
+
+declare -A allowed
+while read -r folder others; do
+  [[ -z $folder ]] || allowed[${folder%:}]=" ${folder%:} $others "
+done <<<"$table"
+
+is_private() { [[ $1 == */* ]] && [[ -d src/${1%%/*} || -v allowed[${1%%/*}] ]]; }
+
+# Each `objection_` function takes a file, an included path, and its opening quote or angle bracket.
+objection_in_public_header() {
+  if [[ $2 == vulkan/* || $2 == throng/vulkan.hpp ]]; then
+    [[ $1 == include/throng/vulkan.hpp ]] || echo "only throng/vulkan.hpp may bring in Vulkan"
+  elif [[ $2 != throng/* && ($3 == '"' || $2 == *[./]*) ]]; then
+    echo "a public header may include only public headers and the standard library"
+  fi
+}
+
+objection_in_library() {
+  local folder=${1#src/} target=${2%%/*}
+  folder=${folder%%/*}
+  if [[ ! -v allowed[$folder] ]]; then
+    echo "src/$folder is not in the table in tools/check-includes.sh"
+  elif is_private "$2"; then
+    [[ ${allowed[$folder]} == *" $target "* ]] || echo "src/$folder may not include src/$target"
+  elif [[ $3 == '"' && -f ${1%/*}/$2 ]]; then
+    echo "write its path from src/, as \"folder/file\""
+  fi
+}
+
+objection_in_client() {
+  if [[ $2 == src/* ]] || is_private "$2"; then echo "${1%%/*}/ may include only the library's public headers"; fi
+}
+
+objection() {
+  if [[ /$2 == */../* ]]; then
+    echo "a path may not climb with \"..\""
+  elif [[ $1 == include/* ]]; then
+    objection_in_public_header "$@"
+  elif [[ $1 == src/* ]]; then
+    objection_in_library "$@"
+  else
+    objection_in_client "$@"
+  fi
+}
+
+status=0
+directive='[[:space:]]*#[[:space:]]*include[[:space:]]*(["<])([^">]+)'
+for top in include src apps examples; do
+  [[ -d $top ]] || continue
+  while IFS=: read -r file line text; do
+    [[ $text =~ $directive ]]
+    path=${BASH_REMATCH[2]}
+    reason=$(objection "$file" "$path" "${BASH_REMATCH[1]}")
+    [[ -n $reason ]] || continue
+    echo "$file:$line: includes $path: $reason" >&2
+    status=1
+  done < <(grep -rnIE "^$directive" "$top" --exclude='*.md')
+done
+exit "$status"

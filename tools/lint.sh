@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Runs the named checks, all of them even if one fails. `./dev lint` first installs and builds what they need.
+set -uo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# Prints our files that match the `find` expression, each ended by a zero byte.
+sources() {
+  find . \( -name .git -o -name node_modules -o -path ./build -o -path './build-*' \) -prune -o -type f \( "$@" \) -print0
+}
+
+formatted_sources() {
+  sources -name '*.[ch]pp' -o -name '*.glsl' -o -name '*.comp' -o -name '*.vert' -o -name '*.frag'
+}
+
+check_reformat() { formatted_sources | xargs -0 clang-format -i; }
+
+check_format() { formatted_sources | xargs -0 clang-format --dry-run --Werror; }
+
+check_includes() { tools/check-includes.sh; }
+
+check_shell() { sources -name '*.sh' -o -path ./dev -o -path ./.ci/run | xargs -0 shellcheck --external-sources; }
+
+check_js() {
+  local bin=bench/node_modules/.bin
+  sources -name '*.js' -o -name '*.mjs' | xargs -0 "$bin/eslint" --config bench/eslint.config.js --max-warnings 0 &&
+    "$bin/tsc" --project bench
+}
+
+check_tidy() {
+  local tidy escaped_root
+  tidy=$(command -v clang-tidy-19 || echo clang-tidy)
+  # shellcheck disable=SC2001
+  escaped_root=$(sed 's/[][\.*^$+?(){}|]/\\&/g' <<<"$PWD")
+  # The filter leaves out generated headers and the GLSL that is also compiled as C++. Warnings are the build's job.
+  sources -name '*.cpp' | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$tidy" -p build --quiet --extra-arg=-w \
+    --header-filter="^$escaped_root/(include|src|apps|examples|tests)/.*\.hpp$" 2>&1 |
+    sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+status=0
+for check in "$@"; do
+  SECONDS=0
+  if "check_$check"; then verdict=ok; else verdict=FAILED status=1; fi
+  echo "lint $check: $verdict ($SECONDS s)"
+done
+((status == 0))
