@@ -1,0 +1,101 @@
+// What describes a crowd and its members.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "throng/math.hpp"
+
+namespace throng {
+
+/// Names something on a stage. Zeroed, it is null. Once the thing is removed, using its handle is an error.
+template <typename Kind>
+struct Handle {
+  uint32_t index = 0;
+  uint32_t generation = 0;
+  explicit operator bool() const { return generation != 0; }
+  bool operator==(const Handle&) const = default;
+};
+
+using CrowdId = Handle<struct CrowdKind>;
+using PaletteId = Handle<struct PaletteKind>;
+using ViewId = Handle<struct ViewKind>;
+
+inline constexpr float unlimited = std::numeric_limits<float>::infinity();
+
+enum class Repeat {
+  loop,
+  once,  ///< Holds its last pose.
+  ping_pong,
+};
+
+/// A second clip, mixed into a playback for as long as that lasts.
+struct Blend {
+  uint32_t clip = 0;
+  Seconds offset{};
+  float speed = 1;
+  float weight = 0.5F;  ///< From 0, for none of this clip, to 1.
+};
+
+struct Playback {
+  uint32_t clip = 0;  ///< `Figure::find_clip` turns a name into this.
+  Seconds offset{};   ///< How far into the clip it starts.
+  float speed = 1;    ///< Zero holds the pose, and a negative speed plays backwards.
+  Repeat repeat = Repeat::loop;
+  /// On the crowd's clock. Until then the member goes on as before. Unset: the clock at the latest update.
+  std::optional<Seconds> start;
+  Seconds fade{};  ///< How long it takes to replace what the member was doing.
+  std::optional<Blend> blend;
+  /// With `Repeat::once`: the clip that loops afterwards. It fades in over the last `fade` of this one.
+  std::optional<uint32_t> then;
+};
+
+struct Look {
+  Colour tint;        ///< Multiplies the whole member's colour. Alpha is ignored.
+  PaletteId palette;  ///< Null: the figure's own colours.
+};
+
+/// What a palette makes of one role. The part keeps its shading and pattern, round this as its mean colour.
+struct RoleColour {
+  std::string role;
+  Colour colour;
+};
+
+enum class Shadows {
+  none,
+  blob,     ///< A soft spot on the ground under each member. Needs no shadow map.
+  cascades  ///< Members are drawn into shadow views, from levels as coarse as the map's texels allow.
+};
+
+/// Levels fall into three bands: near is the full mesh, middle is the coarser meshes, and far is the points.
+enum class Band { near_band, middle_band, far_band };
+inline constexpr size_t band_count = 3;
+
+/// In metres from the eye.
+struct BandDistances {
+  float middle_from = 0;
+  float far_from = 0;  ///< Points never start so close that they would be more than a few pixels wide.
+};
+
+struct CrowdOptions {
+  DVec3 origin;  ///< Members' positions count from here. Keep it near them, and they stay steady anywhere.
+
+  /// How far, in pixels, a member's level may stray from its full mesh. Zero draws everyone at full detail.
+  float error_px = 1;
+  /// Where the bands start, whatever the error. Within a band, levels still follow `error_px`.
+  std::optional<BandDistances> distances;
+  float max_distance = unlimited;  ///< Members beyond this are not drawn.
+  /// For each band. At 15 or less, members show their nearest frame and skip the blend between frames.
+  std::array<float, band_count> poses_per_second{unlimited, unlimited, unlimited};
+  float freeze_distance = unlimited;  ///< Members beyond this hold the pose that their playback started in.
+
+  Shadows shadows = Shadows::cascades;
+  float shadow_distance = unlimited;  ///< Members beyond this cast none.
+
+  bool cull = true;  ///< Turning it off changes no pixel. It is there to prove that, and for reference pictures.
+};
+
+}  // namespace throng

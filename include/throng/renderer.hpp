@@ -1,0 +1,100 @@
+// A ready-made host for a stage: a device, a sun, a sky, a ground, and pictures. It needs no window.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <numbers>
+#include <string>
+#include <vector>
+
+#include "throng/image.hpp"
+#include "throng/stage.hpp"
+
+namespace throng {
+
+struct DeviceInfo {
+  std::string name;
+  std::string kind;  ///< "discrete GPU", "integrated GPU", "virtual GPU", "CPU" or "other".
+  std::string vulkan_version;
+  std::vector<std::string> lacks;           ///< If there is any, throng cannot use the device.
+  std::vector<std::string> lacks_optional;  ///< Each with what follows from its absence.
+};
+
+/// Fails on a machine that has no Vulkan driver.
+Result<std::vector<DeviceInfo>> list_devices();
+
+struct RendererOptions {
+  uint32_t width = 1280;
+  uint32_t height = 720;
+  uint32_t samples = 4;    ///< For each pixel. Every device has 1 and 4.
+  bool stereo = false;     ///< Pictures then have the left eye beside the right, and are twice as wide.
+  bool occlusion = false;  ///< Pays where large members hide many others.
+
+  uint32_t cascades = 3;  ///< The most shadow maps that a frame uses. Zero: none.
+  uint32_t shadow_map_size = 2048;
+
+  /// An index into `list_devices`, or part of a name. Empty: the most capable.
+  std::string device;
+  /// Setting this turns on the validation layer, with its synchronisation checks. It is told each message.
+  std::function<void(std::string_view)> on_validation_message;
+  StageOptions stage;
+};
+
+struct Camera {
+  DVec3 eye{0, 2, 6};
+  DVec3 target{0, 1, 0};
+  float fov_y = std::numbers::pi_v<float> / 3;  ///< Radians.
+  float near_plane = 0.1F;
+  float far_plane = 10'000;
+  float eye_separation = 0.064F;  ///< In stereo.
+};
+
+/// A level square that takes shadows.
+struct Ground {
+  DVec3 centre;
+  float side = 20'000;
+  Colour colour{0.2F, 0.26F, 0.11F};
+  float grain = 1;  ///< The size of its texture's smallest patches, in metres. Zero: one flat colour.
+};
+
+struct Scenery {
+  Lighting lighting;
+  Colour zenith{0.2F, 0.4F, 0.8F};
+  Colour horizon{0.66F, 0.76F, 0.86F};  ///< Give the fog this colour, and the ground melts into the sky.
+  std::optional<Ground> ground = Ground{};
+};
+
+struct RendererStats {
+  double cpu_ms = 0;                 ///< Updating and recording.
+  std::optional<double> gpu_ms;      ///< The whole frame. Unset on a device that has no timer.
+  uint64_t gpu_bytes = 0;            ///< The stage's memory and the renderer's images.
+  uint32_t draws = 0;                ///< The stage's and the scenery's.
+  std::vector<float> shadow_texels;  ///< The width of a texel of each cascade in use, in metres.
+};
+
+class Renderer {
+ public:
+  static Result<Renderer> create(const RendererOptions& options = {});
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
+
+  /// For crowds, palettes and statistics. The renderer makes the calls for views, lighting and frames.
+  [[nodiscard]] Stage& stage();
+  [[nodiscard]] const DeviceInfo& device() const;
+  Result<void> set_scenery(const Scenery& scenery);
+
+  /// Returns when the frame's pixels are finished.
+  Result<void> draw(const Camera& camera, Seconds now);
+  /// Reads back the latest frame, in sRGB.
+  Result<Image> picture();
+  /// Of the latest frame. `stage().stats()` has the details.
+  [[nodiscard]] const RendererStats& stats() const;
+
+ private:
+  struct State;
+  explicit Renderer(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace throng

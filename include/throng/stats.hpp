@@ -1,0 +1,54 @@
+// What one frame drew, and what it cost.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "throng/crowd.hpp"
+
+namespace throng {
+
+struct Tally {
+  uint64_t members = 0;
+  uint64_t triangles = 0;
+  uint64_t points = 0;
+
+  Tally& operator+=(const Tally& other) {
+    members += other.members;
+    triangles += other.triangles;
+    points += other.points;
+    return *this;
+  }
+};
+
+/// One crowd in one view.
+struct CrowdStats {
+  ViewId view;
+  CrowdId crowd;
+  Tally drawn;
+  uint64_t culled = 0;        ///< The members that were not drawn, for any reason.
+  std::vector<Tally> levels;  ///< In the order of `Figure::levels`.
+  std::array<Tally, band_count> bands;
+};
+
+struct PassTime {
+  std::string_view name;  ///< Lives as long as the program.
+  ViewId view;            ///< Null for a pass that serves several.
+  double cpu_ms = 0;
+  std::optional<double> gpu_ms;  ///< Unset on a device that has no timer.
+};
+
+struct FrameStats {
+  uint64_t frame = 0;
+  Tally drawn;  ///< Over all views, shadows too.
+  uint32_t draws = 0;
+  uint64_t gpu_bytes = 0;       ///< Device memory that the stage holds, staging for uploads aside.
+  uint64_t uploaded_bytes = 0;  ///< Of figures, members and palettes.
+  std::vector<CrowdStats> crowds;
+  std::vector<PassTime> passes;
+};
+
+}  // namespace throng

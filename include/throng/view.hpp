@@ -1,0 +1,53 @@
+// What a stage is seen through, and lit by.
+#pragma once
+
+#include <optional>
+
+#include "throng/crowd.hpp"
+#include "throng/math.hpp"
+
+namespace throng {
+
+/// The pass that a view is drawn in.
+struct ViewOptions {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t samples = 1;        ///< 1, 2, 4, 8 or 16.
+  bool reversed_depth = true;  ///< Near is 1 and far is 0.
+  bool stereo = false;         ///< Both eyes in one pass, whose view mask must be 0b11.
+  bool shadow = false;         ///< It sees the crowds that cast into cascades, and draws only depth.
+  bool occlusion = false;      ///< It is drawn in two halves: see `Stage::record_cull_late`.
+};
+
+struct Eye {
+  Mat4 view = identity_matrix;  ///< From the world, less the viewpoint's origin, to the eye's space. No scale.
+  /// To Vulkan's clip space, with depth from 0 to 1. Perspective or orthographic, with y either way up.
+  Mat4 projection = identity_matrix;
+};
+
+struct Viewpoint {
+  DVec3 origin;  ///< Any point near the eye. Large coordinates belong here, and not in the matrices.
+  Eye eye;       ///< In stereo, the left one.
+  std::optional<Eye> right_eye;
+  /// For a shadow view: where the camera is, since a crowd's distances count from there. Unset: they do not apply.
+  std::optional<DVec3> camera;
+};
+
+/// Thickens smoothly from nothing at `start` to hide everything at `end`. Members beyond that are culled.
+struct Fog {
+  Colour colour;
+  float start = 0;
+  float end = 0;
+};
+
+struct Lighting {
+  Vec3 sun_direction{-0.4F, -0.8F, -0.45F};  ///< The way that its light travels.
+  Colour sun{0.85F, 0.8F, 0.7F};             ///< What a white surface that faces the sun gives back.
+  Colour sky{0.3F, 0.36F, 0.46F};            ///< Ambient light on a surface that faces up,
+  Colour ground{0.16F, 0.15F, 0.12F};        ///< and on one that faces down.
+  std::optional<Fog> fog;
+};
+
+inline constexpr uint32_t max_cascades = 4;
+
+}  // namespace throng

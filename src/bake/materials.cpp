@@ -1,0 +1,175 @@
+#include "bake/materials.hpp"
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+#include "kernel/pack.hpp"
+#include "throng/limits.hpp"
+
+namespace throng {
+namespace {
+
+/// Rougher than this, a highlight is too faint to be worth its arithmetic.
+constexpr float matt_roughness = 0.85F;
+
+Wrap wrap_of(uint32_t map, uint32_t shift) {
+  return static_cast<Wrap>(map >> shift & 3);
+}
+
+vec3 decode(vec4 srgb) {
+  return {srgb_to_linear(srgb.r), srgb_to_linear(srgb.g), srgb_to_linear(srgb.b)};
+}
+
+/// Which of a vertex's coordinates serve `texture`. A vertex has two; a third mapping shares one of them.
+size_t mapping_for(std::vector<Texture>& mappings, const Texture& texture) {
+  for (size_t i = 0; i < mappings.size(); ++i) {
+    if (mappings[i].uv_set == texture.uv_set && mappings[i].transform == texture.transform) return i;
+  }
+  if (mappings.size() == 2) return mappings[0].uv_set == texture.uv_set ? 0 : 1;
+  mappings.push_back(texture);
+  return mappings.size() - 1;
+}
+
+}  // namespace
+
+Paint blend_paint(const Paint& a, const Paint& b, const Paint& c, vec3 weights) {
+  Paint paint{.colour = a.colour * weights.x + b.colour * weights.y + c.colour * weights.z, .material = a.material};
+  for (size_t i = 0; i < 2; ++i) paint.uv[i] = a.uv[i] * weights.x + b.uv[i] * weights.y + c.uv[i] * weights.z;
+  return paint;
+}
+
+Materials::Materials(const Source& source) : entry_of_material_(source.materials.size() + 1, UINT32_MAX) {
+  std::vector<LayerSource> layers;
+  for (const Node& node : source.nodes) {
+    if (!node.mesh) continue;
+    for (const Primitive& primitive : source.meshes[*node.mesh].primitives) {
+      uint32_t& entry = entry_of_material_[primitive.material.value_or(source.materials.size())];
+      if (entry != UINT32_MAX) continue;
+      entry = static_cast<uint32_t>(entries_.size());
+      add(source, primitive.material ? source.materials[*primitive.material] : Material{}, layers);
+    }
+  }
+  if (layers.size() > kernel::map_layer_mask + 1) {
+    fail(ErrorCode::over_limit, "it uses {} images, and the limit is {}", layers.size(), kernel::map_layer_mask + 1);
+  }
+  if (roles_.size() > limits::roles) {
+    fail(ErrorCode::over_limit, "it has {} roles, and the limit is {}", roles_.size(), limits::roles);
+  }
+  texture_ = build_texture_array(layers);
+  choose_wrap();
+}
+
+void Materials::add(const Source& source, const Material& material, std::vector<LayerSource>& layers) {
+  Entry entry{material};
+  const auto add_map = [&](const std::optional<Texture>& texture, uint32_t feature, bool srgb,
+                           std::optional<float> cutoff = {}) -> uint32_t {
+    if (!texture) return 0;
+    const LayerSource layer{&source.images[texture->image], srgb, texture->nearest, cutoff};
+    const auto index = static_cast<uint32_t>(std::find(layers.begin(), layers.end(), layer) - layers.begin());
+    if (index == layers.size()) layers.push_back(layer);
+    const bool second = mapping_for(entry.mappings, *texture) == 1;
+    features_ |= feature | (second ? kernel::feature_second_uv : 0);
+    return kernel::map_present | index | (second ? kernel::map_second_uv : 0) |
+           static_cast<uint32_t>(texture->wrap_u) << kernel::map_wrap_u_shift |
+           static_cast<uint32_t>(texture->wrap_v) << kernel::map_wrap_v_shift;
+  };
+
+  std::optional<float> texture_cutoff = material.alpha_cutoff;
+  if (texture_cutoff)
+    *texture_cutoff = std::clamp(*texture_cutoff / std::max(material.base_colour.a, 1e-3F), 0.0F, 1.0F);
+  const uint32_t detail = kernel::feature_detail_maps | kernel::feature_gloss;
+  entry.base = add_map(material.base_colour_map, kernel::feature_base_map, true, texture_cutoff);
+  entry.mask = add_map(material.role_mask, kernel::feature_role_mask, false);
+  entry.normal = add_map(material.normal_map, detail, false);
+  entry.metallic_roughness = add_map(material.metallic_roughness_map, detail, false);
+  entry.emissive = add_map(material.emissive_map, detail, true);
+  entry.occlusion = add_map(material.occlusion_map, detail, false);
+  if (material.unlit || material.metallic > 0 || material.roughness < matt_roughness ||
+      vec3(to_glm(material.emissive)) != vec3(0)) {
+    features_ |= kernel::feature_gloss;
+  }
+
+  entry.role = add_role(material.role);
+  for (size_t i = 0; material.role_mask && i < 3; ++i) entry.mask_roles[i] = add_role(material.mask_roles[i]);
+  entries_.push_back(std::move(entry));
+}
+
+uint32_t Materials::add_role(const std::string& name) {
+  if (name.empty()) return 0;
+  const auto index = static_cast<uint32_t>(std::find(roles_.begin(), roles_.end(), name) - roles_.begin());
+  if (index == roles_.size()) roles_.push_back(name);
+  return index + 1;
+}
+
+void Materials::choose_wrap() {
+  std::optional<std::pair<Wrap, Wrap>> shared;
+  for (const Entry& e : entries_) {
+    for (const uint32_t map : {e.base, e.emissive, e.normal, e.metallic_roughness, e.occlusion, e.mask}) {
+      if (map == 0) continue;
+      const std::pair wrap(wrap_of(map, kernel::map_wrap_u_shift), wrap_of(map, kernel::map_wrap_v_shift));
+      if (shared && *shared != wrap) features_ |= kernel::feature_mixed_wrap;
+      shared = wrap;
+    }
+  }
+  if (shared && (features_ & kernel::feature_mixed_wrap) == 0) std::tie(texture_.wrap_u, texture_.wrap_v) = *shared;
+}
+
+Paint Materials::paint(const Primitive& primitive, uint32_t vertex) const {
+  Paint paint{.material = entry_of_material_[primitive.material.value_or(entry_of_material_.size() - 1)]};
+  const Entry& entry = entries_[paint.material];
+  paint.colour = to_glm(entry.source.base_colour);
+  if (!primitive.colours.empty()) paint.colour *= to_glm(primitive.colours[vertex]);
+  paint.colour = glm::clamp(paint.colour, 0.0F, 1.0F);
+  for (size_t i = 0; i < entry.mappings.size(); ++i) {
+    const std::vector<Vec2>& uvs = primitive.uvs[entry.mappings[i].uv_set];
+    const Vec2 uv = uvs.empty() ? Vec2{} : uvs[vertex];
+    const std::array<float, 6>& m = entry.mappings[i].transform;
+    paint.uv[i] = {m[0] * uv.x + m[1] * uv.y + m[2], m[3] * uv.x + m[4] * uv.y + m[5]};
+  }
+  return paint;
+}
+
+vec4 Materials::sample(uint32_t map, const Paint& paint, float footprint) const {
+  if (map == 0) return vec4(1);
+  return sample_texture(texture_, map & kernel::map_layer_mask, paint.uv[(map & kernel::map_second_uv) != 0 ? 1 : 0],
+                        wrap_of(map, kernel::map_wrap_u_shift), wrap_of(map, kernel::map_wrap_v_shift), footprint);
+}
+
+bool Materials::solid(const Paint& paint) const {
+  const Entry& entry = entries_[paint.material];
+  return !entry.source.alpha_cutoff || paint.colour.a * sample(entry.base, paint, 0).a >= *entry.source.alpha_cutoff;
+}
+
+Appearance Materials::appearance(const Paint& paint, float footprint) const {
+  const Entry& entry = entries_[paint.material];
+  const vec4 finish = sample(entry.metallic_roughness, paint, footprint);
+  Appearance seen{vec3(paint.colour) * decode(sample(entry.base, paint, footprint)),
+                  vec3(to_glm(entry.source.emissive)) * decode(sample(entry.emissive, paint, footprint)),
+                  entry.source.roughness * finish.g,
+                  entry.source.metallic * finish.b,
+                  entry.source.unlit,
+                  entry.role};
+  const vec4 mask = sample(entry.mask, paint, 0);
+  for (int i = 0; i < 3; ++i) {
+    if (entry.mask_roles[i] != 0 && mask[i] > 0.5F) seen.role = entry.mask_roles[i];
+  }
+  return seen;
+}
+
+std::vector<uvec4> Materials::pack() const {
+  std::vector<uvec4> texels;
+  for (const Entry& entry : entries_) {
+    const Material& m = entry.source;
+    const vec3 glow = glm::clamp(vec3(to_glm(m.emissive)), 0.0F, 65000.0F);
+    const auto cutoff = static_cast<uint32_t>(std::lround(255 * std::clamp(m.alpha_cutoff.value_or(0), 0.0F, 1.0F)));
+    texels.emplace_back(entry.base | entry.emissive << 16,
+                        cutoff | kernel::pack_finish(m.roughness, m.metallic, m.unlit) << 16,
+                        glm::packHalf2x16({glow.r, glow.g}), glm::packHalf2x16({glow.b, m.occlusion_strength}));
+    texels.emplace_back(entry.normal | entry.metallic_roughness << 16, entry.occlusion | entry.mask << 16,
+                        std::bit_cast<uint32_t>(m.normal_scale),
+                        entry.mask_roles[0] | entry.mask_roles[1] << 8 | entry.mask_roles[2] << 16);
+  }
+  return texels;
+}
+
+}  // namespace throng

@@ -1,0 +1,72 @@
+// A source's materials in the form that a figure stores, and what they look like, for the bake's own measurements.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "bake/texture_array.hpp"
+
+namespace throng {
+
+/// What a vertex brings to shading. The material's colour and texture transforms are already applied.
+struct Paint {
+  std::array<vec2, 2> uv{};
+  vec4 colour{1};
+  uint32_t material = 0;
+};
+
+/// `weights` are barycentric.
+Paint blend_paint(const Paint& a, const Paint& b, const Paint& c, vec3 weights);
+
+struct Appearance {
+  vec3 albedo{};
+  vec3 emission{};
+  float roughness = 1;
+  float metallic = 0;
+  bool unlit = false;
+  uint32_t role = 0;
+};
+
+class Materials {
+ public:
+  explicit Materials(const Source& source);
+
+  [[nodiscard]] Paint paint(const Primitive& primitive, uint32_t vertex) const;
+  [[nodiscard]] bool cutout(uint32_t material) const { return entries_[material].source.alpha_cutoff.has_value(); }
+  [[nodiscard]] bool double_sided(uint32_t material) const { return entries_[material].source.double_sided; }
+  [[nodiscard]] uint32_t role(uint32_t material) const { return entries_[material].role; }
+
+  /// False where a cut-out has a hole.
+  [[nodiscard]] bool solid(const Paint& paint) const;
+  /// `footprint` is a pixel's width in texture coordinates.
+  [[nodiscard]] Appearance appearance(const Paint& paint, float footprint) const;
+
+  [[nodiscard]] std::vector<uvec4> pack() const;
+  [[nodiscard]] uint32_t features() const { return features_; }
+  [[nodiscard]] const std::vector<std::string>& roles() const { return roles_; }
+  [[nodiscard]] const TextureArray& texture() const { return texture_; }
+
+ private:
+  struct Entry {
+    Material source;
+    std::vector<Texture> mappings;  ///< How each of a vertex's two coordinates derives from the source's.
+    // Maps as the kernel reads them. Zero is none.
+    uint32_t base = 0, emissive = 0, normal = 0, metallic_roughness = 0, occlusion = 0, mask = 0;
+    uint32_t role = 0;
+    std::array<uint32_t, 3> mask_roles{};
+  };
+
+  void add(const Source& source, const Material& material, std::vector<LayerSource>& layers);
+  uint32_t add_role(const std::string& name);
+  void choose_wrap();
+  [[nodiscard]] vec4 sample(uint32_t map, const Paint& paint, float footprint) const;
+
+  std::vector<Entry> entries_;
+  std::vector<uint32_t> entry_of_material_;  ///< The last is for primitives that have no material.
+  std::vector<std::string> roles_;
+  TextureArray texture_;
+  uint32_t features_ = 0;
+};
+
+}  // namespace throng

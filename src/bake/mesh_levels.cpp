@@ -1,0 +1,121 @@
+#include "bake/mesh_levels.hpp"
+
+#include <algorithm>
+
+#include "bake/level_error.hpp"
+#include "bake/silhouette.hpp"
+#include "bake/simplify.hpp"
+#include "base/failure.hpp"
+#include "base/parallel.hpp"
+
+namespace throng {
+namespace {
+
+constexpr double fewest_triangles = 24;
+/// Of the figure's size. Points show a figure better than a mesh that strays further.
+constexpr float max_simplified_error = 0.04F;
+constexpr float max_artist_error = 0.25F;
+/// Finer meshes than this lose no coverage that can be measured.
+constexpr uint32_t max_inflated_triangles = 10'000;
+
+std::vector<uint32_t> triangle_ladder(uint32_t full) {
+  const double ratio = std::max(1.7, std::pow(full / fewest_triangles, 1.0 / (kernel::max_mesh_levels - 1)));
+  std::vector<uint32_t> counts;
+  for (double count = full / ratio; count > fewest_triangles - 1; count /= ratio) {
+    counts.push_back(static_cast<uint32_t>(count));
+  }
+  counts.resize(std::min<size_t>(counts.size(), kernel::max_mesh_levels - 1));
+  return counts;
+}
+
+double coverage(const TriangleMesh& mesh, const Model& model, const Materials& materials, const Survey& survey) {
+  constexpr uint32_t views = 60;
+  constexpr int side = 96;
+  const auto poses = static_cast<uint32_t>(survey.poses.size());
+  double pixels = 0;
+  for (uint32_t p = 0; p < poses; ++p) {
+    const std::vector<vec3> positions = model.positions(survey.poses[p].pose, mesh.vertices);
+    for (uint32_t view = p; view < views; view += poses) {
+      Silhouette silhouette(survey.poses[p].bounds, spread_direction(view, views), side);
+      silhouette.draw(mesh, positions, materials);
+      pixels += silhouette.covered_pixels();
+    }
+  }
+  return pixels;
+}
+
+TriangleMesh inflated(const SimplifiedMesh& simplified, double amount) {
+  TriangleMesh mesh = simplified.mesh;
+  for (size_t i = 0; i < mesh.vertices.size(); ++i) {
+    mesh.vertices[i].position += simplified.slack[i] * static_cast<float>(amount);
+  }
+  weld(mesh);
+  return mesh;
+}
+
+/// Collapsing edges cuts corners off, and a crowd of thinner figures looks sparser.
+TriangleMesh with_coverage(const SimplifiedMesh& simplified, double wanted, const Model& model,
+                           const Materials& materials, const Survey& survey) {
+  if (simplified.mesh.triangles() > max_inflated_triangles) return inflated(simplified, 0);
+  const auto excess = [&](double amount) {
+    return coverage(inflated(simplified, amount), model, materials, survey) - wanted;
+  };
+  const double at_rest = excess(0);
+  if (std::abs(at_rest) <= 0.002 * wanted) return inflated(simplified, 0);
+  double amount = 1;
+  for (int step = 0; step < 2; ++step) {
+    const double gain = (excess(amount) - at_rest) / amount;
+    if (!(gain > 0)) return inflated(simplified, 0);
+    amount = std::clamp(-at_rest / gain, -1.0, 2.5);
+  }
+  return inflated(simplified, amount);
+}
+
+std::vector<MeshLevel> artist_levels(const Model& model, const Materials& materials, const Survey& survey) {
+  if (model.meshes.size() > kernel::max_mesh_levels) {
+    fail(ErrorCode::over_limit, "it has {} mesh levels, and the limit is {}", model.meshes.size(),
+         kernel::max_mesh_levels);
+  }
+  std::vector<MeshLevel> levels{{model.meshes.front()}};
+  for (size_t i = 1; i < model.meshes.size(); ++i) {
+    const TriangleMesh& mesh = model.meshes[i];
+    if (mesh.triangles() == 0 || mesh.triangles() >= levels.back().mesh.triangles()) {
+      fail(ErrorCode::invalid_argument, "level {} has {} triangles, but it needs some, and fewer than level {}'s {}", i,
+           mesh.triangles(), i - 1, levels.back().mesh.triangles());
+    }
+    const float error = measure_error(mesh, model, materials, survey);
+    if (error > max_artist_error * survey.size) {
+      fail(ErrorCode::invalid_argument,
+           "level {} does not match the figure: it strays by {:.0f}% of its size. Check its rig, place and scale.", i,
+           100 * error / survey.size);
+    }
+    levels.push_back({mesh, std::max(error, levels.back().error)});
+  }
+  return levels;
+}
+
+}  // namespace
+
+std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey) {
+  if (model.meshes.size() > 1) return artist_levels(model, materials, survey);
+
+  const TriangleMesh& full = model.meshes.front();
+  const std::vector<SimplifiedMesh> simplified = simplify(model, survey, triangle_ladder(full.triangles()));
+  const double wanted = coverage(full, model, materials, survey);
+  std::vector<MeshLevel> candidates(simplified.size());
+  parallel_for(simplified.size(), [&](size_t i) {
+    candidates[i].mesh = with_coverage(simplified[i], wanted, model, materials, survey);
+    candidates[i].error = measure_error(candidates[i].mesh, model, materials, survey);
+  });
+
+  std::vector<MeshLevel> levels{{full}};
+  for (MeshLevel& level : candidates) {
+    if (!(level.error <= max_simplified_error * survey.size)) continue;
+    // A finer level that is no more accurate would never be picked.
+    while (levels.size() > 1 && levels.back().error >= level.error) levels.pop_back();
+    levels.push_back(std::move(level));
+  }
+  return levels;
+}
+
+}  // namespace throng

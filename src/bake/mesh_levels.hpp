@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "bake/survey.hpp"
+
+namespace throng {
+
+struct MeshLevel {
+  TriangleMesh mesh;
+  float error = 0;
+};
+
+/// The full mesh, then ever coarser ones with ever larger errors: the artist's if there are any, or else simplified
+/// ones that cover as much of the screen as the full mesh does.
+std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey);
+
+}  // namespace throng

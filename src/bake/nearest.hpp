@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bake/survey.hpp"
+
+namespace throng {
+
+/// Finds the closest point of a posed mesh, through a hierarchy of boxes. Both arguments must outlive it.
+class NearestSurface {
+ public:
+  NearestSurface(const TriangleMesh& mesh, std::span<const vec3> positions);
+
+  struct Hit {
+    SurfacePoint point;
+    float distance = 0;
+  };
+  [[nodiscard]] Hit find(vec3 position) const;
+
+ private:
+  /// A branch of n triangles has its halves at the next index and at `second`.
+  struct Branch {
+    Bounds bounds;
+    uint32_t first = 0;
+    uint32_t count = 0;
+    uint32_t second = 0;
+  };
+  void build(uint32_t first, uint32_t count, std::span<const vec3> centres);
+  void search(uint32_t branch, vec3 position, Hit& best) const;
+
+  const TriangleMesh* mesh_;
+  std::span<const vec3> positions_;
+  std::vector<uint32_t> triangles_;
+  std::vector<Branch> branches_;
+};
+
+}  // namespace throng

@@ -1,0 +1,22 @@
+// Divides the surface into patches that stay together as the figure moves. Each becomes one point.
+#pragma once
+
+#include <vector>
+
+#include "bake/survey.hpp"
+
+namespace throng {
+
+struct PointLevel {
+  std::vector<std::vector<uint32_t>> patches;  ///< Indices into the survey's samples. A patch may be empty.
+  float error = 0;                             ///< The root mean square distance from the surface to its point.
+};
+
+/// Levels of 1, 2, 4 and more points. None if nothing of the figure shows.
+std::vector<PointLevel> make_point_levels(const Model& model, const Survey& survey);
+
+/// What each of the level's points looks like from each side, as the kernel reads it.
+std::vector<uvec4> make_swatches(const PointLevel& level, const Model& model, const Materials& materials,
+                                 const Survey& survey);
+
+}  // namespace throng

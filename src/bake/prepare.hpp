@@ -1,0 +1,11 @@
+#pragma once
+
+#include "throng/bake.hpp"
+
+namespace throng {
+
+/// Checks the source and the options, and applies those options that edit the source. Its last node is then the
+/// parent of all that had none.
+void prepare(Source& source, const BakeOptions& options);
+
+}  // namespace throng

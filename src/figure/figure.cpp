@@ -1,0 +1,93 @@
+#include "throng/figure.hpp"
+
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/names.hpp"
+#include "figure/figure_data.hpp"
+#include "figure/figure_file.hpp"
+#include "throng/limits.hpp"
+
+namespace throng {
+namespace {
+
+kernel::PosedVertex pose_vertex(const FigureData& figure, uint32_t level, ClipPhase at, uint32_t vertex) {
+  const LevelLayout& layout = figure.layouts[level];
+  const kernel::Texels texels = figure.view();
+  const bool blend = figure.interpolates;
+  switch (figure.levels[level].encoding) {
+    case Encoding::bones:
+      return pose_skinned_vertex(texels, bone_frame(texels, layout.motions, at.clip, at.phase, blend), blend,
+                                 layout.skin, layout.influences, vertex);
+    case Encoding::vertices:
+      return pose_baked_vertex(texels, layout.motions, at.clip, at.phase, blend, vertex);
+    case Encoding::points:
+      break;
+  }
+  return {pose_point(texels, point_track(texels, layout.motions, at.clip, at.phase, blend, 1), blend, vertex).position};
+}
+
+}  // namespace
+
+ClipPhase resolve(const FigureData& figure, const PoseRequest& request) {
+  if (request.level >= figure.levels.size()) {
+    fail(ErrorCode::not_found, "no level {}. Its levels are 0 to {}.", request.level, figure.levels.size() - 1);
+  }
+  if (std::isnan(request.time.count())) fail(ErrorCode::invalid_argument, "the time is not a number");
+  if (!request.clip) return {figure.rest_clip(), 0};
+  if (*request.clip >= figure.clips.size()) {
+    fail(ErrorCode::not_found, "no clip {}. It has {} clips.", *request.clip, figure.clips.size());
+  }
+  const float duration = figure.clips[*request.clip].duration;
+  return {*request.clip, duration > 0 ? static_cast<float>(glm::clamp(request.time.count() / duration, 0.0, 1.0)) : 0};
+}
+
+std::vector<uint32_t> level_indices(const FigureData& figure, uint32_t level) {
+  std::vector<uint32_t> indices;
+  for (const MeshPart& part : figure.layouts[level].parts) {
+    for (uint32_t i = 0; i < part.index_count; ++i) indices.push_back(figure.index(part.first_index + i));
+  }
+  return indices;
+}
+
+Result<Figure> Figure::load(const std::filesystem::path& path) {
+  return guarded(path.string(), [&] {
+    auto data = std::make_shared<FigureData>(decode_figure(read_file(path, 2 * limits::figure_bytes)));
+    data->name = path.string();
+    return Figure(std::move(data));
+  });
+}
+
+Result<void> Figure::save(const std::filesystem::path& path) const {
+  return guarded(path.string(), [&] { write_file_atomically(path, encode_figure(*data_)); });
+}
+
+// clang-format off
+const std::string& Figure::name() const { return data_->name; }
+std::span<const ClipInfo> Figure::clips() const { return data_->clips; }
+std::span<const LevelInfo> Figure::levels() const { return data_->levels; }
+std::span<const std::string> Figure::sockets() const { return data_->sockets; }
+std::span<const std::string> Figure::roles() const { return data_->roles; }
+Box Figure::rest_bounds() const { return data_->rest_bounds; }
+bool Figure::interpolates() const { return data_->interpolates; }
+FigureMemory Figure::memory() const { return data_->memory; }
+// clang-format on
+
+Result<uint32_t> Figure::find_clip(std::string_view name_or_index) const {
+  return guarded(name(), [&] { return find_by_name_or_index("clip", name_or_index, names_of(data_->clips)); });
+}
+
+Result<PosedMesh> Figure::pose(const PoseRequest& request) const {
+  return guarded(name(), [&] {
+    const ClipPhase at = resolve(*data_, request);
+    const LevelInfo& level = data_->levels[request.level];
+    PosedMesh mesh{.indices = level_indices(*data_, request.level)};
+    for (uint32_t vertex = 0; vertex < level.vertices; ++vertex) {
+      const kernel::PosedVertex posed = pose_vertex(*data_, request.level, at, vertex);
+      mesh.positions.push_back(to_public(posed.position));
+      if (level.encoding != Encoding::points) mesh.normals.push_back(to_public(normalize_or(posed.normal, {0, 1, 0})));
+    }
+    return mesh;
+  });
+}
+
+}  // namespace throng

@@ -1,0 +1,97 @@
+// What a `Figure` holds. The texels go to the GPU as they are; everything else says where things lie in them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernel/kernel.hpp"
+#include "throng/figure.hpp"
+
+namespace throng {
+
+/// Triangles of a level that one draw can take.
+struct MeshPart {
+  uint32_t first_index = 0;  ///< In words from the figure's first texel.
+  uint32_t index_count = 0;
+  bool cutout = false;
+  bool double_sided = false;
+};
+
+/// Addresses, in texels. A level of points has only its motion table.
+struct LevelLayout {
+  uint32_t motions = 0;  ///< One texel for each clip, and a last one for the rest pose.
+  uint32_t surfaces = 0;
+  uint32_t skin = 0;
+  uint32_t influences = 0;
+  std::vector<MeshPart> parts;
+};
+
+/// The hierarchy behind the bones, for blending in local space and for posing joint by joint.
+struct RigLayout {
+  std::vector<std::string> joints;  ///< Parents before their children.
+  uint32_t parents = 0;             ///< A texel for each joint: its parent plus one, or zero.
+  uint32_t motions = 0;             ///< Frames of local placements, two texels a joint.
+  uint32_t bones = 0;
+  uint32_t binds = 0;  ///< Four texels for each bone: its bind matrix's columns, and in the first w its joint.
+  uint32_t bone_motions = 0;
+};
+
+/// All of a figure's maps, as layers of one size. The pixels go mip by mip, and within a mip layer by layer.
+struct TextureArray {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t layers = 0;
+  Wrap wrap_u = Wrap::repeat;
+  Wrap wrap_v = Wrap::repeat;
+  std::vector<uint8_t> rgba;
+
+  [[nodiscard]] uint32_t mip_count() const { return std::bit_width(std::max(width, height)); }
+  [[nodiscard]] uvec2 mip_size(uint32_t mip) const { return glm::max(uvec2(width, height) >> mip, 1U); }
+  /// In bytes. `mip_offset(mip_count())` is the size of the whole.
+  [[nodiscard]] uint64_t mip_offset(uint32_t mip) const {
+    uint64_t offset = 0;
+    for (uint32_t finer = 0; finer < mip; ++finer) offset += 4ULL * mip_size(finer).x * mip_size(finer).y * layers;
+    return offset;
+  }
+};
+
+struct FigureData {
+  std::string name;  ///< Not stored: a loaded figure is named after its file.
+  std::vector<ClipInfo> clips;
+  std::vector<LevelInfo> levels;
+  std::vector<LevelLayout> layouts;  ///< One for each level.
+  RigLayout rig;
+  std::vector<std::string> sockets;  ///< They are the last bones.
+  std::vector<std::string> roles;
+  std::vector<float> role_luminances;  ///< The mean of each role, which a palette's colour replaces.
+  Box rest_bounds;
+  bool interpolates = true;
+  uint32_t features = 0;
+  uint32_t material_count = 0;
+  uint32_t materials = 0;
+  uint32_t swatches = 0;
+  FigureMemory memory;
+  std::vector<uvec4> texels;
+  TextureArray texture;
+
+  [[nodiscard]] kernel::Texels view() const { return {texels.data()}; }
+  /// The rest pose is stored as one more clip.
+  [[nodiscard]] uint32_t rest_clip() const { return static_cast<uint32_t>(clips.size()); }
+  [[nodiscard]] uint32_t mesh_level_count() const {
+    uint32_t count = 0;
+    while (count < levels.size() && levels[count].encoding != Encoding::points) ++count;
+    return count;
+  }
+  [[nodiscard]] uint32_t index(uint32_t word) const { return kernel::word_of(texels[word / 4], word); }
+};
+
+/// The clip and the phase that a request means. Fails if it names a clip or a level that the figure lacks.
+struct ClipPhase {
+  uint32_t clip = 0;
+  float phase = 0;
+};
+ClipPhase resolve(const FigureData& figure, const PoseRequest& request);
+
+std::vector<uint32_t> level_indices(const FigureData& figure, uint32_t level);
+
+}  // namespace throng

@@ -1,0 +1,132 @@
+#include "figure/figure_file.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/failure.hpp"
+#include "figure/chunks.hpp"
+#include "throng/limits.hpp"
+
+namespace throng {
+namespace {
+
+constexpr uint64_t max_description_bytes = 16 << 20;
+
+// The fields of each type, in the file's order. One list serves both writing and reading.
+template <typename Archive, typename T>
+void fields(Archive& io, T& v) {
+  using Type = std::remove_const_t<T>;
+  if constexpr (std::is_same_v<Type, Vec3>) {
+    io(v.x, v.y, v.z);
+  } else if constexpr (std::is_same_v<Type, Box>) {
+    io(v.min, v.max);
+  } else if constexpr (std::is_same_v<Type, ClipEvent>) {
+    io(v.name, v.time);
+  } else if constexpr (std::is_same_v<Type, ClipInfo>) {
+    io(v.name, v.duration, v.frames, v.bounds, v.error, v.seam, v.stride, v.share, v.events);
+  } else if constexpr (std::is_same_v<Type, LevelInfo>) {
+    io(v.encoding, v.vertices, v.triangles, v.error);
+  } else if constexpr (std::is_same_v<Type, MeshPart>) {
+    io(v.first_index, v.index_count, v.cutout, v.double_sided);
+  } else if constexpr (std::is_same_v<Type, LevelLayout>) {
+    io(v.motions, v.surfaces, v.skin, v.influences, v.parts);
+  } else if constexpr (std::is_same_v<Type, RigLayout>) {
+    io(v.joints, v.parents, v.motions, v.bones, v.binds, v.bone_motions);
+  } else if constexpr (std::is_same_v<Type, FigureMemory>) {
+    io(v.meshes, v.bone_frames, v.vertex_frames, v.points, v.rig, v.textures);
+  } else if constexpr (std::is_same_v<Type, TextureArray>) {
+    io(v.width, v.height, v.layers, v.wrap_u, v.wrap_v);
+  } else {
+    io(v.clips, v.levels, v.layouts, v.rig, v.sockets, v.roles, v.role_luminances, v.rest_bounds, v.interpolates,
+       v.features, v.material_count, v.materials, v.swatches, v.memory, v.texture);
+  }
+}
+
+template <typename T>
+concept List = requires(T list) {
+  list.push_back({});
+};
+
+struct Writer {
+  std::vector<uint8_t> bytes;
+
+  template <typename... T>
+  void operator()(const T&... values) {
+    (write(values), ...);
+  }
+
+  template <typename T>
+  void write(const T& value) {
+    if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+      bytes.resize(bytes.size() + sizeof value);
+      std::memcpy(bytes.data() + bytes.size() - sizeof value, &value, sizeof value);
+    } else if constexpr (List<T>) {
+      write(static_cast<uint32_t>(value.size()));
+      for (const auto& item : value) write(item);
+    } else {
+      fields(*this, value);
+    }
+  }
+};
+
+struct Reader {
+  std::span<const uint8_t> bytes;
+
+  template <typename... T>
+  void operator()(T&... values) {
+    (read(values), ...);
+  }
+
+  template <typename T>
+  void read(T& value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      uint8_t byte = 0;
+      read(byte);
+      value = byte != 0;
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
+      if (bytes.size() < sizeof value) fail(ErrorCode::bad_file, "the file is damaged: its description ends early");
+      std::memcpy(&value, bytes.data(), sizeof value);
+      bytes = bytes.subspan(sizeof value);
+      if constexpr (std::is_floating_point_v<T>) {
+        if (!std::isfinite(value)) fail(ErrorCode::bad_file, "the file is damaged: its description has a NaN");
+      }
+    } else if constexpr (List<T>) {
+      uint32_t count = 0;
+      read(count);
+      for (uint32_t i = 0; i < count; ++i) {
+        value.push_back({});
+        read(value.back());
+      }
+    } else {
+      fields(*this, value);
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<uint8_t> encode_figure(const FigureData& figure) {
+  Writer description;
+  description(figure);
+  if (description.bytes.size() > max_description_bytes) {
+    fail(ErrorCode::over_limit, "its names and events take more than {} bytes", max_description_bytes);
+  }
+  const std::span texels(reinterpret_cast<const uint8_t*>(figure.texels.data()), figure.texels.size() * sizeof(uvec4));
+  return write_chunks({{{"DESC", description.bytes}, {"TEXL", texels}, {"MAPS", figure.texture.rgba}}});
+}
+
+FigureData decode_figure(std::span<const uint8_t> file) {
+  const ChunkReader chunks(file);
+  FigureData figure;
+  const std::vector<uint8_t> description = chunks.read("DESC", max_description_bytes);
+  Reader{description}(figure);
+
+  const std::vector<uint8_t> texels = chunks.read("TEXL", limits::figure_bytes);
+  figure.texels.resize(texels.size() / sizeof(uvec4));
+  std::copy_n(texels.begin(), figure.texels.size() * sizeof(uvec4), reinterpret_cast<uint8_t*>(figure.texels.data()));
+  figure.texture.rgba = chunks.read("MAPS", limits::figure_bytes - texels.size());
+  check_figure(figure);
+  return figure;
+}
+
+}  // namespace throng

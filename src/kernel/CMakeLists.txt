@@ -1,0 +1,1 @@
+target_sources(throng_figure PRIVATE pack.cpp)

@@ -1,0 +1,38 @@
+// The kernel's files are GLSL that also compiles as C++, so the CPU and the GPU run the same arithmetic.
+// They keep to what both languages share: no swizzles, no struct constructors and no `out` parameters.
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include "base/vectors.hpp"
+
+#define KERNEL_CONSTANT inline constexpr
+#define KERNEL_FUNCTION inline
+#define KERNEL_UNROLL
+
+namespace throng::kernel {
+
+using uint = uint32_t;
+using glm::abs, glm::clamp, glm::cross, glm::dot, glm::floor, glm::length, glm::max, glm::min, glm::mix;
+using glm::findMSB, glm::normalize, glm::sqrt, glm::uintBitsToFloat, glm::umulExtended;
+using glm::unpackHalf2x16, glm::unpackSnorm2x16, glm::unpackUnorm2x16, glm::unpackUnorm4x8;
+
+/// A place in an array of 16-byte texels, which is how all figure and member data is stored.
+struct Texels {
+  const uvec4* first = nullptr;
+};
+
+inline uvec4 fetch(Texels texels, uint index) {
+  return texels.first[index];
+}
+
+// clang-format off
+#include "kernel/packing.glsl"
+#include "kernel/phase.glsl"
+#include "kernel/pose.glsl"
+#include "kernel/points.glsl"
+#include "kernel/material.glsl"
+#include "kernel/records.glsl"
+// clang-format on
+
+}  // namespace throng::kernel
