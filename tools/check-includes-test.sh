@@ -44,6 +44,6 @@ expect include/throng/math.hpp '#include <zstd.h>' 'only public headers and the 
 expect include/throng/math.hpp '#include "base/vectors.hpp"' 'only public headers and the standard library'
 expect include/throng/vulkan.hpp '#include <vulkan/vulkan_core.h>'
 expect include/throng/stage.hpp '#include <vulkan/vulkan_core.h>' 'only throng/vulkan.hpp'
-expect include/throng/stage.hpp '#include "throng/vulkan.hpp"' 'only throng/vulkan.hpp'
+expect include/throng/stage.hpp '#include "throng/vulkan.hpp"'
 
 exit "$status"
