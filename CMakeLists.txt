@@ -33,6 +33,13 @@ if(THRONG_BUILD_FORMATS)
   add_subdirectory(src/formats)
 endif()
 
+if(THRONG_BUILD_APPS)
+  if(NOT THRONG_BUILD_FORMATS)
+    message(FATAL_ERROR "THRONG_BUILD_APPS needs THRONG_BUILD_FORMATS")
+  endif()
+  add_subdirectory(apps)
+endif()
+
 if(THRONG_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <chrono>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/gpu.hpp"
+#include "cli/json.hpp"
+#include "cli/outputs.hpp"
+#include "throng/formats.hpp"
+#include "throng/renderer.hpp"
+
+namespace throng::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr uint32_t warm_up_frames = 2;
+constexpr uint32_t most_frames = 100'000;
+constexpr double frames_per_second = 60;
+
+double ms_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+/// To the microsecond, which is finer than anything here is measured.
+double rounded(double ms) {
+  return std::round(ms * 1000) / 1000;
+}
+
+std::optional<double> median(std::vector<double> times) {
+  if (times.empty()) return std::nullopt;
+  std::ranges::sort(times);
+  return rounded((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2);
+}
+
+struct Timings {
+  std::vector<double> whole, cpu, gpu;
+};
+
+Timings time_frames(Renderer& renderer, const Camera& camera, const BenchCommand& command) {
+  Timings timings;
+  const uint32_t end = warm_up_frames + command.frames;
+  for (uint32_t frame = command.last_frame_only ? end - 1 : 0; frame < end; ++frame) {
+    const Clock::time_point start = Clock::now();
+    renderer.draw(camera, Seconds(frame / frames_per_second)).value();
+    if (frame < warm_up_frames) continue;
+    timings.whole.push_back(ms_since(start));
+    timings.cpu.push_back(renderer.stats().cpu_ms);
+    if (const std::optional gpu_ms = renderer.stats().gpu_ms) timings.gpu.push_back(*gpu_ms);
+  }
+  return timings;
+}
+
+Json describe_pass(const PassTime& pass) {
+  return Json::object({{"name", pass.name},
+                       {"view", pass.view ? std::optional(pass.view.index) : std::nullopt},
+                       {"cpu_ms", rounded(pass.cpu_ms)},
+                       {"gpu_ms", pass.gpu_ms ? std::optional(rounded(*pass.gpu_ms)) : std::nullopt}});
+}
+
+Json describe_view(const CrowdStats& crowd) {
+  return Json::object({{"view", crowd.view.index},
+                       {"drawn", crowd.drawn.members},
+                       {"culled", crowd.culled},
+                       {"members_by_level", Json::array(crowd.levels, std::mem_fn(&Tally::members))}});
+}
+
+RendererOptions renderer_options(const BenchCommand& command) {
+  RendererOptions options{.width = scenes::Benchmark::width,
+                          .height = scenes::Benchmark::height,
+                          .samples = command.samples,
+                          .stereo = command.stereo,
+                          .occlusion = command.occlusion,
+                          .stage = {.points_per_triangle = command.points_per_triangle}};
+  if (!command.shadows) options.cascades = 0;
+  return options;
+}
+
+CrowdOptions crowd_options(const BenchCommand& command) {
+  CrowdOptions options{.shadows = command.shadows ? Shadows::cascades : Shadows::none};
+  options.error_px = command.error_px.value_or(options.error_px);
+  if (command.mode == BenchMode::reference) {
+    options.error_px = 0;
+    options.cull = false;
+  }
+  return options;
+}
+
+}  // namespace
+
+void run(const BenchCommand& command, Gpu& gpu) {
+  const scenes::Benchmark scene(checked_count(command.count));
+  if (command.mode == BenchMode::skinned) refuse("--mode skinned is not supported. Use fast, reference or empty.");
+  if (command.frames < 1 || command.frames > most_frames) refuse("--frames must be from 1 to {}", most_frames);
+  if (command.png) check_output(*command.png, ".png");
+
+  const Clock::time_point start = Clock::now();
+  Renderer renderer = gpu.open(renderer_options(command));
+  const Figure figure = load_figure(command.model);
+  std::optional<uint32_t> clip;
+  if (command.clip || !figure.clips().empty()) clip = figure.find_clip(command.clip.value_or("0")).value();
+  renderer.set_scenery(scene.scenery()).value();
+  if (command.mode != BenchMode::empty) scene.add_crowd(renderer.stage(), figure, clip, crowd_options(command));
+  const double setup_ms = ms_since(start);
+
+  const Timings timings = time_frames(renderer, scene.camera(command.view), command);
+  if (command.png) write_png(renderer.picture().value(), *command.png).value();
+
+  const FrameStats& frame = renderer.stage().stats();
+  const Json result = Json::object({{"device", renderer.device().name},
+                                    {"count", command.count},
+                                    {"median_ms", median(timings.whole)},
+                                    {"worst_ms", rounded(std::ranges::max(timings.whole))},
+                                    {"cpu_ms", median(timings.cpu)},
+                                    {"gpu_ms", median(timings.gpu)},
+                                    {"setup_ms", rounded(setup_ms)},
+                                    {"triangles", frame.drawn.triangles},
+                                    {"points", frame.drawn.points},
+                                    {"draws", renderer.stats().draws},
+                                    {"gpu_bytes", renderer.stats().gpu_bytes},
+                                    {"shadow_texels", Json::array(renderer.stats().shadow_texels)},
+                                    {"views", Json::array(frame.crowds, describe_view)},
+                                    {"passes", Json::array(frame.passes, describe_pass)}});
+  fmt::print("{}\n", result.text());
+}
+
+}  // namespace throng::cli

@@ -1,0 +1,98 @@
+// What each command is asked to do. main.cpp fills these in, and each `run` has a file of its own.
+// A command that fails throws `Exception`.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/figures.hpp"
+#include "scenes/benchmark.hpp"
+#include "scenes/field.hpp"
+#include "throng/bake.hpp"
+
+namespace throng::cli {
+
+class Gpu;
+
+struct BakeCommand {
+  std::string model;
+  std::string output;
+  std::optional<Method> method;
+  std::vector<std::string> clips;
+  std::optional<float> fps;
+  std::optional<float> tolerance;
+  std::optional<float> height;
+  bool no_interpolation = false;
+};
+
+struct InfoCommand {
+  FigureName figure;
+  bool json = false;
+};
+
+struct PoseCommand {
+  FigureName figure;
+  std::string output;
+  std::optional<std::string> clip;
+  double time = 0;
+  uint32_t level = 0;
+  bool on_gpu = false;
+};
+
+/// What `render` and `demo` share.
+struct PictureOptions {
+  std::string output;
+  double time = 0;
+  uint32_t width = 1280;
+  uint32_t height = 720;
+  uint32_t samples = 4;
+  Shadows shadows = Shadows::cascades;
+  scenes::Framing framing = scenes::Framing::field;
+  uint32_t seed = 1;
+};
+
+struct RenderCommand {
+  FigureName figure;
+  uint64_t count = 1;
+  std::optional<std::string> clip;
+  PictureOptions picture;
+};
+
+struct DemoCommand {
+  std::string name = "field";
+  uint64_t count = 20'000;
+  PictureOptions picture{.output = "throng-demo.png"};
+};
+
+enum class BenchMode { fast, reference, skinned, empty };
+
+struct BenchCommand {
+  FigureName model;
+  std::optional<std::string> clip;
+  uint64_t count = 10'000;
+  scenes::BenchmarkView view = scenes::BenchmarkView::field;
+  bool shadows = false;
+  BenchMode mode = BenchMode::fast;
+  uint32_t frames = 5;
+  std::optional<std::string> png;
+  bool stereo = false;
+  bool occlusion = false;
+  bool last_frame_only = false;
+  std::optional<float> error_px;
+  std::optional<float> points_per_triangle;
+  uint32_t samples = 1;
+};
+
+struct DevicesCommand {};
+
+void run(const BakeCommand& command, Gpu& gpu);
+void run(const InfoCommand& command, Gpu& gpu);
+void run(const PoseCommand& command, Gpu& gpu);
+void run(const RenderCommand& command, Gpu& gpu);
+void run(const DemoCommand& command, Gpu& gpu);
+void run(const BenchCommand& command, Gpu& gpu);
+void run(const DevicesCommand& command, Gpu& gpu);
+
+}  // namespace throng::cli

@@ -1,0 +1,53 @@
+#include "cli/console.hpp"
+
+#include <cstdio>
+#include <ranges>
+
+namespace throng::cli {
+namespace {
+
+void report(std::string_view kind, std::string_view message) {
+  std::string text = fmt::format("{}: ", kind);
+  for (const auto line : std::views::split(message, '\n')) text += printable({line.begin(), line.end()}) + '\n';
+  static_cast<void>(std::fputs(text.c_str(), stderr));
+}
+
+}  // namespace
+
+void report_error(std::string_view message) {
+  report("error", message);
+}
+
+void report_warning(std::string_view message) {
+  report("warning", message);
+}
+
+void finish_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) refuse("cannot write to standard output");
+}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char letter : text) {
+    const auto code = static_cast<unsigned char>(letter);
+    shown += code < 0x20 || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
+  }
+  return shown;
+}
+
+std::string with_commas(uint64_t number) {
+  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string counted(uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string byte_size(uint64_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  if (size < 1e3) return fmt::format("{} B", bytes);
+  if (size < 1e6) return fmt::format("{:.1f} kB", size / 1e3);
+  return size < 1e9 ? fmt::format("{:.1f} MB", size / 1e6) : fmt::format("{:.2f} GB", size / 1e9);
+}
+
+}  // namespace throng::cli

@@ -1,0 +1,35 @@
+// Results go to standard output; errors, warnings and progress to standard error.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "throng/result.hpp"
+
+namespace throng::cli {
+
+/// Ends the command with this message, and status 1.
+template <typename... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
+  throw Exception({ErrorCode::invalid_argument, fmt::vformat(format, fmt::make_format_args(args...))});
+}
+
+void report_error(std::string_view message);
+void report_warning(std::string_view message);
+
+/// Fails if standard output did not take all that was printed.
+void finish_output();
+
+/// `text` with its control characters spelled out, so that a name from a file cannot steer the terminal.
+std::string printable(std::string_view text);
+/// As in "20,000".
+std::string with_commas(uint64_t number);
+/// As in "1 clip" and "4 clips".
+std::string counted(uint64_t number, std::string_view noun);
+/// As in "1.4 MB", with a thousand to the step.
+std::string byte_size(uint64_t bytes);
+
+}  // namespace throng::cli

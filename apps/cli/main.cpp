@@ -1,0 +1,240 @@
+// Reads the command line. This is the one file that includes CLI11.
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/gpu.hpp"
+
+namespace throng::cli {
+namespace {
+
+constexpr int status_failed = 1;
+constexpr int status_wrong_usage = 2;
+
+template <typename T>
+using Choices = std::vector<std::pair<std::string, T>>;
+
+/// `parse` is given the option's text, and returns whether it understood it.
+CLI::Option* add_parsed(CLI::App* app, const std::string& flag, const std::string& form, const std::string& help,
+                        const std::function<bool(std::string_view)>& parse) {
+  const auto take = [=](const std::string& text) {
+    if (!parse(text)) throw CLI::ValidationError(fmt::format("{} takes {}, not \"{}\"", flag, form, text));
+  };
+  return app->add_option_function<std::string>(flag, take, help)->type_name(form);
+}
+
+template <typename T, typename Target>
+void add_choice(CLI::App* app, const std::string& flag, Target& target, const Choices<T>& choices,
+                const std::string& help) {
+  std::string form;
+  for (const auto& choice : choices) form += (form.empty() ? "" : "|") + choice.first;
+  add_parsed(app, flag, form, help, [&target, choices](std::string_view text) {
+    const auto found = std::ranges::find(choices, text, &std::pair<std::string, T>::first);
+    if (found != choices.end()) target = found->second;
+    return found != choices.end();
+  });
+}
+
+/// Stricter than CLI11, which reads 010 as eight and takes "nan". A whole number too large for its type becomes the
+/// largest, so that the limit which it passes is what gets reported.
+template <typename T>
+bool parse_number(std::string_view text, T& value) {
+  const char* end = text.data() + text.size();
+  const auto [stop, status] = std::from_chars(text.data(), end, value);
+  if (std::is_integral_v<T> && status == std::errc::result_out_of_range) {
+    value = std::numeric_limits<T>::max();
+    return stop == end;
+  }
+  return status == std::errc{} && stop == end && std::isfinite(static_cast<double>(value));
+}
+
+template <typename T>
+bool parse_number(std::string_view text, std::optional<T>& value) {
+  return parse_number(text, value.emplace());
+}
+
+template <typename T>
+CLI::Option* add_number(CLI::App* app, const std::string& flag, T& target, const std::string& unit,
+                        const std::string& help) {
+  return add_parsed(app, flag, unit, help, [&target](std::string_view text) { return parse_number(text, target); });
+}
+
+void add_text(CLI::App* app, const std::string& flag, std::optional<std::string>& target, const std::string& form,
+              const std::string& help) {
+  add_parsed(app, flag, form, help, [&target](std::string_view text) { return target = text, true; });
+}
+
+CLI::Option* add_output(CLI::App* app, std::string& path, const std::string& form) {
+  return app->add_option("-o,--output", path, "The file to write")->type_name(form);
+}
+
+void add_figure(CLI::App* app, const std::string& flag, FigureName& figure) {
+  app->add_option(flag, figure.text, "A .throng file, a model file, or builtin:blocky")->required()->type_name("");
+}
+
+void add_picture(CLI::App* app, PictureOptions& picture) {
+  add_number(app, "--time", picture.time, "SECONDS", "The moment to draw (0)");
+  add_parsed(app, "--size", "WIDTHxHEIGHT", "In pixels (1280x720)", [&picture](std::string_view text) {
+    const size_t cross = text.find_first_of("xX");
+    return cross != std::string_view::npos && parse_number(text.substr(0, cross), picture.width) &&
+           parse_number(text.substr(cross + 1), picture.height);
+  });
+  add_number(app, "--samples", picture.samples, "NUMBER", "For each pixel (4)");
+  add_choice<Shadows>(app, "--shadows", picture.shadows,
+                      {{"cascades", Shadows::cascades}, {"blob", Shadows::blob}, {"none", Shadows::none}},
+                      "How members cast shadows (cascades)");
+  using scenes::Framing;
+  add_choice<Framing>(app, "--view", picture.framing,
+                      {{"field", Framing::field}, {"street", Framing::street}, {"aerial", Framing::aerial}},
+                      "Over the crowd's heads, among them, or far enough to see them all (field)");
+  add_number(app, "--seed", picture.seed, "NUMBER", "Picks another scatter (1)");
+}
+
+void declare(CLI::App* app, BakeCommand& command) {
+  app->add_option("MODEL", command.model, "A glTF, FBX or OBJ file, or builtin:blocky")->required()->type_name("");
+  add_output(app, command.output, "F.throng")->required();
+  add_choice<Method>(app, "--method", command.method,
+                     {{"auto", Method::automatic}, {"bones", Method::bones}, {"vertex", Method::vertices}},
+                     "How mesh levels store their motion (auto)");
+  app->add_option("--clips", command.clips, "The clips to keep (all)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+  add_number(app, "--fps", command.fps, "NUMBER", "Frames a second, whatever the tolerance");
+  add_number(app, "--tolerance", command.tolerance, "FRACTION", "Of the figure's size, that a pose may stray (0.0025)");
+  add_number(app, "--height", command.height, "METRES", "Scale the figure to this height, and stand it on y = 0");
+  app->add_flag("--no-interpolation", command.no_interpolation, "Show the nearest frame instead of blending two");
+}
+
+void declare(CLI::App* app, InfoCommand& command) {
+  add_figure(app, "FIGURE", command.figure);
+  app->add_flag("--json", command.json, "Print one JSON object");
+}
+
+void declare(CLI::App* app, PoseCommand& command) {
+  add_figure(app, "FIGURE", command.figure);
+  add_output(app, command.output, "P.obj")->required();
+  add_text(app, "--clip", command.clip, "CLIP", "A name or an index (the rest pose)");
+  add_number(app, "--time", command.time, "SECONDS", "Clamped to the clip (0)")->needs("--clip");
+  add_number(app, "--level", command.level, "NUMBER", "0 is the finest (0)");
+  add_choice<bool>(app, "--on", command.on_gpu, {{"cpu", false}, {"gpu", true}}, "Where the pose function runs (cpu)");
+}
+
+void declare(CLI::App* app, RenderCommand& command) {
+  add_figure(app, "FIGURE", command.figure);
+  add_output(app, command.picture.output, "OUT.png")->required();
+  add_number(app, "--count", command.count, "NUMBER", "Members in the crowd (1)");
+  add_text(app, "--clip", command.clip, "CLIP", "A name or an index (a mix of all)");
+  add_picture(app, command.picture);
+}
+
+void declare(CLI::App* app, DemoCommand& command) {
+  app->add_option("NAME", command.name, "The demo (field)")->type_name("");
+  add_output(app, command.picture.output, "OUT.png");
+  add_number(app, "--count", command.count, "NUMBER", "Members in the crowd (20000)");
+  add_picture(app, command.picture);
+}
+
+void declare(CLI::App* app, BenchCommand& command) {
+  add_figure(app, "--model", command.model);
+  add_text(app, "--clip", command.clip, "CLIP", "A name or an index (0)");
+  add_number(app, "--count", command.count, "NUMBER", "Members in the crowd (10000)");
+  using View = scenes::BenchmarkView;
+  add_choice<View>(app, "--view", command.view, {{"field", View::field}, {"street", View::street}},
+                   "The camera (field)");
+  add_choice<bool>(app, "--shadows", command.shadows, {{"on", true}, {"off", false}}, "Shadow maps (off)");
+  add_choice<BenchMode>(app, "--mode", command.mode,
+                        {{"fast", BenchMode::fast},
+                         {"reference", BenchMode::reference},
+                         {"skinned", BenchMode::skinned},
+                         {"empty", BenchMode::empty}},
+                        "What is drawn (fast)");
+  add_number(app, "--frames", command.frames, "NUMBER", "Frames to time, after two that warm up (5)");
+  add_text(app, "--png", command.png, "OUT.png", "Write the last frame");
+  app->add_flag("--stereo", command.stereo, "Draw two eyes");
+  app->add_flag("--occlusion", command.occlusion, "Cull members that others hide");
+  app->add_flag("--last-frame-only", command.last_frame_only, "Skip the other frames, where only the picture matters");
+  add_number(app, "--error-px", command.error_px, "PIXELS", "How far a level may stray on screen");
+  add_number(app, "--points-per-triangle", command.points_per_triangle, "NUMBER",
+             "Points drawn in the time of one triangle; 0 uses none");
+  add_number(app, "--samples", command.samples, "NUMBER", "For each pixel (1)");
+}
+
+void declare(CLI::App* /*app*/, DevicesCommand& /*command*/) {}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "throng " THRONG_VERSION);
+    app_.add_option("--device", gpu_.device, "A Vulkan device's index, or part of its name")->type_name("DEVICE");
+    app_.add_flag("--validate", gpu_.validate, "Run under Vulkan's validation layer, and fail on any message");
+    app_.fallthrough()->require_subcommand(0, 1);
+    app_.get_formatter()->column_width(38);
+    add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");
+    add<InfoCommand>(&app_, "info", "Report a figure's clips, levels and memory");
+    add<PoseCommand>(&app_, "pose", "Write one pose as a triangle mesh");
+    add<RenderCommand>(&app_, "render", "Draw a crowd of a figure into a picture");
+    add<DemoCommand>(&app_, "demo", "Draw a demo into a picture");
+    CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
+    add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
+    add<DevicesCommand>(&app_, "devices", "List the Vulkan devices, and what each lacks");
+  }
+
+  int execute(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) return app_.exit(error);
+      report_error(fmt::format("{}\nRun `{} --help` for the usage.", error.what(), words_so_far()));
+      return status_wrong_usage;
+    }
+    if (!chosen_) {
+      fmt::print(stderr, "{}", app_.help());
+      return status_wrong_usage;
+    }
+    chosen_();
+    finish_output();
+    if (gpu_.validation_messages > 0) refuse("the validation layer sent {} messages", gpu_.validation_messages.load());
+    return 0;
+  }
+
+ private:
+  template <typename Command>
+  void add(CLI::App* parent, const std::string& name, const std::string& help) {
+    const auto command = std::make_shared<Command>();
+    CLI::App* app = parent->add_subcommand(name, help);
+    declare(app, *command);
+    app->callback([this, command] { chosen_ = [this, command] { run(*command, gpu_); }; });
+  }
+
+  [[nodiscard]] std::string words_so_far() const {
+    std::string words = "throng";
+    for (const CLI::App* app = &app_; !app->get_subcommands().empty();) {
+      app = app->get_subcommands().front();
+      words += " " + app->get_name();
+    }
+    return words;
+  }
+
+  CLI::App app_{"Bakes animated models, and draws huge crowds of them.", "throng"};
+  Gpu gpu_;
+  std::function<void()> chosen_;
+};
+
+}  // namespace
+}  // namespace throng::cli
+
+int main(int argc, char** argv) {
+  using namespace throng::cli;
+  try {
+    return CommandLine().execute(argc, argv);
+  } catch (const std::bad_alloc&) {
+    report_error("out of memory");
+  } catch (const std::exception& error) {
+    report_error(error.what());
+  }
+  return status_failed;
+}

@@ -1,0 +1,36 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/gpu.hpp"
+#include "cli/outputs.hpp"
+#include "throng/formats.hpp"
+#include "throng/renderer.hpp"
+
+namespace throng::cli {
+
+void run(const RenderCommand& command, Gpu& gpu) {
+  const PictureOptions& picture = command.picture;
+  const uint32_t count = checked_count(command.count);
+  if (extension_of(command.figure.text) == ".json") {
+    refuse("{}: scene files are not supported. Give a .throng file, a model or builtin:blocky.", command.figure.text);
+  }
+  if (extension_of(picture.output) == ".mp4") refuse("{}: video is not supported. Write a .png.", picture.output);
+  check_output(picture.output, ".png");
+
+  RendererOptions options{.width = picture.width, .height = picture.height, .samples = picture.samples};
+  if (picture.shadows != Shadows::cascades) options.cascades = 0;
+  Renderer renderer = gpu.open(options);
+
+  const Figure figure = load_figure(command.figure);
+  scenes::Field field{.count = count,
+                      .shadows = picture.shadows,
+                      .framing = picture.framing,
+                      .aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height),
+                      .seed = picture.seed};
+  if (command.clip) field.clip = figure.find_clip(*command.clip).value();
+  const Camera camera = scenes::build(field, figure, renderer);
+  renderer.draw(camera, Seconds(picture.time)).value();
+  write_png(renderer.picture().value(), picture.output).value();
+  fmt::print("Wrote {}: {}, drawn on {}\n", picture.output, counted(count, "figure"), renderer.device().name);
+}
+
+}  // namespace throng::cli

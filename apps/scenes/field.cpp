@@ -1,0 +1,222 @@
+#include "scenes/field.hpp"
+
+#include <array>
+#include <numbers>
+
+#include "scenes/batches.hpp"
+#include "scenes/measures.hpp"
+#include "throng/renderer.hpp"
+
+namespace throng::scenes {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr float person_size = 1.8F;
+constexpr uint32_t palette_count = 64;
+
+/// Numbers that depend on the seed and an index alone, and are the same on every platform. SplitMix64.
+class Dice {
+ public:
+  enum class Use : uint64_t { place, play, dress, palette, terrain };
+  Dice(uint32_t seed, Use use, uint32_t index) : state_(uint64_t{seed} << 32 | index) {
+    state_ = next() + static_cast<uint64_t>(use);
+  }
+
+  double between(double low, double high) { return low + (high - low) * std::ldexp(next() >> 11, -53); }
+  uint32_t below(size_t count) { return static_cast<uint32_t>(next() % count); }
+
+ private:
+  uint64_t next() {
+    uint64_t bits = state_ += 0x9E3779B97F4A7C15;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+    return bits ^ bits >> 31;
+  }
+
+  uint64_t state_;
+};
+
+/// The figure as it stands in the scene.
+struct Stance {
+  Stance(const Figure& figure, std::optional<uint32_t> clip) {
+    const Box box = starting_bounds(figure, clip);
+    const Vec3 extent{box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z};
+    const float longest = std::max({extent.x, extent.y, extent.z});
+    scale = longest > 0 ? person_size / longest : 1;
+    size = {extent.x * scale, extent.y * scale, extent.z * scale};
+    foot = {(box.min.x + box.max.x) / 2, box.min.y, (box.min.z + box.max.z) / 2};
+  }
+
+  float scale;
+  Vec3 size;  ///< Metres.
+  Vec3 foot;  ///< The middle of its underside, in its own units.
+};
+
+/// Members lie on a sunflower's spiral, which is even without being a grid. Smooth ripples then push them into knots
+/// and clearings, and turn neighbours alike.
+class Scatter {
+ public:
+  Scatter(const Field& field, const Stance& stance)
+      : field_(field), stance_(stance), spacing_(std::max(1.3, 0.85 * std::hypot(stance.size.x, stance.size.z) + 0.6)) {
+    for (uint32_t i = 0; i < ripples_.size(); ++i) {
+      Dice dice(field.seed, Dice::Use::terrain, i);
+      const double angle = i * golden_angle + dice.between(0, 1);
+      ripples_[i] = {std::cos(angle), std::sin(angle), 2 * pi / (7 * std::pow(1.5, i)), dice.between(0, 2 * pi)};
+    }
+  }
+
+  [[nodiscard]] double radius() const { return spacing_ * distance_of(field_.count); }
+
+  [[nodiscard]] Transform place(uint32_t index) const {
+    if (field_.count == 1) return stand(0, 0, 0.5, 1);
+    Dice dice(field_.seed, Dice::Use::place, index);
+    const double distance = distance_of(index + 0.5);
+    const double even_x = distance * std::cos(index * golden_angle);
+    const double even_z = distance * std::sin(index * golden_angle);
+    double x = even_x + dice.between(-0.2, 0.2);
+    double z = even_z + dice.between(-0.2, 0.2);
+    double heading = 0.4 + dice.between(-0.7, 0.7);
+    for (const Ripple& ripple : ripples_) {
+      const double push = 0.13 * std::sin((even_x * ripple.x + even_z * ripple.z) * ripple.frequency + ripple.phase);
+      x += ripple.x * push / ripple.frequency;
+      z += ripple.z * push / ripple.frequency;
+      heading += 3.5 * push;
+    }
+    return stand(x * spacing_, z * spacing_, heading, dice.between(0.88, 1.08));
+  }
+
+ private:
+  struct Ripple {
+    double x, z, frequency, phase;
+  };
+  static constexpr double golden_angle = 2 * pi / (std::numbers::phi * std::numbers::phi);
+
+  /// In spacings. The last members stray further, so that the crowd has no hard rim.
+  [[nodiscard]] double distance_of(double rank) const {
+    return std::sqrt(rank / pi) * (1 + 0.08 * std::pow(rank / std::max(field_.count, 1U), 8));
+  }
+
+  [[nodiscard]] Transform stand(double x, double z, double heading, double size) const {
+    const auto scale = static_cast<float>(stance_.scale * size);
+    const Vec3 foot = stance_.foot;
+    const double cos = std::cos(heading);
+    const double sin = std::sin(heading);
+    return {.position = {static_cast<float>(x - scale * (cos * foot.x + sin * foot.z)), -scale * foot.y,
+                         static_cast<float>(z - scale * (cos * foot.z - sin * foot.x))},
+            .rotation = yaw(static_cast<float>(heading)),
+            .scale = {scale, scale, scale}};
+  }
+
+  Field field_;
+  Stance stance_;
+  double spacing_;  ///< The side of the square that each member has to itself, in metres.
+  std::array<Ripple, 6> ripples_{};
+};
+
+/// A still pose, which is often a T-pose, is left out of the mix.
+float share_of(const ClipInfo& clip) {
+  return clip.duration > 0 ? clip.share : 0;
+}
+
+std::optional<uint32_t> commonest_clip(const Figure& figure) {
+  const std::span clips = figure.clips();
+  if (clips.empty()) return std::nullopt;
+  return static_cast<uint32_t>(std::ranges::max_element(clips, {}, share_of) - clips.begin());
+}
+
+void play_clips(Stage& stage, CrowdId crowd, const Field& field, const Figure& figure, uint32_t usual_clip) {
+  std::vector<double> shares_so_far;
+  double total = 0;
+  for (const ClipInfo& clip : figure.clips()) shares_so_far.push_back(total += share_of(clip));
+  edit_members(stage, &Stage::play, crowd, field.count, [&](uint32_t index) {
+    Playback playback{.clip = usual_clip, .start = Seconds(0)};
+    if (field.count == 1) return playback;
+    Dice dice(field.seed, Dice::Use::play, index);
+    const auto drawn = std::ranges::upper_bound(shares_so_far, dice.between(0, total));
+    if (!field.clip && drawn != shares_so_far.end()) playback.clip = drawn - shares_so_far.begin();
+    playback.offset = Seconds(dice.between(0, figure.clips()[playback.clip].duration));
+    playback.speed = static_cast<float>(dice.between(0.85, 1.15));
+    return playback;
+  });
+}
+
+/// Colours for the roles of the built-in figure. A figure without those roles keeps its own.
+PaletteId add_outfit(Stage& stage, Dice dice) {
+  const auto pick = [&](std::initializer_list<uint32_t> codes) {
+    return srgb(codes.begin()[dice.below(codes.size())]);
+  };
+  const std::array<RoleColour, 4> outfit{{
+      {"shirt",
+       pick({0xC8402F, 0xE07B39, 0xE9B949, 0x2A9D8F, 0x2F6DB5, 0x27406B, 0xF1EBDD, 0xF1EBDD, 0x8E3B62, 0x7FB7D9})},
+      {"trousers", pick({0x2B3A55, 0x3D5A80, 0x33333A, 0x6B5844, 0xB8A27D})},
+      {"skin", pick({0xF2CBA8, 0xE3B088, 0xC68A5E, 0x9A6340, 0x6B432B})},
+      {"hair", pick({0x1E1814, 0x2E2018, 0x54361F, 0x8F4A22, 0xC9A45C, 0xA8A49E})},
+  }};
+  return stage.add_palette(outfit).value();
+}
+
+void dress(Stage& stage, CrowdId crowd, const Field& field, const Figure& figure) {
+  std::vector<PaletteId> palettes;
+  for (uint32_t i = 0; i < palette_count && !figure.roles().empty(); ++i) {
+    palettes.push_back(add_outfit(stage, Dice(field.seed, Dice::Use::palette, i)));
+  }
+  edit_members(stage, &Stage::dress, crowd, field.count, [&](uint32_t index) {
+    Dice dice(field.seed, Dice::Use::dress, index);
+    const auto shade = static_cast<float>(dice.between(0.8, 1));
+    return Look{.tint = {shade, shade, shade},
+                .palette = palettes.empty() ? PaletteId{} : palettes[dice.below(palettes.size())]};
+  });
+}
+
+/// Looks down by `pitch` at a ball, from just far enough to hold it.
+Camera frame_ball(DVec3 centre, double radius, double pitch, float fov_y, float aspect) {
+  const double distance = radius / std::sin(std::atan(std::tan(fov_y / 2) * std::min(aspect, 1.0F)));
+  return {.eye = {centre.x, centre.y + distance * std::sin(pitch), centre.z + distance * std::cos(pitch)},
+          .target = centre,
+          .fov_y = fov_y};
+}
+
+Camera frame(const Field& field, const Stance& stance, double radius) {
+  const Vec3 size = stance.size;
+  const double reach = std::hypot(size.x, size.y, size.z) / 2;
+  const DVec3 middle{0, size.y / 2, 0};
+  if (field.count <= 1) return frame_ball(middle, 1.15 * reach, 0.16, 0.5F, field.aspect);
+  if (field.framing == Framing::aerial) return frame_ball(middle, 0.85 * radius + reach, 0.6, 0.7F, field.aspect);
+
+  const bool street = field.framing == Framing::street;
+  const double height = size.y + (street ? 0.5 : std::min(0.9 + 0.2 * radius, 2.5 + 0.04 * radius));
+  const double pitch = street ? 0.1 : 0.26;
+  const double z = radius + (street ? 3.5 : 5) - std::min(0.09 * radius, street ? 2.0 : 1e9);
+  return {.eye = {0, height, z}, .target = {0, height - std::tan(pitch), z - 1}, .fov_y = 0.75F};
+}
+
+Scenery scenery_for(const Camera& camera, double radius) {
+  Scenery scenery;
+  const auto far_side = static_cast<float>(std::hypot(camera.eye.y, camera.eye.z + radius));
+  scenery.lighting.sun_direction = {0.62F, -0.62F, -0.48F};
+  scenery.lighting.fog = Fog{.colour = scenery.horizon, .start = 0.2F * far_side, .end = 2.5F * far_side + 150};
+  scenery.ground->side = 3 * scenery.lighting.fog->end;
+  return scenery;
+}
+
+}  // namespace
+
+Camera build(const Field& field, const Figure& figure, Renderer& renderer) {
+  const std::optional usual_clip = field.clip ? field.clip : commonest_clip(figure);
+  const Stance stance(figure, usual_clip);
+  const Scatter scatter(field, stance);
+
+  Stage& stage = renderer.stage();
+  const CrowdId crowd = stage.add_crowd(figure, field.count, {.shadows = field.shadows}).value();
+  edit_members(stage, &Stage::place, crowd, field.count, [&](uint32_t index) { return scatter.place(index); });
+  if (usual_clip) play_clips(stage, crowd, field, figure, *usual_clip);
+  if (field.count > 1) dress(stage, crowd, field, figure);
+
+  Camera camera = frame(field, stance, scatter.radius());
+  const Scenery scenery = scenery_for(camera, scatter.radius());
+  camera.far_plane = scenery.ground->side;
+  renderer.set_scenery(scenery).value();
+  return camera;
+}
+
+}  // namespace throng::scenes

@@ -1,0 +1,32 @@
+// Small conversions that the scenes share.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "throng/figure.hpp"
+
+namespace throng::scenes {
+
+/// The box round the finest level where a clip starts, or at rest.
+inline Box starting_bounds(const Figure& figure, std::optional<uint32_t> clip) {
+  const std::vector<Vec3> points = figure.pose({.clip = clip}).value().positions;
+  Box box{points.front(), points.front()};
+  for (const Vec3& p : points) {
+    box.min = {std::min(box.min.x, p.x), std::min(box.min.y, p.y), std::min(box.min.z, p.z)};
+    box.max = {std::max(box.max.x, p.x), std::max(box.max.y, p.y), std::max(box.max.z, p.z)};
+  }
+  return box;
+}
+
+/// From 0xRRGGBB, as a colour picker shows it.
+inline Colour srgb(uint32_t code) {
+  const auto linear = [code](int shift) {
+    const float value = static_cast<float>(code >> shift & 0xFF) / 255;
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+  };
+  return {linear(16), linear(8), linear(0)};
+}
+
+}  // namespace throng::scenes
