@@ -1,1 +1,1 @@
-throng_add_tests(source SOURCES evaluate_test.cpp LIBRARIES throng::bake)
+throng_add_tests(source SOURCES add_clips_test.cpp evaluate_test.cpp validate_test.cpp LIBRARIES throng::bake)
