@@ -12,6 +12,7 @@ namespace throng {
 
 /// Reads glTF, GLB, FBX or OBJ, with the files that it names beside it. Nothing is fetched from a network.
 /// Whatever had to be left out or replaced is listed in `Source::warnings`. A file of clips alone is accepted.
+/// FBX and OBJ are parsed in a short-lived child process first, so that a damaged one cannot crash the caller.
 Result<Source> read_model(const std::filesystem::path& path);
 
 /// Reads PNG, JPEG, WebP, TGA, BMP, GIF or PSD.

@@ -20,6 +20,10 @@ inline std::string_view as_text(Bytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
+inline Bytes without_byte_order_mark(Bytes bytes) {
+  return bytes.subspan(as_text(bytes).starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
 /// Changes only the letters A to Z.
 std::string lower_case(std::string_view text);
 

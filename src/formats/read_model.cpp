@@ -5,6 +5,7 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "formats/assimp/assimp.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "source/validate.hpp"
 #include "throng/formats.hpp"
@@ -13,10 +14,9 @@
 namespace throng {
 namespace {
 
-using namespace std::string_view_literals;
 using formats::Import;
 
-enum class Kind { gltf };
+using Reader = void (*)(Import&, formats::Bytes);
 
 /// What people hand over by mistake, by how it starts.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 9> other_kinds{{
@@ -31,15 +31,27 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 9> other_kin
     {"\xFE\xFF", "UTF-16 text. Save it as UTF-8"},
 }};
 
-Kind kind_of(std::string_view text) {
-  if (text.starts_with("glTF")) return Kind::gltf;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+/// OBJ has no signature, so it is told by a line that starts a vertex, after nothing but text.
+bool looks_like_obj(std::string_view text) {
+  const size_t vertex = text.starts_with("v ") ? 0 : text.find("\nv ");
+  return vertex != std::string_view::npos && text.substr(0, vertex).find('\0') == std::string_view::npos;
+}
+
+/// The content decides. The extension counts only for the kinds of text that may start in any way.
+Reader reader_for(std::string_view text, const std::filesystem::path& path) {
+  if (text.starts_with("Kaydara FBX Binary")) return formats::assimp::read_fbx;
+  if (text.starts_with("glTF")) return formats::gltf::read;
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (text.empty()) fail(ErrorCode::bad_file, "the file is empty");
-  if (text.starts_with('{')) return Kind::gltf;
+  if (text.starts_with('{')) return formats::gltf::read;
   for (const auto& [start, what] : other_kinds) {
     if (text.starts_with(start)) fail(ErrorCode::bad_file, "this is {}", what);
   }
+  const std::string extension = formats::lower_case(path.extension().string());
+  if (text.substr(0, 4096).find("FBXHeaderExtension") != std::string_view::npos) return formats::assimp::read_fbx;
+  if (extension == ".fbx" && text.starts_with(';')) return formats::assimp::read_fbx;
+  if (looks_like_obj(text) || (extension == ".obj" && text.find('\0') == std::string_view::npos))
+    return formats::assimp::read_obj;
   fail(ErrorCode::bad_file, "this is not a glTF, GLB, FBX or OBJ model");
 }
 
@@ -79,8 +91,8 @@ Source import_model(const std::filesystem::path& path) {
   const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
   Import import(path);
   import.source.name = path.filename().string();
-  kind_of(formats::as_text(bytes));
-  formats::gltf::read(import, bytes);
+  const formats::Bytes content = formats::without_byte_order_mark(bytes);
+  reader_for(formats::as_text(content), path)(import, content);
   name_roles_after_materials(import);
   drop_unused_images(import.source);
   validate_structure(import.source);

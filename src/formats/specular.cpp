@@ -6,6 +6,7 @@
 #include <array>
 
 #include "base/parallel.hpp"
+#include "formats/srgb.hpp"
 
 namespace throng::formats {
 namespace {
@@ -40,21 +41,15 @@ MetallicRoughness convert(vec4 diffuse, vec4 specular_glossiness) {
 vec4 linear_texel(const Image& image, size_t index) {
   static const std::array<float, 256> linear = [] {
     std::array<float, 256> table{};
-    for (size_t i = 0; i < table.size(); ++i) {
-      const float s = static_cast<float>(i) / 255;
-      table[i] = s <= 0.04045F ? s / 12.92F : std::pow((s + 0.055F) / 1.055F, 2.4F);
-    }
+    for (size_t i = 0; i < table.size(); ++i) table[i] = from_srgb(static_cast<float>(i) / 255);
     return table;
   }();
   const uint8_t* texel = &image.rgba[4 * index];
   return {linear[texel[0]], linear[texel[1]], linear[texel[2]], static_cast<float>(texel[3]) / 255};
 }
 
-vec4 to_srgb(vec4 colour) {
-  for (int i = 0; i < 3; ++i) {
-    colour[i] = colour[i] <= 0.0031308F ? 12.92F * colour[i] : 1.055F * std::pow(colour[i], 1 / 2.4F) - 0.055F;
-  }
-  return colour;
+vec4 srgb_texel(vec4 colour) {
+  return {to_srgb(colour.r), to_srgb(colour.g), to_srgb(colour.b), colour.a};
 }
 
 /// One of the two inputs, as seen from the texels of a map that is being made.
@@ -124,7 +119,7 @@ void convert_to_metallic_roughness(Import& import, const SpecularGlossiness& fro
   material.base_colour = {};
   material.metallic = material.roughness = 1;
   material.base_colour_map =
-      make_map(import, from, either, [](const MetallicRoughness& texel) { return to_srgb(texel.base_colour); });
+      make_map(import, from, either, [](const MetallicRoughness& texel) { return srgb_texel(texel.base_colour); });
   material.metallic_roughness_map =
       make_map(import, from, from.specular_glossiness_map.value_or(either),
                [](const MetallicRoughness& texel) { return vec4(1, texel.roughness, texel.metallic, 1); });

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/posing.hpp"
+#include "throng/edit.hpp"
 #include "throng/formats.hpp"
 
 namespace throng::test {
@@ -68,6 +69,54 @@ TEST(Samples, EveryGltfModelPosesAsInThreeJs) {
     ++models;
   }
   EXPECT_GT(models, 0U);
+}
+
+void expect_the_knights_poses(const Source& source) {
+  const json reference = json::parse(read_text(sample("poses/QuaterniusKnight.json")));
+  ASSERT_EQ(source.clips.size(), reference["clipCount"]);
+  for (const json& expected : reference["clips"]) {
+    const std::string name = expected["name"];
+    const auto clip = std::find_if(source.clips.begin(), source.clips.end(),
+                                   [&](const Clip& candidate) { return name == "HumanArmature|" + candidate.name; });
+    ASSERT_NE(clip, source.clips.end()) << name;
+    EXPECT_NEAR(clip->duration, expected["duration"].get<float>(), 1e-3) << name;
+    for (const json& pose : expected["poses"]) {
+      EXPECT_LT(pose_error(posed_corners(source, &*clip, pose["time"]), pose), 0.015) << name << " at " << pose["time"];
+    }
+  }
+}
+
+TEST(Samples, TheFbxKnightPosesAsItsGlb) {
+  SKIP_WITHOUT_SAMPLES();
+  expect_the_knights_poses(read_model(sample("models/QuaterniusKnightFbx.fbx")).value());
+}
+
+TEST(Samples, TheFbxKnightsClipsMoveItsGlb) {
+  SKIP_WITHOUT_SAMPLES();
+  Source knight = read_model(sample("models/QuaterniusKnight.glb")).value();
+  knight.clips.clear();
+  add_clips(knight, read_model(sample("models/QuaterniusKnightFbx.fbx")).value()).value();
+  expect_the_knights_poses(knight);
+
+  const Source horse = read_model(sample("models/QuaterniusFarmHorse.fbx")).value();
+  EXPECT_TRUE(fails_with(add_clips(knight, horse), ErrorCode::invalid_argument, "its skeleton is not that of"));
+}
+
+TEST(Samples, FbxModelsKeepTheirTrianglesTakesAndInfluences) {
+  SKIP_WITHOUT_SAMPLES();
+  // As the samples' credits count them.
+  for (const auto& [file, triangles, takes, influences] : {std::tuple{"MayaSausage.fbx", 44U, 3U, 1U},
+                                                           {"QuaterniusBird.fbx", 158U, 3U, 5U},
+                                                           {"QuaterniusEagle.fbx", 24'800U, 3U, 7U},
+                                                           {"QuaterniusFarmHorse.fbx", 690U, 6U, 6U},
+                                                           {"QuaterniusKnightFbx.fbx", 956U, 12U, 6U}}) {
+    const Source source = read_model(sample("models") / file).value();
+    EXPECT_EQ(posed_corners(source).size(), 3 * triangles) << file;
+    EXPECT_EQ(source.clips.size(), takes) << file;
+    uint32_t most = 0;
+    for (const Primitive& primitive : source.meshes.at(0).primitives) most = std::max(most, primitive.influences);
+    EXPECT_EQ(most, influences) << file;
+  }
 }
 
 }  // namespace
