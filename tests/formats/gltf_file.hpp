@@ -25,7 +25,7 @@ class GltfFile {
   ~GltfFile();
 
   /// Puts JSON text at a JSON pointer. One that starts with '@' goes from the first primitive.
-  GltfFile& set(std::string pointer, const std::string& json);
+  GltfFile& set(std::string pointer, const std::string& text);
 
   /// Each of these returns the new index, as JSON.
   std::string add_view(const std::string& bytes, size_t stride = 0);
