@@ -2,7 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(throng_cli
-  cli/bake.cpp cli/console.cpp cli/figures.cpp cli/info.cpp cli/json.cpp cli/main.cpp cli/outputs.cpp cli/pose.cpp)
+  cli/bake.cpp cli/baking.cpp cli/console.cpp cli/figures.cpp cli/info.cpp cli/json.cpp cli/main.cpp cli/outputs.cpp
+  cli/pose.cpp cli/report.cpp)
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
 throng_configure_target(throng_cli)
 target_include_directories(throng_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -11,8 +11,10 @@ table='
   figure:   base kernel
   source:   base
   builtin:  base source
-  bake:     base kernel figure source
+  edit:     base source
+  bake:     base kernel figure source edit
   formats:  base source
+  recipe:   base source edit
   gpu:      base kernel
   store:    base kernel figure gpu
   draw:     base kernel figure gpu store

@@ -1,23 +1,51 @@
+#include "cli/baking.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
+#include "cli/report.hpp"
+#include "throng/combine.hpp"
+#include "throng/edit.hpp"
+#include "throng/recipe.hpp"
 
 namespace throng::cli {
+namespace {
+
+/// What the command line gives replaces what the recipe gave.
+void apply_flags(const BakeCommand& command, Source& source, BakeOptions& options) {
+  options.method = command.method.value_or(options.method);
+  options.tolerance = command.tolerance.value_or(options.tolerance);
+  options.rotation_degrees = command.rotation_degrees.value_or(options.rotation_degrees);
+  if (!command.clips.empty()) options.clips = command.clips;
+  if (!command.drop.empty()) options.drop = command.drop;
+  if (!command.in_place.empty()) options.in_place = command.in_place;
+  if (command.height) options.height = command.height;
+  if (command.fps) options.fps = command.fps;
+  if (command.no_interpolation) options.interpolate = false;
+  for (const Socket& socket : command.sockets) {
+    std::erase_if(source.sockets, [&](const Socket& other) { return other.name == socket.name; });
+    source.sockets.push_back(socket);
+  }
+}
+
+}  // namespace
 
 void run(const BakeCommand& command, Gpu& /*gpu*/) {
-  check_output(command.output, ".throng");
+  if (!command.estimate) check_output(command.output, ".throng");
+  Source source = read_source(command.model.text);
+  for (const std::string& file : command.clips_from) add_clips(source, read_source(file)).value();
+  for (const std::string& file : command.levels) add_level(source, read_source(file)).value();
   BakeOptions options;
-  options.method = command.method.value_or(options.method);
-  options.clips = command.clips;
-  options.height = command.height;
-  options.tolerance = command.tolerance.value_or(options.tolerance);
-  options.fps = command.fps;
-  options.interpolate = !command.no_interpolation;
+  if (command.recipe) apply_recipe(*command.recipe, source, options).value();
+  apply_flags(command, source, options);
 
-  const Figure figure = bake(read_source(command.model), options).value();
+  if (command.estimate) {
+    report_warnings(source);
+    const FigureMemory memory = estimate_memory(std::move(source), WatchedBake(options, false).options()).value();
+    return print_memory(memory);
+  }
+  const Figure figure = bake_source(std::move(source), options, !command.model.no_cache);
   figure.save(command.output).value();
-  fmt::print("Wrote {}: {}, {}, {} in memory\n", command.output, counted(figure.clips().size(), "clip"),
-             counted(figure.levels().size(), "level"), byte_size(figure.memory().total()));
+  fmt::print("Wrote {}: {}\n", printable(command.output), summary_of(figure));
 }
 
 }  // namespace throng::cli

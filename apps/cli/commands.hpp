@@ -17,14 +17,22 @@ namespace throng::cli {
 class Gpu;
 
 struct BakeCommand {
-  std::string model;
+  FigureName model;
   std::string output;
+  std::optional<std::string> recipe;
+  std::vector<std::string> clips_from;
+  std::vector<std::string> levels;
+  std::vector<Socket> sockets;
   std::optional<Method> method;
   std::vector<std::string> clips;
+  std::vector<std::string> drop;
+  std::vector<std::string> in_place;
+  std::optional<Vec3> rotation_degrees;
   std::optional<float> fps;
   std::optional<float> tolerance;
   std::optional<float> height;
   bool no_interpolation = false;
+  bool estimate = false;
 };
 
 struct InfoCommand {
@@ -62,6 +70,7 @@ struct RenderCommand {
 
 struct DemoCommand {
   std::string name = "field";
+  bool no_cache = false;
   uint64_t count = 20'000;
   PictureOptions picture{.output = "throng-demo.png"};
 };

@@ -3,6 +3,12 @@
 #include <cstdio>
 #include <ranges>
 
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
 namespace throng::cli {
 namespace {
 
@@ -20,6 +26,10 @@ void report_error(std::string_view message) {
 
 void report_warning(std::string_view message) {
   report("warning", message);
+}
+
+bool errors_go_to_terminal() {
+  return isatty(fileno(stderr)) != 0;
 }
 
 void finish_output() {

@@ -20,6 +20,8 @@ template <typename... Args>
 void report_error(std::string_view message);
 void report_warning(std::string_view message);
 
+bool errors_go_to_terminal();
+
 /// Fails if standard output did not take all that was printed.
 void finish_output();
 

@@ -5,7 +5,8 @@ namespace throng::cli {
 
 void run(const DemoCommand& command, Gpu& gpu) {
   if (command.name != "field") refuse("no demo named \"{}\". The demos: field.", command.name);
-  run(RenderCommand{.figure = {"builtin:blocky"}, .count = command.count, .picture = command.picture}, gpu);
+  run(RenderCommand{.figure = {"builtin:blocky", command.no_cache}, .count = command.count, .picture = command.picture},
+      gpu);
 }
 
 }  // namespace throng::cli

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -24,6 +25,11 @@ CLI::Option* add_parsed(CLI::App* app, const std::string& flag, const std::strin
     if (!parse(text)) throw CLI::ValidationError(fmt::format("{} takes {}, not \"{}\"", flag, form, text));
   };
   return app->add_option_function<std::string>(flag, take, help)->type_name(form);
+}
+
+void add_repeated(CLI::App* app, const std::string& flag, const std::string& form, const std::string& help,
+                  const std::function<bool(std::string_view)>& parse) {
+  add_parsed(app, flag, form, help, parse)->trigger_on_parse();
 }
 
 template <typename T, typename Target>
@@ -71,8 +77,26 @@ CLI::Option* add_output(CLI::App* app, std::string& path, const std::string& for
   return app->add_option("-o,--output", path, "The file to write")->type_name(form);
 }
 
-void add_figure(CLI::App* app, const std::string& flag, FigureName& figure) {
-  app->add_option(flag, figure.text, "A .throng file, a model file, or builtin:blocky")->required()->type_name("");
+void add_cache_flag(CLI::App* app, bool& no_cache) {
+  app->add_flag("--no-cache", no_cache, "Neither read nor write the cache of bakes");
+}
+
+CLI::Option* add_figure(CLI::App* app, const std::string& flag, FigureName& figure) {
+  add_cache_flag(app, figure.no_cache);
+  return add_parsed(app, flag, flag.starts_with('-') ? "FIGURE" : "", "A .throng file, a model file, or builtin:blocky",
+                    [&figure](std::string_view text) { return figure.text = text, true; })
+      ->required();
+}
+
+void add_patterns(CLI::App* app, const std::string& flag, std::vector<std::string>& patterns, const std::string& help) {
+  add_repeated(app, flag, "A,B", help, [&patterns](std::string_view text) {
+    for (const auto part : std::views::split(text, ',')) {
+      std::string pattern(part.begin(), part.end());
+      pattern.erase(0, pattern.find_first_not_of(' '));
+      if (!pattern.empty()) patterns.push_back(pattern);
+    }
+    return !patterns.empty();
+  });
 }
 
 void add_picture(CLI::App* app, PictureOptions& picture) {
@@ -93,20 +117,45 @@ void add_picture(CLI::App* app, PictureOptions& picture) {
   add_number(app, "--seed", picture.seed, "NUMBER", "Picks another scatter (1)");
 }
 
+/// One angle about Y, or three about X, Y and Z.
+bool parse_degrees(std::string_view text, Vec3& degrees) {
+  const size_t first = text.find(',');
+  const size_t last = text.rfind(',');
+  if (first == std::string_view::npos) return parse_number(text, degrees.y);
+  return first != last && parse_number(text.substr(0, first), degrees.x) &&
+         parse_number(text.substr(first + 1, last - first - 1), degrees.y) &&
+         parse_number(text.substr(last + 1), degrees.z);
+}
+
 void declare(CLI::App* app, BakeCommand& command) {
-  app->add_option("MODEL", command.model, "A glTF, FBX or OBJ file, or builtin:blocky")->required()->type_name("");
-  add_output(app, command.output, "F.throng")->required();
+  add_figure(app, "MODEL", command.model)->description("A glTF, FBX or OBJ file, or builtin:blocky");
+  const CLI::Option* output = add_output(app, command.output, "F.throng");
   add_choice<Method>(app, "--method", command.method,
                      {{"auto", Method::automatic}, {"bones", Method::bones}, {"vertex", Method::vertices}},
                      "How mesh levels store their motion (auto)");
-  app->add_option("--clips", command.clips, "The clips to keep (all)")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+  add_patterns(app, "--clips", command.clips, "The clips to keep; * and ? are wildcards (all)");
+  add_patterns(app, "--drop", command.drop, "Nodes whose meshes are left out");
+  add_patterns(app, "--in-place", command.in_place, "Clips whose travel becomes their stride");
   add_number(app, "--fps", command.fps, "NUMBER", "Frames a second, whatever the tolerance");
   add_number(app, "--tolerance", command.tolerance, "FRACTION", "Of the figure's size, that a pose may stray (0.0025)");
-  add_number(app, "--height", command.height, "METRES", "Scale the figure to this height, and stand it on y = 0");
   app->add_flag("--no-interpolation", command.no_interpolation, "Show the nearest frame instead of blending two");
+  add_number(app, "--height", command.height, "METRES", "Scale the figure to this height, and stand it on y = 0");
+  add_parsed(app, "--rotate", "Y|X,Y,Z", "Turn the model, in degrees",
+             [&command](std::string_view text) { return parse_degrees(text, command.rotation_degrees.emplace()); });
+  add_repeated(app, "--socket", "NAME=JOINT", "A place for equipment", [&command](std::string_view text) {
+    const size_t equals = text.find('=');
+    command.sockets.push_back({std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))});
+    return equals > 0 && equals < text.size() - 1;
+  });
+  add_repeated(app, "--clips-from", "FILE", "Add the clips of a file with the same skeleton",
+               [&command](std::string_view text) { return command.clips_from.emplace_back(text), true; });
+  add_repeated(app, "--level", "FILE", "Add an artist's coarser mesh on the same rig",
+               [&command](std::string_view text) { return command.levels.emplace_back(text), true; });
+  add_text(app, "--recipe", command.recipe, "R.json", "Edits and options from a file; flags replace its options");
+  app->add_flag("--estimate", command.estimate, "Print the memory that the figure would take, and write nothing");
+  app->parse_complete_callback([&command, output] {
+    if (!command.estimate && output->empty()) throw CLI::RequiredError("--output");
+  });
 }
 
 void declare(CLI::App* app, InfoCommand& command) {
@@ -135,6 +184,7 @@ void declare(CLI::App* app, DemoCommand& command) {
   app->add_option("NAME", command.name, "The demo (field)")->type_name("");
   add_output(app, command.picture.output, "OUT.png");
   add_number(app, "--count", command.count, "NUMBER", "Members in the crowd (20000)");
+  add_cache_flag(app, command.no_cache);
   add_picture(app, command.picture);
 }
 
@@ -207,7 +257,7 @@ class CommandLine {
     const auto command = std::make_shared<Command>();
     CLI::App* app = parent->add_subcommand(name, help);
     declare(app, *command);
-    app->callback([this, command] { chosen_ = [this, command] { run(*command, gpu_); }; });
+    app->final_callback([this, command] { chosen_ = [this, command] { run(*command, gpu_); }; });
   }
 
   [[nodiscard]] std::string words_so_far() const {

@@ -1,6 +1,7 @@
 // Turns a `Source` into a `Figure`.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -20,10 +21,18 @@ enum class Method {
   vertices,
 };
 
+/// A pattern is a name, an index, or a name in which `*` stands for any text and `?` for one character.
+/// One that matches nothing is an error.
 struct BakeOptions {
   Method method = Method::automatic;
-  /// The clips to keep, in this order, by name or index. Empty: all of them.
+  /// Patterns for the clips to keep, in this order. Empty: all of them.
   std::vector<std::string> clips;
+  /// Patterns for nodes whose meshes are left out, with those of the nodes below them.
+  std::vector<std::string> drop;
+  /// Patterns for clips that travel over the ground, and should play on the spot. See `ClipInfo::stride`.
+  std::vector<std::string> in_place;
+  /// Turns the model about X, then Y, then Z, so that it stands upright and faces +Z.
+  Vec3 rotation_degrees;
   /// Scales the figure to be this tall at rest, and stands it on y = 0. Unset: the source's space and units.
   std::optional<float> height;
   /// How far a baked pose may stray from the source's, as a fraction of the figure's diagonal.
@@ -33,6 +42,9 @@ struct BakeOptions {
   std::optional<float> fps;
   /// Blend between frames. Without it members show the nearest frame, which is cheaper and looks hand-animated.
   bool interpolate = true;
+  /// A folder that remembers bakes by the source's contents, these options and the baker's own code. It is kept
+  /// under a gigabyte, processes may share it, and trouble with it only costs time. Empty: none.
+  std::filesystem::path cache;
   /// Told the step in hand and the fraction of the bake that is done, from any thread but one call at a time.
   /// Returning false cancels the bake.
   std::function<bool(std::string_view step, float done)> progress;
@@ -40,6 +52,10 @@ struct BakeOptions {
 
 /// Uses every core. The same source and options give the same figure, byte for byte.
 Result<Figure> bake(Source source, const BakeOptions& options = {});
+
+/// Exactly what `bake` would give as `Figure::memory`, even past the limit. It plans the levels and their frames,
+/// which takes much of a bake's time, but samples and stores no frame.
+Result<FigureMemory> estimate_memory(Source source, const BakeOptions& options = {});
 
 /// A figure generated in code. "blocky" is a person of boxes, 1.8 m tall, who walks, waves, dances and jumps.
 Result<Source> builtin_source(std::string_view name);

@@ -6,7 +6,6 @@
 #include "bake/silhouette.hpp"
 #include "bake/simplify.hpp"
 #include "base/failure.hpp"
-#include "base/parallel.hpp"
 
 namespace throng {
 namespace {
@@ -96,14 +95,16 @@ std::vector<MeshLevel> artist_levels(const Model& model, const Materials& materi
 
 }  // namespace
 
-std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey) {
+std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey,
+                                        Progress& progress) {
   if (model.meshes.size() > 1) return artist_levels(model, materials, survey);
 
   const TriangleMesh& full = model.meshes.front();
-  const std::vector<SimplifiedMesh> simplified = simplify(model, survey, triangle_ladder(full.triangles()));
+  const std::vector<SimplifiedMesh> simplified = simplify(model, survey, triangle_ladder(full.triangles()), progress);
+  progress.begin("measuring levels", 0.35F);
   const double wanted = coverage(full, model, materials, survey);
   std::vector<MeshLevel> candidates(simplified.size());
-  parallel_for(simplified.size(), [&](size_t i) {
+  progress.run(simplified.size(), [&](size_t i) {
     candidates[i].mesh = with_coverage(simplified[i], wanted, model, materials, survey);
     candidates[i].error = measure_error(candidates[i].mesh, model, materials, survey);
   });

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "bake/progress.hpp"
 #include "bake/survey.hpp"
 
 namespace throng {
@@ -13,6 +14,7 @@ struct MeshLevel {
 
 /// The full mesh, then ever coarser ones with ever larger errors: the artist's if there are any, or else simplified
 /// ones that cover as much of the screen as the full mesh does.
-std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey);
+std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey,
+                                        Progress& progress);
 
 }  // namespace throng

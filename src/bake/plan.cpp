@@ -44,8 +44,8 @@ Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress)
     : interpolate(options.interpolate), materials(source), model(checked_flatten(source, materials, options.method)) {
   progress.begin("surveying", 0.1F);
   survey = throng::survey(model, materials);
-  progress.begin("simplifying", 0.35F);
-  for (MeshLevel& level : make_mesh_levels(model, materials, survey)) {
+  progress.begin("simplifying", 0.2F);
+  for (MeshLevel& level : make_mesh_levels(model, materials, survey, progress)) {
     PlannedMesh& mesh = meshes.emplace_back(PlannedMesh{std::move(level)});
     for (const Vertex& vertex : mesh.level.mesh.vertices) {
       mesh.influences = std::max(mesh.influences, model.deformations[vertex.origin].influence_count);

@@ -5,6 +5,8 @@
 #include "bake/model.hpp"
 #include "base/failure.hpp"
 #include "base/names.hpp"
+#include "edit/patterns.hpp"
+#include "edit/travel.hpp"
 #include "source/validate.hpp"
 
 namespace throng {
@@ -16,22 +18,29 @@ void require_positive(std::optional<float> value, std::string_view name) {
   }
 }
 
-void keep_clips(Source& source, std::span<const std::string> wanted) {
-  if (wanted.empty()) return;
-  const std::vector<std::string> names = names_of(source.clips);
-  std::vector<bool> taken(names.size());
+void keep_clips(Source& source, std::span<const std::string> patterns) {
+  if (patterns.empty()) return;
   std::vector<Clip> kept;
-  for (const std::string& name : wanted) {
-    const uint32_t index = find_by_name_or_index("clip", name, names);
-    if (!taken[index]) kept.push_back(std::move(source.clips[index]));
-    taken[index] = true;
+  for (const uint32_t clip : find_matches("clip", patterns, names_of(source.clips))) {
+    kept.push_back(std::move(source.clips[clip]));
   }
   source.clips = std::move(kept);
 }
 
-void add_root(Source& source) {
+/// The nodes stay, since joints and sockets may need them.
+void drop_meshes(Source& source, std::span<const std::string> patterns) {
+  for (const uint32_t node : find_meshes_below(source, patterns)) source.nodes[node].mesh.reset();
+  for (Clip& clip : source.clips) {
+    std::erase_if(clip.channels, [&](const Channel& channel) {
+      return channel.property == Property::morph_weights && !source.nodes[channel.node].mesh;
+    });
+  }
+}
+
+void add_root(Source& source, Quat rotation) {
   for (Node& node : source.nodes) node.parent = node.parent.value_or(source.nodes.size());
-  source.nodes.emplace_back();
+  source.nodes.push_back({.rest = {.rotation = rotation}});
+  for (Clip& clip : source.clips) clip.stride = to_public(to_glm(rotation) * to_glm(clip.stride));
 }
 
 void fit_height(Source& source, float height) {
@@ -52,9 +61,15 @@ void prepare(Source& source, const BakeOptions& options) {
   require_positive(options.tolerance, "tolerance");
   require_positive(options.fps, "frame rate");
   require_positive(options.height, "height");
+  if (!is_finite(to_glm(options.rotation_degrees))) fail(ErrorCode::invalid_argument, "the rotation is not finite");
   validate(source);
+  drop_meshes(source, options.drop);
+  const Quat rotation = from_degrees(options.rotation_degrees);
+  for (const uint32_t clip : find_matches("clip", options.in_place, names_of(source.clips))) {
+    take_out_travel(source, clip, rotation);
+  }
   keep_clips(source, options.clips);
-  add_root(source);
+  add_root(source, rotation);
   if (options.height) fit_height(source, *options.height);
 }
 

@@ -26,9 +26,12 @@ class Progress {
     parallel_for(count, [&](size_t index) {
       task(index);
       const std::lock_guard lock(mutex_);
-      report(from_ + (until_ - from_) * static_cast<float>(++done) / static_cast<float>(count));
+      advance(static_cast<float>(++done) / static_cast<float>(count));
     });
   }
+
+  /// Says what fraction of the current step is done. From one thread at a time.
+  void advance(float fraction) const { report(from_ + (until_ - from_) * fraction); }
 
  private:
   void report(float done) const {

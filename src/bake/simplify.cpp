@@ -70,8 +70,9 @@ class Simplifier {
   }
 
   /// Returns whether any triangles are left.
-  bool reduce_to(uint32_t triangles) {
-    while (alive_ > triangles && !queue_.empty()) {
+  bool reduce_to(uint32_t triangles, const Progress& progress) {
+    for (uint32_t turn = 0; alive_ > triangles && !queue_.empty(); ++turn) {
+      if (turn % 8192 == 0) progress.advance(1 - static_cast<float>(alive_) / static_cast<float>(faces_.size()));
       const Collapse next = queue_.top();
       queue_.pop();
       if (next.version != sites_[next.from].version) continue;
@@ -320,12 +321,13 @@ class Simplifier {
 
 }  // namespace
 
-std::vector<SimplifiedMesh> simplify(const Model& model, const Survey& survey, std::span<const uint32_t> triangles) {
+std::vector<SimplifiedMesh> simplify(const Model& model, const Survey& survey, std::span<const uint32_t> triangles,
+                                     const Progress& progress) {
   std::vector<SimplifiedMesh> meshes;
   if (triangles.empty()) return meshes;
   Simplifier simplifier(model, survey);
   for (const uint32_t count : triangles) {
-    if (!simplifier.reduce_to(count)) break;
+    if (!simplifier.reduce_to(count, progress)) break;
     meshes.push_back(simplifier.snapshot());
   }
   return meshes;

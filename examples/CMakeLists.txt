@@ -1,0 +1,9 @@
+# Each example runs as a test, in the build folder.
+function(throng_add_example name)
+  add_executable(example_${name} ${name}.cpp)
+  throng_configure_target(example_${name})
+  target_link_libraries(example_${name} PRIVATE ${ARGN})
+  add_test(NAME Example.${name} COMMAND example_${name})
+endfunction()
+
+throng_add_example(bake_from_arrays throng::bake)

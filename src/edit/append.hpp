@@ -1,0 +1,53 @@
+// Copies one source's parts into another, renumbering what they refer to.
+#pragma once
+
+#include <algorithm>
+
+#include "source/validate.hpp"
+
+namespace throng {
+
+template <typename T>
+uint32_t append(std::vector<T>& list, T item) {
+  list.push_back(std::move(item));
+  return static_cast<uint32_t>(list.size() - 1);
+}
+
+/// An image that `into` has already is shared.
+inline uint32_t append_material(Source& into, const Source& from, Material material) {
+  for (const auto map : material_maps) {
+    std::optional<Texture>& texture = material.*map;
+    if (!texture) continue;
+    const Image& image = from.images[texture->image];
+    texture->image = static_cast<uint32_t>(std::ranges::find(into.images, image) - into.images.begin());
+    if (texture->image == into.images.size()) into.images.push_back(image);
+  }
+  return append(into.materials, std::move(material));
+}
+
+/// `materials` gives the place in `into` of each material of `from`. Returns that of its first mesh.
+inline uint32_t append_meshes(Source& into, const Source& from, const std::vector<uint32_t>& materials) {
+  const auto first = static_cast<uint32_t>(into.meshes.size());
+  for (Mesh mesh : from.meshes) {
+    for (Primitive& primitive : mesh.primitives) {
+      if (primitive.material) primitive.material = materials[*primitive.material];
+    }
+    into.meshes.push_back(std::move(mesh));
+  }
+  return first;
+}
+
+inline void append_warnings(Source& into, const Source& from) {
+  for (const std::string& warning : from.warnings) {
+    into.warnings.push_back(from.name.empty() ? warning : from.name + ": " + warning);
+  }
+}
+
+/// Zero if the artist made no coarser levels.
+inline uint32_t coarsest_level(const Source& source) {
+  uint32_t level = 0;
+  for (const Node& node : source.nodes) level = std::max(level, node.mesh ? node.level : 0);
+  return level;
+}
+
+}  // namespace throng

@@ -1,0 +1,241 @@
+#include "throng/recipe.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/names.hpp"
+#include "base/vectors.hpp"
+#include "edit/append.hpp"
+#include "edit/patterns.hpp"
+#include "edit/retime.hpp"
+#include "edit/travel.hpp"
+#include "recipe/setting.hpp"
+#include "throng/combine.hpp"
+#include "throng/edit.hpp"
+#include "throng/formats.hpp"
+#include "throng/limits.hpp"
+
+namespace throng {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Setting::Kind;
+
+constexpr float default_loop_seconds = 0.25F;
+
+std::span<const Setting> items_of(const Setting& object, std::string_view key) {
+  const Setting* list = object.find(key);
+  return list != nullptr ? list->items() : std::span<const Setting>();
+}
+
+std::span<const Setting> members_of(const Setting& object, std::string_view key) {
+  const Setting* inner = object.find(key);
+  return inner != nullptr ? inner->members() : std::span<const Setting>();
+}
+
+Vec3 vector_of(const Setting& setting) {
+  const std::vector<float> xyz = setting.numbers(3);
+  return {xyz[0], xyz[1], xyz[2]};
+}
+
+/// One number is a turn about Y.
+Vec3 degrees_of(const Setting& setting) {
+  return setting.is(Kind::list) ? vector_of(setting) : Vec3{0, setting.number(), 0};
+}
+
+/// A bare number is an index.
+std::string pattern_of(const Setting& setting) {
+  return setting.is(Kind::number) ? fmt::format("{}", setting.number()) : setting.text();
+}
+
+template <typename Items>
+std::vector<uint32_t> find_named(const Setting& where, std::string_view kind, const std::string& pattern,
+                                 const Items& items) {
+  return where.blamed([&] { return find_matches(kind, {&pattern, 1}, names_of(items)); });
+}
+
+class Cook {
+ public:
+  Cook(fs::path folder, Source& source, BakeOptions& options)
+      : folder_(std::move(folder)), source_(source), options_(options) {}
+
+  void follow(const Setting& recipe) {
+    recipe.allow_keys({"method", "tolerance", "fps", "interpolate", "height", "rotate", "clips_from", "levels", "edits",
+                       "riders", "sockets", "roles", "clips", "drop", "in_place"});
+    set_options(recipe);
+    add_clips_from(recipe, source_);
+    for (const Setting& file : items_of(recipe, "levels")) {
+      const Source coarser = read_source(file);
+      file.blamed([&] { add_level(source_, coarser).value(); });
+    }
+    for (const Setting& edit : items_of(recipe, "edits")) edit_clips(edit);
+    for (const Setting& rider : items_of(recipe, "riders")) seat_rider(rider);
+    for (const Setting& socket : members_of(recipe, "sockets")) set_socket(socket);
+    for (const Setting& role : members_of(recipe, "roles")) set_role(role);
+    set_patterns(recipe);
+  }
+
+ private:
+  /// From the recipe's folder, with either slash.
+  [[nodiscard]] fs::path path_of(const Setting& file) const {
+    std::u8string name(file.text().begin(), file.text().end());
+    if (name.empty() || name.find(u8'\0') != std::u8string::npos) file.reject("this is no file's name");
+    std::ranges::replace(name, u8'\\', u8'/');
+    return folder_ / name;
+  }
+
+  [[nodiscard]] Source read_source(const Setting& file) const {
+    constexpr std::string_view builtin = "builtin:";
+    const fs::path path = path_of(file);
+    return file.blamed([&] {
+      return (file.text().starts_with(builtin) ? builtin_source(file.text().substr(builtin.size())) : read_model(path))
+          .value();
+    });
+  }
+
+  void set_options(const Setting& recipe) {
+    if (const Setting* method = recipe.find("method")) {
+      options_.method = static_cast<Method>(method->choice({"auto", "bones", "vertex"}));
+    }
+    if (const Setting* tolerance = recipe.find("tolerance")) options_.tolerance = tolerance->positive_number();
+    if (const Setting* fps = recipe.find("fps")) options_.fps = fps->positive_number();
+    if (const Setting* interpolate = recipe.find("interpolate")) options_.interpolate = interpolate->flag();
+    if (const Setting* height = recipe.find("height")) options_.height = height->positive_number();
+    if (const Setting* rotate = recipe.find("rotate")) options_.rotation_degrees = degrees_of(*rotate);
+  }
+
+  /// The bake would find a wrong pattern too, but could not say on which line.
+  void set_patterns(const Setting& recipe) {
+    const auto set = [&](std::string_view key, std::vector<std::string>& patterns, const auto& check) {
+      if (recipe.find(key) != nullptr) patterns.clear();
+      for (const Setting& item : items_of(recipe, key)) {
+        patterns.push_back(pattern_of(item));
+        item.blamed([&] { check(std::span(patterns).last(1)); });
+      }
+    };
+    const auto check_clips = [&](std::span<const std::string> one) {
+      find_matches("clip", one, names_of(source_.clips));
+    };
+    set("clips", options_.clips, check_clips);
+    set("in_place", options_.in_place, check_clips);
+    set("drop", options_.drop, [&](std::span<const std::string> one) { find_meshes_below(source_, one); });
+  }
+
+  void add_clips_from(const Setting& object, Source& into) const {
+    for (const Setting& file : items_of(object, "clips_from")) {
+      const Source from = read_source(file);
+      file.blamed([&] { add_clips(into, from).value(); });
+    }
+  }
+
+  void edit_clips(const Setting& edit) {
+    edit.allow_keys({"clip", "copy", "name", "trim", "loop", "events", "share", "stride"});
+    const Setting* copy = edit.find("copy");
+    if (copy != nullptr && edit.find("clip") != nullptr) copy->reject("give \"clip\" or \"copy\", but not both");
+    const Setting& which = copy != nullptr ? *copy : edit.need("clip");
+    std::vector<uint32_t> clips = find_named(which, "clip", pattern_of(which), source_.clips);
+
+    if (const Setting* name = copy != nullptr ? &edit.need("name") : edit.find("name")) {
+      if (clips.size() > 1)
+        name->reject(fmt::format("\"{}\" fits {} clips, and a name fits one", pattern_of(which), clips.size()));
+      if (copy != nullptr) {
+        copy->blamed([&] { check_limit("clips", source_.clips.size() + 1, limits::clips); });
+        clips = {append(source_.clips, source_.clips[clips.front()])};
+      }
+      source_.clips[clips.front()].name = name->text();
+      if (std::ranges::count(source_.clips, name->text(), &Clip::name) > 1) {
+        name->reject(fmt::format("another clip is named \"{}\"", name->text()));
+      }
+    }
+    for (const uint32_t clip : clips) edit_clip(edit, clip);
+  }
+
+  void edit_clip(const Setting& edit, uint32_t index) {
+    Clip& clip = source_.clips[index];
+    if (const Setting* trim = edit.find("trim")) {
+      const std::vector<float> times = trim->numbers(2);
+      trim->blamed([&] { trim_clip(clip, times[0], times[1]); });
+    }
+    if (const Setting* loop = edit.find("loop"); loop != nullptr && (loop->is(Kind::number) || loop->flag())) {
+      // Otherwise closing the loop would drag the figure back to where it started.
+      take_out_travel(source_, index, from_degrees(options_.rotation_degrees));
+      close_loop(clip, loop->is(Kind::number) ? loop->positive_number() : default_loop_seconds);
+    }
+    if (const Setting* stride = edit.find("stride")) clip.stride = vector_of(*stride);
+    if (const Setting* share = edit.find("share")) clip.share = share->number() == 0 ? 0 : share->positive_number();
+    if (edit.find("events") != nullptr) clip.events.clear();
+    for (const Setting& event : members_of(edit, "events")) {
+      for (const Setting& time : event.items()) {
+        if (time.number() < 0 || time.number() > clip.duration) {
+          time.reject(fmt::format("{} s is outside clip \"{}\", which runs from 0 to {} s", time.number(), clip.name,
+                                  clip.duration));
+        }
+        clip.events.push_back({event.key(), time.number()});
+      }
+    }
+  }
+
+  void seat_rider(const Setting& entry) {
+    entry.allow_keys({"model", "joint", "position", "rotate", "scale", "prefix", "clips", "clips_from"});
+    Seat seat{.node = pattern_of(entry.need("joint"))};
+    if (const Setting* position = entry.find("position")) seat.offset.position = vector_of(*position);
+    if (const Setting* rotate = entry.find("rotate")) seat.offset.rotation = from_degrees(degrees_of(*rotate));
+    if (const Setting* scale = entry.find("scale")) seat.offset.scale = to_public(vec3(scale->positive_number()));
+    if (const Setting* prefix = entry.find("prefix")) seat.prefix = prefix->text();
+    for (const Setting& pair : members_of(entry, "clips")) seat.clips.emplace_back(pair.key(), pattern_of(pair));
+    Source rider = read_source(entry.need("model"));
+    add_clips_from(entry, rider);
+    entry.blamed([&] { add_rider(source_, rider, seat).value(); });
+  }
+
+  void set_socket(const Setting& socket) {
+    const std::string& node = socket.text();
+    const std::vector<std::string> names = names_of(source_.nodes);
+    if (std::ranges::find(names, node) == names.end()) socket.blamed([&] { fail_unknown_name("node", node, names); });
+    std::erase_if(source_.sockets, [&](const Socket& other) { return other.name == socket.key(); });
+    source_.sockets.push_back({socket.key(), node});
+  }
+
+  void set_role(const Setting& entry) {
+    const std::vector<uint32_t> materials = find_named(entry, "material", entry.key(), source_.materials);
+    if (!entry.is(Kind::object)) {
+      for (const uint32_t material : materials) source_.materials[material].role = entry.text();
+      return;
+    }
+    entry.allow_keys({"role", "mask", "red", "green", "blue"});
+    const Setting& file = entry.need("mask");
+    const fs::path path = path_of(file);
+    const uint32_t image = append(source_.images, file.blamed([&] { return read_image(path).value(); }));
+    const auto text_of = [&](std::string_view key) { return entry.find(key) != nullptr ? entry.need(key).text() : ""; };
+    const std::array roles{text_of("red"), text_of("green"), text_of("blue")};
+    if (roles == std::array<std::string, 3>{}) entry.reject("a mask needs a role for \"red\", \"green\" or \"blue\"");
+    for (const uint32_t index : materials) {
+      Material& material = source_.materials[index];
+      if (entry.find("role") != nullptr) material.role = text_of("role");
+      material.role_mask = material.base_colour_map.value_or(Texture{});  // It lies as the colours do.
+      material.role_mask->image = image;
+      material.mask_roles = roles;
+    }
+  }
+
+  fs::path folder_;
+  Source& source_;
+  BakeOptions& options_;
+};
+
+}  // namespace
+
+Result<void> apply_recipe(const fs::path& recipe, Source& source, BakeOptions& options) {
+  if (Result<void> valid = guarded(source.name, [&] { validate_structure(source); }); !valid) return valid;
+  return guarded(recipe.string(), [&] {
+    const std::vector<uint8_t> bytes = read_file(recipe, limits::recipe_bytes);
+    const Setting settings = Setting::parse({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    Source edited = source;
+    BakeOptions chosen = options;
+    Cook(recipe.parent_path(), edited, chosen).follow(settings);
+    source = std::move(edited);
+    options = std::move(chosen);
+  });
+}
+
+}  // namespace throng
