@@ -19,7 +19,7 @@ table='
   store:    base kernel figure gpu
   draw:     base kernel figure gpu store
   stage:    base kernel figure gpu store draw
-  renderer: base gpu
+  renderer: base kernel gpu
 '
 
 declare -A allowed

@@ -9,7 +9,7 @@
 
 namespace throng {
 
-/// Vulkan 1.3, with `synchronization2`, `dynamicRendering` and `shaderDemoteToHelperInvocation` enabled.
+/// Vulkan 1.3, with `synchronization2`, `dynamicRendering` and `multiview` enabled.
 /// Everything here must outlive the stage.
 struct DeviceLoan {
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
@@ -19,9 +19,8 @@ struct DeviceLoan {
   uint32_t queue_family = 0;  ///< Of the command buffers. It needs graphics and compute.
   VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
 
-  // Optional features that the host has enabled.
-  bool int64_atomics = false;  ///< `shaderInt64` and `shaderBufferInt64Atomics`. They save far members a pass.
-  bool multiview = false;      ///< Stereo views need it.
+  /// Whether `shaderInt64` and `shaderBufferInt64Atomics` are enabled too. They save far members a pass.
+  bool int64_atomics = false;
 };
 
 /// What a draw writes to its one colour attachment. All cover the same pixels.

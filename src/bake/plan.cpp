@@ -94,13 +94,14 @@ void Plan::choose_frames(const BakeOptions& options, Progress& progress) {
 
 void Plan::choose_encodings(Method method) {
   uint64_t spent = 0;
-  for (auto mesh = meshes.rbegin(); mesh != meshes.rend(); ++mesh) {
-    spent += vertex_frame_bytes(*mesh);
-    const bool affordable = spent <= vertex_frame_budget && mesh->level.error >= finest_baked_error * survey.size;
+  for (size_t level = meshes.size(); level-- > 0;) {
+    PlannedMesh& mesh = meshes[level];
+    spent += vertex_frame_bytes(mesh);
+    const bool affordable = spent <= vertex_frame_budget && mesh.level.error >= finest_baked_error * survey.size;
     const bool baked =
         method == Method::vertices || !model.morph_offsets.empty() || (method == Method::automatic && affordable);
-    mesh->encoding = baked ? Encoding::vertices : Encoding::bones;
-    if (!baked) mesh->intervals = bone_intervals;
+    mesh.encoding = baked ? Encoding::vertices : Encoding::bones;
+    if (!baked) mesh.intervals = bone_intervals;
   }
 }
 

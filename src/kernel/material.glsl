@@ -38,3 +38,7 @@ KERNEL_CONSTANT float max_swatch_emission = 4.0f;
 KERNEL_FUNCTION uint surface_texels(uint features) {
   return (features & feature_second_uv) != 0u ? 2u : 1u;
 }
+
+KERNEL_FUNCTION vec3 look_tint(uvec4 look) {
+  return vec3(unpackHalf2x16(look.x), unpackHalf2x16(look.y).x);
+}

@@ -57,6 +57,11 @@ uint pack_normal(vec3 normal, int bits) {
   return signed_field(best.x, bits) | signed_field(best.y, bits) << bits;
 }
 
+std::pair<vec4, vec4> split_origin(dvec3 origin) {
+  const vec3 high(origin);
+  return {vec4(high, 0), vec4(origin - dvec3(high), 0)};
+}
+
 TexelPair pack_placement(const Transform& transform) {
   const Quat& r = transform.rotation;
   // Decoding normalises, so the largest component may use the whole range.
@@ -125,7 +130,13 @@ uvec4 pack_track(uint clip, uint repeat, int64_t start, double phase, double cyc
 }
 
 uvec4 pack_ramp(int64_t start, int64_t duration, float weight) {
-  return {pack_time(start), bits_of(1.0F / static_cast<float>(std::max<int64_t>(duration, 1))), bits_of(weight)};
+  // A cut rises over the tick before its moment.
+  if (duration <= 0) return {pack_time(start - 1), bits_of(1), bits_of(weight)};
+  return {pack_time(start), bits_of(1 / static_cast<float>(duration)), bits_of(weight)};
+}
+
+uvec4 pack_steady_ramp(float weight) {
+  return {0, 0, 0, bits_of(weight)};
 }
 
 }  // namespace throng::kernel

@@ -14,6 +14,8 @@ uint pack_colour(vec3 linear);
 uint pack_finish(float roughness, float metallic, bool unlit);
 /// To the nearest direction that two signed numbers of `bits` bits can hold, x in the low ones.
 uint pack_normal(vec3 normal, int bits);
+/// A double as the sum of two floats, the larger first.
+std::pair<vec4, vec4> split_origin(dvec3 origin);
 TexelPair pack_placement(const Transform& transform);
 TexelPair pack_bone(const mat4& matrix);
 TexelPair pack_clip_bounds(const Bounds& bounds);
@@ -29,5 +31,6 @@ uvec2 pack_time(int64_t ticks);
 /// `phase` is in cycles. Rates stop at 122 cycles a second.
 uvec4 pack_track(uint clip, uint repeat, int64_t start, double phase, double cycles_per_second);
 uvec4 pack_ramp(int64_t start, int64_t duration, float weight);
+uvec4 pack_steady_ramp(float weight);
 
 }  // namespace throng::kernel

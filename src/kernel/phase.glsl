@@ -53,15 +53,12 @@ KERNEL_FUNCTION float track_phase(uvec4 track, uvec2 elapsed) {
 
 // A member's tracks form a stack, newest first. A ramp says how far one track covers all those under it:
 //   x, y  start time, as in a track
-//   z     1 / duration in microseconds, as a float
+//   z     1 / duration in microseconds, as a float. Zero: it has always been at its full weight.
 //   w     the weight that it reaches, as a float
 KERNEL_CONSTANT uint max_tracks = 4u;
 
 KERNEL_FUNCTION float ramp_weight(uvec4 ramp, uvec2 now) {
-  // Starting one tick early makes a cut take effect at its own moment.
-  float t = min(as_microseconds(elapsed_since(ramp, uvec2(now.x + 1u, now.y + (now.x == 0xFFFFFFFFu ? 1u : 0u)))) *
-                    uintBitsToFloat(ramp.z),
-                1.0f);
+  float t = ramp.z == 0u ? 1.0f : min(as_microseconds(elapsed_since(ramp, now)) * uintBitsToFloat(ramp.z), 1.0f);
   return t * t * (3.0f - 2.0f * t) * uintBitsToFloat(ramp.w);
 }
 

@@ -1,1 +1,163 @@
-// What the CPU hands to the shaders. Members are all of 16 bytes, or groups of four words, so std140 matches C++.
+// What the CPU hands to the shaders. Every member is 16 bytes, or one of four words that make 16, so that the
+// layouts of GLSL and C++ agree.
+//
+// "Local" space has the world's axes and the view's eye as its origin, so floats keep their precision anywhere.
+
+/// Members are culled, and listed, in groups of neighbours. One word has a bit for each.
+KERNEL_CONSTANT uint group_size = 32u;
+
+/// Ids are handed out in blocks. The heap opens with a word for each block: the address of its crowd's record.
+KERNEL_CONSTANT uint id_bits = 25u;
+KERNEL_CONSTANT uint id_block_bits = 10u;
+
+// A look is one texel:  x, y  tint, as three halves | hidden << 63    z  palette address    w  its length
+KERNEL_CONSTANT uint look_hidden = 0x80000000u;
+
+KERNEL_CONSTANT uint band_near = 0u;
+KERNEL_CONSTANT uint band_middle = 1u;
+KERNEL_CONSTANT uint band_far = 2u;
+
+/// Addresses are texels of the heap. Those of the figure's parts count from `figure`.
+struct CrowdRecord {
+  uint placements;
+  uint tracks;
+  uint looks;
+  uint first_id;
+
+  uvec4 older_tracks;  // xyz: a ramp and a track for each member, down the stack. w: the tracks in use.
+
+  uint figure;
+  uint point_motions;  // The point levels' motion tables, end to end from the level of one point.
+  uint motion_table_size;
+  uint swatches;
+
+  uint materials;
+  uint roles;  // A texel for each role, from 0: its number on the stage, and 1 / its mean luminance.
+  uint count;
+  uint interpolates_points;
+
+  uvec4 mesh_clocks;  // The near band's, then the middle's.
+  uvec2 far_clock;
+  float freeze_distance_squared;
+  float blob_distance_squared;
+
+  vec4 origin_high;  // The double, as the sum of two floats.
+  vec4 origin_low;
+  vec4 any_pose;  // The centre and the half side of a cube that holds any blend of clips.
+  vec4 blob;      // Its centre's x and z, and its radii in x and z. All zero without blob shadows.
+};
+
+struct CascadeRecord {
+  mat4 map_from_local;
+  vec4 texel;  // x: its width in metres. y: as much depth, towards the light. z: its width in the map.
+};
+
+struct LightRecord {
+  vec4 to_sun;
+  vec4 sun;
+  vec4 sky;
+  vec4 ground;
+  vec4 fog_colour;
+  vec4 fog_ramp;  // Scale and offset, from a distance to [0, 1].
+  CascadeRecord cascades[4];
+};
+
+/// Far members are drawn on a grid with a cell for each sample. Their depth is a key that grows with distance:
+/// clip space's w in perspective, and otherwise from 0 to 1.
+struct EyeRecord {
+  mat4 clip_from_local;
+  mat4 cell_from_local;  // To (x w, y w, key, w).
+  mat4 local_from_cell;  // From (x w, y w, key, 1).
+  vec4 position;         // With w = 0, the direction towards an orthographic eye.
+  vec4 depth_from_key;   // Depth is (x key + y) / w. The keys that are in view run from z to w.
+  vec4 planes[6];        // Inwards, and a little wider than the view, since points are wider than what they show.
+};
+
+struct ViewRecord {
+  EyeRecord eyes[2];
+  vec4 origin_high;
+  vec4 origin_low;
+  vec4 camera;  // Where crowds' distances count from. With w = 0 they do not apply.
+
+  uvec2 cells;
+  uvec2 cells_per_pixel;
+
+  uvec2 tiles;
+  float pixel_area;  // Of a unit square that faces the eye at w = 1.
+  uint reversed_depth;
+
+  LightRecord light;
+};
+
+/// Far cells are stored, and later drawn, in square tiles.
+KERNEL_CONSTANT uint tile_bits = 4u;
+KERNEL_CONSTANT uint tile_side = 1u << tile_bits;
+/// In cells. It keeps a member's loops under the 65,535 turns at which lavapipe silently ends them.
+KERNEL_CONSTANT float max_point_radius = 4.5f;
+
+/// Levels are picked by (distance / scale) squared, or in an orthographic view by (1 / scale) squared.
+struct CullRecord {
+  vec4 mesh_from[3];    // Where levels 1 to 11 start, and then where points do.
+  vec4 points_from[2];  // Where the levels of 128, 64 and so on down to 1 point start.
+
+  float max_distance;
+  float fog_distance;
+  uint ignores_scale;
+  uint groups;
+
+  uint bins;  // One for each mesh level, and as many again if any member is mirrored.
+  uint mesh_levels;
+  float occlusion_margin_px;
+  uint culls;
+};
+
+// The words of a crowd's work buffer in one view.
+KERNEL_CONSTANT uint max_bins = 2u * max_mesh_levels;
+KERNEL_CONSTANT uint max_parts = 4u;
+KERNEL_CONSTANT uint level_slots = max_mesh_levels + max_point_levels;  // Meshes, then 256 points down to 1.
+KERNEL_CONSTANT uint work_mixed_queue = 0u;                             // Dispatch arguments, and a count of groups.
+KERNEL_CONSTANT uint work_far_queue = 4u;
+KERNEL_CONSTANT uint work_level_counts = 8u;
+KERNEL_CONSTANT uint work_blob_draw = 32u;
+KERNEL_CONSTANT uint work_draws = 36u;  // An indexed draw for each part of each bin.
+KERNEL_CONSTANT uint work_header_size = work_draws + 5u * max_parts * max_bins;
+KERNEL_CONSTANT uint groups_per_block = 64u;
+/// A queue's dispatch is this many workgroups, of two groups each, for every step in x.
+KERNEL_CONSTANT uint queue_rows = 16u;
+
+struct WorkLayout {
+  uint blocks;
+  uint block_counts;  // For each bin and block of groups: its members, and then where they start in the bin.
+  uint bin_masks;     // For each bin and group: its members that are in the bin.
+  uint far_masks;     // For each group: its members that are drawn as points.
+  uint mixed_groups;  // The groups whose members must be looked at one by one.
+  uint far_groups;
+  uint size;
+};
+
+KERNEL_FUNCTION WorkLayout work_layout(uint groups, uint bins) {
+  WorkLayout at;
+  at.blocks = (groups + groups_per_block - 1u) / groups_per_block;
+  at.block_counts = work_header_size;
+  at.bin_masks = at.block_counts + bins * at.blocks;
+  at.far_masks = at.bin_masks + bins * groups;
+  at.mixed_groups = at.far_masks + groups;
+  at.far_groups = at.mixed_groups + groups;
+  at.size = at.far_groups + groups;
+  return at;
+}
+
+/// A list of members to draw as meshes opens with a word for each bin: where it starts.
+KERNEL_CONSTANT uint list_header_size = 32u;
+
+/// One draw of one level.
+struct MeshRecord {
+  uint bin;
+  uint band;
+  uint motions;
+  uint surfaces;
+  uint skin;
+};
+
+/// The pyramid's finest level has one depth for this many pixels each way.
+KERNEL_CONSTANT uint pyramid_cell_bits = 2u;

@@ -1,0 +1,20 @@
+target_sources(throng_stage PRIVATE cull_pass.cpp detail.cpp far_pass.cpp grouping.cpp lens.cpp mesh_pass.cpp
+                                    occlusion_pass.cpp pose_pass.cpp)
+
+foreach(name bin_lists bin_offsets cull_groups cull_members far_tiles group_bounds group_keys occlude pyramid read_pose
+             splat_blobs splat_points)
+  throng_add_shader(throng_stage ${name} ${name}.comp)
+endforeach()
+throng_add_shader(throng_stage pyramid_multisampled pyramid.comp MULTISAMPLED)
+throng_add_shader(throng_stage splat_points_wide splat_points.comp WIDE_ATOMICS)
+throng_add_shader(throng_stage blob_vert blob.vert)
+throng_add_shader(throng_stage blob_frag blob.frag)
+throng_add_shader(throng_stage far_tiles_vert far_tiles.vert)
+throng_add_shader(throng_stage far_resolve far_resolve.frag WRITES_FLOATS)
+throng_add_shader(throng_stage far_resolve_id far_resolve.frag WRITES_ID)
+throng_add_shader(throng_stage far_resolve_depth far_resolve.frag)
+throng_add_shader(throng_stage mesh_vert mesh.vert SHADED)
+throng_add_shader(throng_stage mesh_depth_vert mesh.vert)
+throng_add_shader(throng_stage mesh_frag mesh.frag WRITES_FLOATS)
+throng_add_shader(throng_stage mesh_id_frag mesh.frag WRITES_ID)
+throng_add_shader(throng_stage mesh_depth_frag mesh.frag)

@@ -1,0 +1,6 @@
+// For a shader that works on one crowd.
+layout(binding = SLOT_CROWD) uniform Crowd {
+  CrowdRecord crowd;
+};
+
+#include "draw/member.glsl"

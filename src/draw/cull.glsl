@@ -1,0 +1,77 @@
+// Opens the passes that decide what one view draws of one crowd.
+#include "gpu/compute.glsl"
+
+#include "draw/crowd.glsl"
+#include "draw/groups.glsl"
+#include "draw/view.glsl"
+
+layout(push_constant) uniform Cull {
+  CullRecord cull;
+};
+
+#ifndef WORK_ACCESS
+#define WORK_ACCESS
+#endif
+layout(binding = SLOT_STORAGE_0) WORK_ACCESS buffer Work {
+  uint work[];
+};
+
+const uint outside = 0u;
+const uint straddling = 1u;
+const uint inside = 2u;
+
+/// Against the view of whichever eye sees more of the box.
+uint test_frustum(Box box) {
+  uint best = outside;
+  FOR_EACH_EYE(eye) {
+    float least_outer = 1.0;
+    float least_inner = 1.0;
+    [[unroll]] for (uint i = 0u; i < 6u; ++i) {
+      vec4 plane = view.eyes[eye].planes[i];
+      float distance = dot(plane.xyz, box.centre) + plane.w;
+      float reach = dot(abs(plane.xyz * box.half_axes), vec3(1.0));
+      least_outer = min(least_outer, distance + reach);
+      least_inner = min(least_inner, distance - reach);
+    }
+    best = max(best, least_outer < 0.0 ? outside : (least_inner < 0.0 ? straddling : inside));
+  }
+  return cull.culls != 0u ? best : inside;
+}
+
+uint count_passed(vec4 starts, float distance_squared, float scale_squared) {
+  uvec4 passed = uvec4(greaterThanEqual(vec4(distance_squared), starts * scale_squared));
+  return passed.x + passed.y + passed.z + passed.w;
+}
+
+/// What levels are picked by: see CullRecord.
+vec2 level_measure(float distance_squared, float scale) {
+  return vec2(view.eyes[0].position.w != 0.0 ? distance_squared : 1.0,
+              cull.ignores_scale != 0u ? 1.0 : max(scale * scale, 1e-30));
+}
+
+/// How many times the finest level of points is halved.
+uint point_halvings(vec2 measure) {
+  return count_passed(cull.points_from[0], measure.x, measure.y) +
+         count_passed(cull.points_from[1], measure.x, measure.y);
+}
+
+uint level_slot(vec2 measure) {
+  if (measure.x >= cull.mesh_from[2].w * measure.y) return max_mesh_levels + point_halvings(measure);
+  return count_passed(cull.mesh_from[0], measure.x, measure.y) + count_passed(cull.mesh_from[1], measure.x, measure.y) +
+         count_passed(cull.mesh_from[2], measure.x, measure.y);
+}
+
+vec2 level_measure(Member member) {
+  vec3 centre = member_centre(member);
+  return level_measure(dot(centre, centre), largest_scale(member));
+}
+
+/// In a dispatch over a queue of groups, this thread's place in the queue. Rows take turns, so that a device that
+/// splits the dispatch into halves gives each the same mix of near groups and far.
+uint queue_entry() {
+  return (gl_WorkGroupID.x * queue_rows + gl_WorkGroupID.y) * 2u + gl_LocalInvocationID.x / group_size;
+}
+
+uint queue_lane() {
+  return gl_LocalInvocationID.x % group_size;
+}

@@ -1,0 +1,53 @@
+#version 460
+// Culls whole groups, and queues the rest. Most far groups are all in view and all at one level, so their members
+// go straight to splatting.
+#include "draw/cull.glsl"
+
+const uint step_everyone = 0u;  // Otherwise, only the members that `wanted` has bits for.
+
+layout(binding = SLOT_STORAGE_1) readonly buffer Groups {
+  uvec4 groups[];
+};
+layout(binding = SLOT_STORAGE_2) readonly buffer Wanted {
+  uint wanted[];
+};
+
+void enqueue(uint queue, uint list, uint group) {
+  uint entry = atomicAdd(work[queue + 3u], 1u);
+  if (entry % (2u * queue_rows) == 0u) atomicAdd(work[queue], 1u);
+  work[list + entry] = group;
+}
+
+/// The least and the greatest, a little widened so that rounding never puts a member outside them.
+vec2 distances_squared(Box box, vec3 from) {
+  vec3 half_size = box.half_axes * vec3(1.0);
+  vec3 nearest = max(abs(box.centre - from) - half_size, 0.0);
+  vec3 furthest = abs(box.centre - from) + half_size;
+  return vec2(0.999 * dot(nearest, nearest), 1.001 * dot(furthest, furthest));
+}
+
+void main() {
+  uint index = thread_index();
+  if (index >= cull.groups) return;
+  Group group = unpack_group(groups[2u * index], groups[2u * index + 1u]);
+  if (step_index != step_everyone) group.members &= wanted[index];
+  if (group.members == 0u) return;
+
+  Box box = group_box(group, crowd_position());
+  uint seen = test_frustum(box);
+  vec2 from_camera = sqrt(distances_squared(box, view.camera.xyz) * view.camera.w);
+  float limit = min(cull.max_distance, cull.fog_distance);
+  if (seen == outside || from_camera.x > limit) return;
+
+  vec2 from_eye = distances_squared(box, vec3(0.0));
+  uint finest = level_slot(level_measure(from_eye.x, group.max_scale));
+  uint coarsest = level_slot(level_measure(from_eye.y, group.min_scale));
+  WorkLayout at = work_layout(cull.groups, cull.bins);
+  work[at.far_masks + index] = group.members;
+  if (coarsest >= max_mesh_levels) enqueue(work_far_queue, at.far_groups, index);
+  if (finest >= max_mesh_levels && finest == coarsest && seen == inside && from_camera.y <= limit) {
+    atomicAdd(work[work_level_counts + finest], bitCount(group.members));
+  } else {
+    enqueue(work_mixed_queue, at.mixed_groups, index);
+  }
+}

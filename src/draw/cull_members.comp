@@ -1,0 +1,29 @@
+#version 460
+// Culls the members of mixed groups one by one, and bins those that are drawn as meshes. Bins are kept as bits, so
+// the order in which threads arrive changes nothing.
+#include "draw/cull.glsl"
+
+bool is_visible(Member member) {
+  Box box = member_box(member);
+  float radius = length(abs(box.half_axes[0]) + abs(box.half_axes[1]) + abs(box.half_axes[2]));
+  return test_frustum(box) != outside && sqrt(camera_distance_squared(member_centre(member))) <= cull.max_distance &&
+         sqrt(camera_distance_squared(box.centre)) - radius <= cull.fog_distance;
+}
+
+void main() {
+  if (queue_entry() >= work[work_mixed_queue + 3u]) return;
+  WorkLayout at = work_layout(cull.groups, cull.bins);
+  uint group = work[at.mixed_groups + queue_entry()];
+  uint bit = 1u << queue_lane();
+  if ((work[at.far_masks + group] & bit) == 0u) return;
+
+  Member member = load_member(member_of(group, queue_lane()), crowd_position());
+  bool visible = is_visible(member);
+  uint slot = level_slot(level_measure(member));
+  bool far = slot >= max_mesh_levels;
+  uint bin = min(slot, cull.mesh_levels - 1u) + (is_mirrored(member) ? cull.bins - cull.mesh_levels : 0u);
+  if (!visible || !far) atomicAnd(work[at.far_masks + group], ~bit);
+  if (visible && !far) atomicOr(work[at.bin_masks + bin * cull.groups + group], bit);
+  if (visible)
+    atomicAdd(work[far ? work_level_counts + slot : at.block_counts + bin * at.blocks + group / groups_per_block], 1u);
+}

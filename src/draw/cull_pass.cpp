@@ -1,0 +1,108 @@
+#include "draw/cull_pass.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <shaders/bin_lists.hpp>
+#include <shaders/bin_offsets.hpp>
+#include <shaders/cull_groups.hpp>
+#include <shaders/cull_members.hpp>
+
+namespace throng::draw {
+namespace {
+
+using namespace gpu::access;
+
+void ensure_size(gpu::Context& context, gpu::Buffer& buffer, uint64_t bytes) {
+  if (buffer.size() < bytes) context.frames.retire(std::exchange(buffer, gpu::Buffer(context.memory, bytes)));
+}
+
+std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) {
+  std::array<uint32_t, kernel::work_header_size> header{};
+  for (const uint32_t queue : {kernel::work_mixed_queue, kernel::work_far_queue}) {
+    header[queue + 1] = kernel::queue_rows;
+    header[queue + 2] = 1;
+  }
+  header[kernel::work_blob_draw] = 6;
+  for (uint32_t bin = 0; bin < job.detail.record.bins; ++bin) {
+    const std::vector<MeshPart>& parts = job.figure().layouts[bin % job.detail.record.mesh_levels].parts;
+    for (uint32_t part = 0; part < parts.size(); ++part) {
+      const VkDrawIndexedIndirectCommand command{
+          .indexCount = parts[part].index_count,
+          .firstIndex = 4 * job.crowd->figure().address() + parts[part].first_index};
+      std::memcpy(&header[draw_command_offset(bin, part) / 4], &command, sizeof command);
+    }
+  }
+  return header;
+}
+
+void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint32_t* slots) {
+  stats.levels.resize(levels.size());
+  for (size_t level = 0; level < levels.size(); ++level) {
+    const bool far = levels[level].encoding == Encoding::points;
+    const uint64_t members = slots[far ? kernel::level_slots - (levels.size() - level) : level];
+    const Tally tally{members, members * levels[level].triangles, far ? members * levels[level].vertices : 0};
+    stats.levels[level] += tally;
+    stats.bands[far ? kernel::band_far : std::min<size_t>(level, kernel::band_middle)] += tally;
+    stats.drawn += tally;
+    stats.culled -= members;
+  }
+}
+
+}  // namespace
+
+void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+  for (const CrowdJob& job : jobs) {
+    const kernel::WorkLayout at = kernel::work_layout(job.detail.record.groups, job.detail.record.bins);
+    ensure_size(recorder.context, job.selection->work, 4ULL * at.size);
+    recorder.write(job.selection->work, make_header(job));
+    if (!job.detail.may_have_meshes) continue;
+    ensure_size(recorder.context, job.selection->list, 4ULL * (kernel::list_header_size + job.crowd->count()));
+    recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.far_masks - at.block_counts));
+  }
+}
+
+void record_cull(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+  const auto dispatch_mixed_groups = [&](const CrowdJob& job) {
+    recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_mixed_queue);
+  };
+  for (const CrowdJob& job : jobs) {
+    job.use(recorder, shaders::cull_groups, job.culling(job.wanted != nullptr),
+            {&job.selection->work, &job.grouping->groups(), job.wanted});
+    recorder.dispatch(job.detail.record.groups);
+  }
+  recorder.barrier(compute, compute);
+  for (const CrowdJob& job : jobs) {
+    job.use(recorder, shaders::cull_members, job.culling(), {&job.selection->work});
+    dispatch_mixed_groups(job);
+  }
+  recorder.barrier(compute, compute);
+  for (const CrowdJob& job : jobs) {
+    if (!job.detail.may_have_meshes) continue;
+    job.use(recorder, shaders::bin_offsets, {}, {&job.selection->work});
+    recorder.vk.vkCmdDispatch(recorder.commands, job.detail.record.bins, 1, 1);
+  }
+  recorder.barrier(compute, compute);
+  for (const CrowdJob& job : jobs) {
+    if (!job.detail.may_have_meshes) continue;
+    job.use(recorder, shaders::bin_lists, {}, {&job.selection->work, &job.selection->list});
+    dispatch_mixed_groups(job);
+  }
+}
+
+void record_count_readback(const gpu::Recorder& recorder, const CrowdJob& job, const std::shared_ptr<FrameStats>& stats,
+                           ViewId view) {
+  // With occlusion, the late half adds to the early half's entry.
+  auto entry = std::find_if(stats->crowds.rbegin(), stats->crowds.rend(),
+                            [&](const CrowdStats& crowd) { return crowd.view == view && crowd.crowd == job.id; });
+  const size_t index = entry != stats->crowds.rend() ? stats->crowds.rend() - entry - 1 : stats->crowds.size();
+  if (index == stats->crowds.size())
+    stats->crowds.push_back({.view = view, .crowd = job.id, .culled = job.crowd->count()});
+
+  const gpu::Slice counts =
+      recorder.read_back(job.selection->work, 4ULL * kernel::work_level_counts, 4ULL * kernel::level_slots);
+  recorder.frame.when_done([stats, index, counts, levels = job.figure().levels] {
+    add_counts(stats->crowds[index], levels, reinterpret_cast<const uint32_t*>(counts.mapped));
+  });
+}
+
+}  // namespace throng::draw

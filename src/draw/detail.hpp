@@ -1,0 +1,18 @@
+// Turns a crowd's budget into the distances at which one view changes level.
+#pragma once
+
+#include "draw/lens.hpp"
+#include "store/crowd.hpp"
+
+namespace throng::draw {
+
+struct Detail {
+  kernel::CullRecord record{};
+  bool may_have_meshes = true;
+  bool may_have_points = true;
+};
+
+Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const Lens& lens,
+                     const std::optional<Fog>& fog, float points_per_triangle);
+
+}  // namespace throng::draw

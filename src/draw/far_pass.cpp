@@ -1,0 +1,107 @@
+#include "draw/far_pass.hpp"
+
+#include <shaders/far_resolve.hpp>
+#include <shaders/far_resolve_depth.hpp>
+#include <shaders/far_resolve_id.hpp>
+#include <shaders/far_tiles.hpp>
+#include <shaders/far_tiles_vert.hpp>
+#include <shaders/splat_blobs.hpp>
+#include <shaders/splat_points.hpp>
+#include <shaders/splat_points_wide.hpp>
+
+namespace throng::draw {
+namespace {
+
+using gpu::Slot;
+
+constexpr uint32_t cells_per_tile = kernel::tile_side * kernel::tile_side;
+
+uint32_t bytes_per_cell(FarPass::Kind kind) {
+  return kind == FarPass::Kind::members ? 8 : 4;
+}
+
+}  // namespace
+
+uint64_t FarPass::cell_bytes(const ViewOptions& options, Kind kind) {
+  const Grid grid(options);
+  return uint64_t{grid.eyes} * grid.tiles.x * grid.tiles.y * cells_per_tile * bytes_per_cell(kind);
+}
+
+bool FarPass::takes(const CrowdJob& job) const {
+  return job.detail.may_have_points && (kind_ != Kind::blobs || job.casts_blobs());
+}
+
+void FarPass::record_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+  in_use_ = false;
+  needs_ = {};
+  for (const CrowdJob& job : jobs) {
+    if (!takes(job)) continue;
+    in_use_ = true;
+    needs_.tracks = std::max(needs_.tracks, job.state().tracks);
+    needs_.features |= job.figure().features & kernel::feature_gloss;
+    needs_.palettes |= job.state().has_palettes;
+  }
+  if (!in_use_) return;
+
+  const ViewOptions& options = jobs.front().view->options;
+  if (tiles_.size() == 0) {
+    const Grid grid(options);
+    cells_ = gpu::Buffer(recorder.context.memory, cell_bytes(options, kind_));
+    tiles_ = gpu::Buffer(recorder.context.memory, sizeof(VkDrawIndirectCommand) + 4ULL * grid.tiles.x * grid.tiles.y);
+  }
+  recorder.fill(cells_, UINT32_MAX);
+  recorder.write(tiles_, std::array{0U, options.samples, 0U, 0U});
+}
+
+void FarPass::record_splats(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) const {
+  const bool wide = kind_ == Kind::members && recorder.context.device.loan.int64_atomics;
+  const gpu::Shader points = wide ? gpu::Shader(shaders::splat_points_wide) : shaders::splat_points;
+  const bool two_steps = kind_ == Kind::members && !wide;
+  bool first = true;
+  for (uint32_t step = two_steps ? 1 : 0; step <= (two_steps ? 2 : 0); ++step) {
+    for (const CrowdJob& job : jobs) {
+      if (!takes(job)) continue;
+      if (!std::exchange(first, false)) recorder.barrier(gpu::access::compute, gpu::access::compute);
+      const gpu::Variant variant{.step = step,
+                                 .eyes = job.view->variant.eyes,
+                                 .tracks = job.state().tracks,
+                                 .interpolate = job.state().interpolates[kernel::band_far]};
+      job.use(recorder, kind_ == Kind::blobs ? shaders::splat_blobs : points, variant, {&job.selection->work, &cells_});
+      recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_far_queue);
+    }
+  }
+}
+
+void FarPass::record_tiles(const gpu::Recorder& recorder, const ViewJob& view) const {
+  if (!in_use_) return;
+  const Grid grid(view.options);
+  recorder.use_compute(shaders::far_tiles, {.eyes = grid.eyes}, {{Slot::input, cells_}, {Slot::storage_0, tiles_}});
+  recorder.push(glm::uvec3(grid.tiles, cells_per_tile * bytes_per_cell(kind_) / sizeof(uvec4)));
+  recorder.dispatch(uint64_t{grid.tiles.x} * grid.tiles.y);
+}
+
+uint32_t FarPass::record_resolve(const gpu::Recorder& recorder, const ViewJob& view, const Pass& pass) const {
+  if (!in_use_) return 0;
+  gpu::Graphics graphics{shaders::far_tiles_vert, shaders::far_resolve, view.drawing(pass), view.target(pass),
+                         kind_ == Kind::blobs ? gpu::Compose::darken : gpu::Compose::opaque};
+  graphics.variant.step = static_cast<uint32_t>(kind_);
+  if (pass.output == Output::depth) {
+    graphics.fragment = shaders::far_resolve_depth;
+  } else if (pass.output == Output::id) {
+    graphics.fragment = shaders::far_resolve_id;
+  } else {
+    graphics.variant.tracks = needs_.tracks;
+    graphics.variant.features = needs_.features;
+    graphics.variant.palettes = needs_.palettes;
+  }
+  recorder.use_graphics(graphics);
+  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{Slot::heap, *view.heap},
+                                                  {Slot::input, cells_},
+                                                  {Slot::view, view.record},
+                                                  {Slot::storage_0, tiles_},
+                                                  {Slot::depth, view.shadow_maps}});
+  recorder.vk.vkCmdDrawIndirect(recorder.commands, tiles_, 0, 1, 0);
+  return 1;
+}
+
+}  // namespace throng::draw

@@ -1,0 +1,108 @@
+#version 460
+// Turns the far cells into fragments of the host's pass. Only the point that won a cell is ever shaded.
+#extension GL_EXT_multiview : require
+#include "gpu/bindings.glsl"
+
+// Neighbouring cells may belong to different crowds.
+CrowdRecord crowd;
+#include "draw/member.glsl"
+#include "draw/view.glsl"
+
+#include "draw/blob.glsl"
+#include "draw/far_member.glsl"
+#include "draw/output.glsl"
+
+const uint step_members = 0u;
+const uint step_keys_alone = 1u;
+const uint step_blobs = 2u;
+
+layout(location = 0) flat in uint sample_index;
+
+/// Only the fields that resolving reads.
+void load_crowd(uint id) {
+  uint block = id >> id_block_bits;
+  uint address = word_of(heap(block / 4u), block);
+  uvec4 texel = heap(address);
+  crowd.placements = texel.x;
+  crowd.tracks = texel.y;
+  crowd.looks = texel.z;
+  crowd.first_id = texel.w;
+  crowd.older_tracks = heap(address + 1u);
+  texel = heap(address + 2u);
+  crowd.figure = texel.x;
+  crowd.point_motions = texel.y;
+  crowd.motion_table_size = texel.z;
+  crowd.swatches = texel.w;
+  crowd.roles = heap(address + 3u).y;
+  texel = heap(address + 5u);
+  crowd.far_clock = texel.xy;
+  crowd.freeze_distance_squared = uintBitsToFloat(texel.z);
+}
+
+PointShape load_shape(Member member, vec3 position, uint point_number) {
+  Mix mixed =
+      load_mix(member.index, crowd.far_clock, camera_distance_squared(position) > crowd.freeze_distance_squared);
+  FOR_EACH_TRACK(i) {
+    if (mixed.weights[i] > mixed.weights[0]) {
+      mixed.clips[0] = mixed.clips[i];
+      mixed.phases[0] = mixed.phases[i];
+      mixed.weights[0] = mixed.weights[i];
+    }
+  }
+  uint doublings = (floatBitsToUint(float(int(point_number + 1u))) >> 23) - 127u;
+  PointTrack track = load_point_track(doublings, mixed.clips[0], mixed.phases[0], false, 1.0);
+  return unpack_shape(load_point(figure_texels(), track.frame.first, point_number + 1u - (1u << doublings)).y);
+}
+
+void resolve_member(FarCell cell, vec3 position, uint eye) {
+  load_crowd(cell.id);
+  Member member = load_member(cell.id - crowd.first_id, vec3(0.0));
+  vec3 towards = normalize(figure_direction(member, towards_eye(eye, position)));
+  vec2 place = (vec2(ivec2(cell.offset)) + 0.5) / offset_steps;
+  vec3 normal = visible_normal(load_shape(member, position, cell.point_number), towards, 2.0 * place - 1.0);
+
+  // Fixed for a point of a member, so that it does not flicker.
+  uint chance = (cell.id * 512u + cell.point_number) * 0x9E3779B1u;
+  chance = (chance ^ chance >> 15) * 0x85EBCA6Bu;
+  float swatch_choice = (chance & 0x100u) != 0u ? place.y : 1.0 - place.y;
+  uvec2 swatch = load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards,
+                             float(int(chance >> 16)) / 65536.0, swatch_choice);
+  vec3 root = unpackUnorm4x8(swatch.x).rgb;
+  vec3 glow =
+      vec3(ivec3(uvec3(swatch.y, swatch.y >> 5, swatch.y >> 11) & uvec3(31u, 63u, 31u))) / vec3(31.0, 63.0, 31.0);
+
+  uvec4 look = load_look(member.index);
+  Surface surface = Surface(position, normalize(place_normal(member, normal)), root * root,
+                            glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
+  if (has_palettes) surface.albedo = recoloured(surface.albedo, look, swatch.x >> 24);
+  surface.albedo *= look_tint(look);
+  apply_finish(surface, swatch.y >> 16);
+  write_surface(surface, swatch.y >> 31 != 0u, eye, cell.id);
+}
+
+vec3 cell_position(uvec2 cell, float key, uint eye) {
+  vec2 centre = (vec2(ivec2(cell)) + 0.5) * (view.eyes[0].position.w != 0.0 ? key : 1.0);
+  return (view.eyes[eye].local_from_cell * vec4(centre, key, 1.0)).xyz;
+}
+
+void main() {
+  uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
+  uvec2 cell = uvec2(ivec2(gl_FragCoord.xy));
+  if (multisampled) {
+    cell = cell * view.cells_per_pixel +
+           uvec2(sample_index % view.cells_per_pixel.x, sample_index / view.cells_per_pixel.x);
+  }
+  gl_SampleMask[0] = 1 << sample_index;
+
+  uint index = cell_index(cell, eye);
+  uvec2 stored = step_index == step_members ? half_of(input_texel(index / 2u), index) : uvec2(input_word(index));
+  if (stored.y == empty_cell) discard;
+  FarCell far = unpack_far_cell(stored);
+  float key = step_index == step_members ? far.key : uintBitsToFloat(stored.y);
+  gl_FragDepth = clamp(depth_of_key(key), 0.0, 1.0);
+
+  if (step_index == step_members) resolve_member(far, cell_position(cell, key, eye), eye);
+#ifdef WRITES_FLOATS
+  if (step_index == step_blobs) out_value = vec4(1.0 - blob_darkness * (1.0 - fog_at(cell_position(cell, key, eye))));
+#endif
+}

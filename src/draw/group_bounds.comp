@@ -1,0 +1,30 @@
+#version 460
+// Measures each group.
+#include "gpu/compute.glsl"
+
+#include "draw/crowd.glsl"
+#include "draw/groups.glsl"
+
+layout(binding = SLOT_STORAGE_0) writeonly buffer Groups {
+  uvec4 groups[];
+};
+
+void main() {
+  uint index = thread_index();
+  if (index * group_size >= crowd.count) return;
+  Group group = Group(vec3(3e38), vec3(-3e38), 0u, 3e38, 0.0);
+  for (uint lane = 0u; lane < min(group_size, crowd.count - index * group_size); ++lane) {
+    Member member = load_member(member_of(index, lane), vec3(0.0));
+    if ((load_look(member.index).y & look_hidden) != 0u || largest_scale(member) == 0.0) continue;
+    Box box = member_box(member);
+    vec3 reach = abs(box.half_axes[0]) + abs(box.half_axes[1]) + abs(box.half_axes[2]);
+    group.low = min(group.low, min(box.centre - reach, member_centre(member)));
+    group.high = max(group.high, max(box.centre + reach, member_centre(member)));
+    group.members |= 1u << lane;
+    group.min_scale = min(group.min_scale, largest_scale(member));
+    group.max_scale = max(group.max_scale, largest_scale(member));
+  }
+  uint scales = floatBitsToUint(group.min_scale) >> 16 | ((floatBitsToUint(group.max_scale) + 0xFFFFu) & 0xFFFF0000u);
+  groups[2u * index] = uvec4(floatBitsToUint(group.low), group.members);
+  groups[2u * index + 1u] = uvec4(floatBitsToUint(group.high), scales);
+}

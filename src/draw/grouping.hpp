@@ -1,0 +1,30 @@
+#pragma once
+
+#include "gpu/radix_sort.hpp"
+#include "store/store.hpp"
+
+namespace throng::draw {
+
+/// A crowd's members in groups of neighbours, whatever order they were added in, and a box round each group.
+class Grouping {
+ public:
+  Grouping(gpu::Memory& memory, uint32_t count);
+
+  /// Costs nothing unless the crowd's last update changed it. A barrier must follow.
+  void record(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd);
+
+  [[nodiscard]] const gpu::Buffer& order() const { return order_; }
+  [[nodiscard]] const gpu::Buffer& groups() const { return groups_; }
+
+ private:
+  void record_sort(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd);
+
+  gpu::Buffer order_;
+  gpu::Buffer groups_;
+  bool sorted_ = false;
+  /// Kept for a while after its use, since a crowd that has moved will move again.
+  std::optional<gpu::RadixSort> sort_;
+  uint32_t updates_to_keep_sort_ = 0;
+};
+
+}  // namespace throng::draw

@@ -1,0 +1,75 @@
+// What the passes share about the view in hand, and about each crowd in it.
+#pragma once
+
+#include "draw/detail.hpp"
+#include "draw/grouping.hpp"
+
+namespace throng::draw {
+
+/// A view, as it was aimed and lit when it was culled.
+struct ViewJob {
+  ViewOptions options;
+  const gpu::Buffer* heap = nullptr;
+  gpu::Slice record;
+  VkDescriptorImageInfo shadow_maps{};
+  bool counter_clockwise = true;
+  gpu::Variant variant;  ///< With the view's own constants.
+
+  [[nodiscard]] gpu::Target target(const Pass& pass) const {
+    return {pass.output == Output::depth ? VK_FORMAT_UNDEFINED : pass.colour_format, pass.depth_format, options.samples,
+            options.stereo ? 0b11U : 0U, options.reversed_depth};
+  }
+  /// For a pass that draws. What it does not use is left at its default, so that pipelines are shared.
+  [[nodiscard]] gpu::Variant drawing(const Pass& pass) const {
+    gpu::Variant result = pass.output == Output::colour
+                              ? variant
+                              : gpu::Variant{.eyes = variant.eyes, .multisampled = variant.multisampled};
+    result.output = static_cast<uint32_t>(pass.output);
+    return result;
+  }
+};
+
+/// The buffers that hold what one view draws of one crowd.
+struct Selection {
+  gpu::Buffer work;
+  gpu::Buffer list;
+};
+
+struct CrowdJob {
+  CrowdId id;
+  const ViewJob* view = nullptr;
+  const store::Crowd* crowd = nullptr;
+  const Grouping* grouping = nullptr;
+  Detail detail;
+  Selection* selection = nullptr;
+  const gpu::Buffer* wanted = nullptr;  ///< A bit for each member to consider. Null: everyone.
+
+  [[nodiscard]] const store::CrowdState& state() const { return *crowd->state(); }
+  [[nodiscard]] const FigureData& figure() const { return crowd->figure().data(); }
+  [[nodiscard]] bool casts_blobs() const { return state().options.shadows == Shadows::blob && !view->options.shadow; }
+  /// For a pass that culls, which cares only whether clips are mixed at all.
+  [[nodiscard]] gpu::Variant culling(uint32_t step = 0) const {
+    return {.step = step, .eyes = view->variant.eyes, .tracks = std::min(state().tracks, 2U)};
+  }
+
+  /// Binds a shader that includes draw/cull.glsl. Storage slots that it does not use are left null.
+  void use(const gpu::Recorder& recorder, gpu::Shader shader, const gpu::Variant& variant,
+           const std::array<const gpu::Buffer*, 4>& storage) const {
+    using gpu::Slot;
+    const auto or_unread = [&](size_t i) -> const gpu::Buffer& {
+      return storage[i] != nullptr ? *storage[i] : recorder.context.unread_buffer;
+    };
+    recorder.use_compute(shader, variant,
+                         {{Slot::heap, *view->heap},
+                          {Slot::input, grouping->order()},
+                          {Slot::view, view->record},
+                          {Slot::crowd, crowd->record()},
+                          {Slot::storage_0, or_unread(0)},
+                          {Slot::storage_1, or_unread(1)},
+                          {Slot::storage_2, or_unread(2)},
+                          {Slot::storage_3, or_unread(3)}});
+    recorder.push(detail.record);
+  }
+};
+
+}  // namespace throng::draw

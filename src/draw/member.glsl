@@ -1,0 +1,103 @@
+// Reading a member. The includer provides `crowd`, a CrowdRecord.
+
+Placement load_placement(uint member) {
+  return unpack_placement(heap(crowd.placements + 2u * member), heap(crowd.placements + 2u * member + 1u));
+}
+
+uvec4 load_look(uint member) {
+  return heap(crowd.looks + member);
+}
+
+Texels figure_texels() {
+  return Texels(crowd.figure);
+}
+
+struct Member {
+  uint index;
+  vec3 position;
+  mat3 rotation;
+  vec3 scale;
+};
+
+Member load_member(uint index, vec3 crowd_position) {
+  Placement placement = load_placement(index);
+  return Member(index, crowd_position + placement.position, rotation_matrix(placement.rotation), placement.scale);
+}
+
+vec3 place_point(Member member, vec3 point) {
+  return member.position + member.rotation * (member.scale * point);
+}
+
+/// The diagonal of the scale's cofactor matrix, which takes areas to areas and, with the sign undone, normals to
+/// normals.
+vec3 area_scale(Member member) {
+  vec3 s = member.scale;
+  return vec3(s.y * s.z, s.z * s.x, s.x * s.y);
+}
+
+bool is_mirrored(Member member) {
+  return ((member.scale.x < 0.0) != (member.scale.y < 0.0)) != (member.scale.z < 0.0);
+}
+
+/// Not of unit length.
+vec3 place_normal(Member member, vec3 normal) {
+  return member.rotation * (area_scale(member) * (is_mirrored(member) ? -normal : normal));
+}
+
+float largest_scale(Member member) {
+  return max(abs(member.scale.x), max(abs(member.scale.y), abs(member.scale.z)));
+}
+
+/// The point whose distance picks the member's level. It is the same in every clip, so a new clip changes no level.
+vec3 member_centre(Member member) {
+  return place_point(member, crowd.any_pose.xyz);
+}
+
+/// In the figure's space. It holds the whole clip, so a swinging arm never pops at the edge of the screen.
+ClipBounds member_bounds(uint member) {
+  ClipBounds bounds = ClipBounds(crowd.any_pose.xyz, crowd.any_pose.w, vec3(crowd.any_pose.w));
+  if (track_count == 1u) bounds = load_clip_bounds(figure_texels(), track_clip(heap(crowd.tracks + member)));
+  vec3 with_blob = abs(vec3(crowd.blob.x, 0.0, crowd.blob.y) - bounds.centre) + vec3(crowd.blob.z, 0.0, crowd.blob.w);
+  bounds.half_size = max(bounds.half_size, crowd.blob.z > 0.0 ? with_blob : vec3(0.0));
+  return bounds;
+}
+
+/// A box at any angle.
+struct Box {
+  vec3 centre;
+  mat3 half_axes;
+};
+
+Box member_box(Member member) {
+  ClipBounds bounds = member_bounds(member.index);
+  vec3 size = bounds.half_size * member.scale;
+  return Box(place_point(member, bounds.centre),
+             mat3(member.rotation[0] * size.x, member.rotation[1] * size.y, member.rotation[2] * size.z));
+}
+
+/// The clips that a member mixes at one moment. The weights sum to 1.
+struct Mix {
+  uint clips[max_tracks];
+  float phases[max_tracks];
+  float weights[max_tracks];
+};
+
+#define FOR_EACH_TRACK(i) [[unroll]] for (uint i = 0u; i < max_tracks; ++i) if (i < track_count)
+
+Mix load_mix(uint member, uvec2 now, bool frozen) {
+  Mix mixed;
+  uvec4 track = heap(crowd.tracks + member);
+  float rest = 1.0;
+  FOR_EACH_TRACK(i) {
+    mixed.clips[i] = track_clip(track);
+    mixed.phases[i] = track_phase(track, frozen ? uvec2(0u) : elapsed_since(track, now));
+    mixed.weights[i] = rest;
+    if (i + 1u < track_count && i + 1u < crowd.older_tracks.w) {
+      uint older = crowd.older_tracks[i] + 2u * member;
+      mixed.weights[i] *= ramp_weight(heap(older), now);
+      track = heap(older + 1u);
+    }
+    rest -= mixed.weights[i];
+  }
+  return mixed;
+}

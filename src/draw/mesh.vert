@@ -1,0 +1,41 @@
+#version 460
+// One instance for each listed member of a bin. Vertices are pulled from the heap.
+#extension GL_EXT_multiview : require
+#include "gpu/bindings.glsl"
+
+#include "draw/crowd.glsl"
+#include "draw/mesh_pose.glsl"
+#include "draw/view.glsl"
+
+layout(push_constant) uniform Mesh {
+  MeshRecord mesh;
+};
+
+#ifdef SHADED
+#define VARYING out
+#include "draw/mesh_varyings.glsl"
+#endif
+
+// A colour pass may follow a depth pass, and must hit the same depths.
+invariant gl_Position;
+
+void main() {
+  Member member = load_member(input_word(list_header_size + input_word(mesh.bin) + gl_InstanceIndex), crowd_position());
+  uvec2 now = mesh.band == band_near ? crowd.mesh_clocks.xy : crowd.mesh_clocks.zw;
+  PosedVertex posed = pose_vertex(mesh, load_visible_mix(member, now), gl_VertexIndex);
+  vec3 position = place_point(member, posed.position);
+  gl_Position = view.eyes[eye_count > 1u ? gl_ViewIndex : 0u].clip_from_local * vec4(position, 1.0);
+
+#ifdef SHADED
+  uint address = mesh.surfaces + gl_VertexIndex * surface_texels(features);
+  uvec4 surface = fetch(figure_texels(), address);
+  vec3 colour = unpack_colour(surface.z);
+  if (!has_palettes) colour *= look_tint(load_look(member.index));
+  normal_and_u = vec4(normalize(place_normal(member, posed.normal)), uintBitsToFloat(surface.x));
+  colour_and_v = vec4(colour, uintBitsToFloat(surface.y));
+  position_and_alpha = vec4(position, float(int((surface.w >> 16) & 255u)) / 255.0);
+  details = uvec4(fetch(figure_texels(), crowd.materials + (surface.w & 0xFFFFu) * texels_per_material).xy, surface.w,
+                  member.index);
+  if (has(feature_second_uv)) second_uv = uintBitsToFloat(fetch(figure_texels(), address + 1u).xy);
+#endif
+}

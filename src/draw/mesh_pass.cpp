@@ -1,0 +1,90 @@
+#include "draw/mesh_pass.hpp"
+
+#include <shaders/blob_frag.hpp>
+#include <shaders/blob_vert.hpp>
+#include <shaders/mesh_depth_frag.hpp>
+#include <shaders/mesh_depth_vert.hpp>
+#include <shaders/mesh_frag.hpp>
+#include <shaders/mesh_id_frag.hpp>
+#include <shaders/mesh_vert.hpp>
+
+#include "draw/cull_pass.hpp"
+
+namespace throng::draw {
+namespace {
+
+using gpu::Slot;
+
+void bind_crowd(const gpu::Recorder& recorder, const CrowdJob& job) {
+  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{Slot::heap, *job.view->heap},
+                                                  {Slot::input, job.selection->list},
+                                                  {Slot::view, job.view->record},
+                                                  {Slot::crowd, job.crowd->record()},
+                                                  {Slot::texture, job.crowd->figure().texture()},
+                                                  {Slot::depth, job.view->shadow_maps}});
+}
+
+gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, const MeshPart& part) {
+  gpu::Graphics graphics{shaders::mesh_vert, shaders::mesh_frag, job.view->drawing(pass), job.view->target(pass)};
+  gpu::Variant& variant = graphics.variant;
+  variant.tracks = job.state().tracks;
+  variant.interpolate = job.state().interpolates[std::min(level, kernel::band_middle)];
+  variant.influences =
+      job.figure().levels[level].encoding == Encoding::bones ? job.figure().layouts[level].influences : 0;
+  if (pass.output == Output::depth && !part.cutout) {
+    graphics.vertex = shaders::mesh_depth_vert;
+    graphics.fragment = {};
+    return graphics;
+  }
+  variant.features = job.figure().features;
+  variant.palettes = job.state().has_palettes && pass.output == Output::colour;
+  variant.cutout = part.cutout;
+  if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_frag;
+  if (pass.output == Output::id) graphics.fragment = shaders::mesh_id_frag;
+  return graphics;
+}
+
+}  // namespace
+
+uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
+  if (!job.detail.may_have_meshes) return 0;
+  const gpu::DeviceFunctions& vk = recorder.vk;
+  bind_crowd(recorder, job);
+  // The figure's address is in the draws, since lavapipe ignores this offset when they are indirect.
+  vk.vkCmdBindIndexBuffer(recorder.commands, *job.view->heap, 0, VK_INDEX_TYPE_UINT32);
+
+  // Finest first is roughly front to back.
+  uint32_t draws = 0;
+  const kernel::CullRecord& cull = job.detail.record;
+  for (uint32_t level = 0; level < cull.mesh_levels; ++level) {
+    if (level > 0 && cull.mesh_from[(level - 1) / 4][static_cast<int>(level - 1) % 4] >= cull.mesh_from[2].w) break;
+    const LevelLayout& layout = job.figure().layouts[level];
+    for (uint32_t part = 0; part < layout.parts.size(); ++part) {
+      recorder.use_graphics(describe(job, pass, level, layout.parts[part]));
+      vk.vkCmdSetCullMode(recorder.commands,
+                          layout.parts[part].double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+      for (uint32_t bin = level; bin < cull.bins; bin += cull.mesh_levels, ++draws) {
+        const bool counter_clockwise = job.view->counter_clockwise == (bin == level);
+        vk.vkCmdSetFrontFace(recorder.commands,
+                             counter_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
+        recorder.push(kernel::MeshRecord{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
+                                         layout.skin});
+        vk.vkCmdDrawIndexedIndirect(recorder.commands, job.selection->work, draw_command_offset(bin, part), 1, 0);
+      }
+    }
+  }
+  vk.vkCmdSetCullMode(recorder.commands, VK_CULL_MODE_NONE);
+  return draws;
+}
+
+uint32_t record_mesh_blobs(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
+  if (!job.detail.may_have_meshes || !job.casts_blobs()) return 0;
+  bind_crowd(recorder, job);
+  const gpu::Variant variant{.eyes = job.view->variant.eyes, .fog = job.view->variant.fog};
+  recorder.use_graphics(
+      {shaders::blob_vert, shaders::blob_frag, variant, job.view->target(pass), gpu::Compose::darken});
+  recorder.vk.vkCmdDrawIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_blob_draw, 1, 0);
+  return 1;
+}
+
+}  // namespace throng::draw

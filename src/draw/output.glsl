@@ -1,0 +1,33 @@
+// The end of every fragment of a member, mesh or point: its look, and then what the pass asks for.
+#define LIGHT view.light
+#include "gpu/lighting.glsl"
+
+#if defined(WRITES_ID)
+layout(location = 0) out uint out_id;
+#elif defined(WRITES_FLOATS)
+layout(location = 0) out vec4 out_value;
+#endif
+
+/// The albedo, with the palette's colour for `role` in place of the role's mean.
+vec3 recoloured(vec3 albedo, uvec4 look, uint role) {
+  uvec4 entry = fetch(figure_texels(), crowd.roles + role);
+  if (entry.x >= look.w) return albedo;
+  uvec4 colour = heap(look.z + entry.x);
+  float pattern = entry.y != 0u ? luminance(albedo) * uintBitsToFloat(entry.y) : 1.0;
+  return colour.w != 0u ? as_floats(colour) * pattern : albedo;
+}
+
+void apply_finish(inout Surface surface, uint finish) {
+  surface.roughness *= float(int(finish & 255u)) / 255.0;
+  surface.metallic *= float(int((finish >> 8) & 127u)) / 127.0;
+}
+
+void write_surface(Surface surface, bool unlit, uint eye, uint id) {
+#if defined(WRITES_ID)
+  out_id = id;
+#elif defined(WRITES_FLOATS)
+  vec3 colour = shade(surface, normalize(towards_eye(eye, surface.position)));
+  if (has(feature_gloss) && unlit) colour = fogged(surface.albedo, surface.position);
+  out_value = vec4(output_kind == output_normal ? surface.normal : colour, 1.0);
+#endif
+}

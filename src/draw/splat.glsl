@@ -1,0 +1,37 @@
+// Opens the passes that draw far members, one to a thread.
+#define WORK_ACCESS readonly
+#include "draw/cull.glsl"
+
+#include "draw/far_member.glsl"
+
+/// Finds this thread's member, if it has one.
+bool next_far_member(out uint member) {
+  WorkLayout at = work_layout(cull.groups, cull.bins);
+  if (queue_entry() >= work[work_far_queue + 3u]) return false;
+  uint group = work[at.far_groups + queue_entry()];
+  member = member_of(group, queue_lane());
+  return (work[at.far_masks + group] >> queue_lane() & 1u) != 0u;
+}
+
+/// The cells whose centres lie in a rectangle. On average there are as many as its area, however small that is.
+struct Footprint {
+  ivec2 first;
+  ivec2 end;
+};
+
+Footprint footprint(vec2 centre, vec2 radius) {
+  vec2 size = vec2(ivec2(view.cells));
+  return Footprint(ivec2(clamp(centre - radius + 0.5, vec2(0.0), size)),
+                   ivec2(clamp(centre + radius + 0.5, vec2(0.0), size)));
+}
+
+bool is_empty(Footprint area) {
+  return area.first.x >= area.end.x || area.first.y >= area.end.y;
+}
+
+/// Steps through a footprint row by row. One loop costs a CPU device less than two nested ones.
+bool advance(inout ivec2 cell, Footprint area) {
+  bool wraps = cell.x + 1 == area.end.x;
+  cell = wraps ? ivec2(area.first.x, cell.y + 1) : ivec2(cell.x + 1, cell.y);
+  return cell.y < area.end.y;
+}

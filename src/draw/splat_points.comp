@@ -1,0 +1,108 @@
+#version 460
+// Draws each point of a far member as a square of the area that its patch would cover.
+#ifdef WIDE_ATOMICS
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+#extension GL_EXT_shader_atomic_int64 : require
+#endif
+#include "draw/splat.glsl"
+
+// Without 64-bit atomics, one pass finds each cell's least high word, and another the least low word that goes with it.
+const uint step_keys_alone = 0u;
+const uint step_high_words = 1u;
+const uint step_low_words = 2u;
+
+#ifdef WIDE_ATOMICS
+layout(binding = SLOT_STORAGE_1) buffer Cells {
+  uint64_t cells[];
+};
+
+void claim(uint cell, float key, uvec2 value) {
+  atomicMin(cells[cell], pack64(value));
+}
+#else
+layout(binding = SLOT_STORAGE_1) buffer Cells {
+  uint cells[];
+};
+
+void claim(uint cell, float key, uvec2 value) {
+  if (step_index == step_keys_alone) atomicMin(cells[cell], floatBitsToUint(key));
+  if (step_index == step_high_words) atomicMin(cells[2u * cell + 1u], value.y);
+  if (step_index == step_low_words && cells[2u * cell + 1u] == value.y) atomicMin(cells[2u * cell], value.x);
+}
+#endif
+
+/// What stays the same for all of a member's points, for one eye.
+struct Projection {
+  mat4 cell_from_figure;
+  vec3 towards;  // Scaled so that a point's area along it, over w cubed, is its radius in pixels, squared.
+};
+
+Projection project_member(Member member, PointTrack main_track, uint eye) {
+  mat4 cell_from_local = view.eyes[eye].cell_from_local;
+  Projection projection;
+  [[unroll]] for (uint i = 0u; i < 3u; ++i) {
+    projection.cell_from_figure[i] = mat3x4(cell_from_local) * (member.rotation[i] * member.scale[i]);
+  }
+  projection.cell_from_figure[3] = cell_from_local * vec4(member.position, 1.0);
+  vec3 towards = figure_direction(member, towards_eye(eye, member_centre(member)));
+  float coverage = coverage_factor(figure_texels(), main_track, normalize(towards));
+  projection.towards = towards * (0.25 * coverage * main_track.area_unit * view.pixel_area);
+  return projection;
+}
+
+void splat(Projection projection, uint eye, PosedPoint point, uint id, uint number) {
+  vec4 at = projection.cell_from_figure * vec4(point.position, 1.0);
+  float per_w = 1.0 / at.w;
+  float radius_px = sqrt(length(shape_seen_from(unpack_shape(point.shape), projection.towards)) * per_w) * per_w;
+  vec2 radius = min(radius_px * vec2(ivec2(view.cells_per_pixel)), max_point_radius);
+  vec2 centre = at.xy * per_w;
+  Footprint area = footprint(centre, radius);
+  vec2 in_view = view.eyes[0].depth_from_key.zw;
+  if (is_empty(area) || !(radius_px > 0.0 && at.z >= in_view.x && at.z <= in_view.y)) return;
+
+  uvec2 value = pack_far_cell(at.z, id, number);
+  vec2 steps_per_cell = (0.499 * offset_steps) / radius;
+  vec2 first_step = (0.5 - centre) * steps_per_cell + 0.5 * offset_steps;
+  ivec2 cell = area.first;
+  do {
+    ivec2 offset = ivec2(vec2(cell) * steps_per_cell + first_step) & 7;
+    claim(cell_index(uvec2(cell), eye), at.z, uvec2(value.x | uint(offset.x | offset.y << 3), value.y));
+  } while (advance(cell, area));
+}
+
+void main() {
+  uint index;
+  if (!next_far_member(index)) return;
+  Member member = load_member(index, crowd_position());
+  uint doublings = max_point_levels - 1u - point_halvings(level_measure(member));
+  Mix mixed = load_visible_mix(member, crowd.far_clock);
+
+  // Positions blend. Shapes are those of the heaviest track.
+  PointTrack tracks[max_tracks];
+  PointTrack main_track;
+  uint heaviest = 0u;
+  float most = 0.0;
+  FOR_EACH_TRACK(i) {
+    tracks[i] = load_point_track(doublings, mixed.clips[i], mixed.phases[i], interpolates, mixed.weights[i]);
+    if (i == 0u || mixed.weights[i] > most) {
+      main_track = tracks[i];
+      heaviest = i;
+      most = mixed.weights[i];
+    }
+  }
+  Projection projections[2];
+  FOR_EACH_EYE(eye) projections[eye] = project_member(member, main_track, eye);
+
+  uint points = 1u << doublings;
+  uint p = 0u;
+  do {
+    PosedPoint point = PosedPoint(vec3(0.0), 0u);
+    FOR_EACH_TRACK(i) {
+      if (track_count > 1u && mixed.weights[i] == 0.0) continue;
+      PosedPoint share = pose_point(figure_texels(), tracks[i], interpolates, p);
+      point.position += share.position;
+      if (i == heaviest) point.shape = share.shape;
+    }
+    FOR_EACH_EYE(eye) splat(projections[eye], eye, point, crowd.first_id + index, points - 1u + p);
+  } while (++p < points);
+}

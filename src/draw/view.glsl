@@ -1,0 +1,37 @@
+// For a shader that works in one view. It comes after the crowd.
+layout(binding = SLOT_VIEW) uniform View {
+  ViewRecord view;
+};
+
+#define FOR_EACH_EYE(e) [[unroll]] for (uint e = 0u; e < 2u; ++e) if (e < eye_count)
+
+vec3 crowd_position() {
+  precise vec3 position = (crowd.origin_high.xyz - view.origin_high.xyz) + (crowd.origin_low.xyz - view.origin_low.xyz);
+  return position;
+}
+
+/// Zero in a view that has no camera.
+float camera_distance_squared(vec3 position) {
+  vec3 offset = position - view.camera.xyz;
+  return dot(offset, offset) * view.camera.w;
+}
+
+Mix load_visible_mix(Member member, uvec2 now) {
+  return load_mix(member.index, now, camera_distance_squared(member.position) > crowd.freeze_distance_squared);
+}
+
+/// In perspective its length is the distance, and otherwise 1.
+vec3 towards_eye(uint eye, vec3 position) {
+  return view.eyes[eye].position.xyz - position * view.eyes[eye].position.w;
+}
+
+float depth_of_key(float key) {
+  vec4 depth = view.eyes[0].depth_from_key;
+  return view.eyes[0].position.w != 0.0 ? depth.x + depth.y / key : depth.x * key + depth.y;
+}
+
+/// Where a far cell is stored.
+uint cell_index(uvec2 cell, uint eye) {
+  uint tile = (eye * view.tiles.y + (cell.y >> tile_bits)) * view.tiles.x + (cell.x >> tile_bits);
+  return (tile << (2u * tile_bits)) | ((cell.y & (tile_side - 1u)) << tile_bits) | (cell.x & (tile_side - 1u));
+}

@@ -1,0 +1,79 @@
+// Opens every shader: the kernel, the specialisation constants and the two arrays. Matches gpu/pipelines.hpp.
+#extension GL_EXT_control_flow_attributes : require
+
+layout(constant_id = 0) const bool reads_texels = false;
+layout(constant_id = 1) const uint step_index = 0;
+layout(constant_id = 2) const uint eye_count = 1;
+layout(constant_id = 3) const uint track_count = 1;
+layout(constant_id = 4) const bool interpolates = true;
+layout(constant_id = 5) const uint influence_count = 0;
+layout(constant_id = 6) const uint features = 0;
+layout(constant_id = 7) const bool has_palettes = false;
+layout(constant_id = 8) const bool is_cutout = false;
+layout(constant_id = 9) const uint output_kind = 0;
+layout(constant_id = 10) const uint cascade_count = 0;
+layout(constant_id = 11) const bool multisampled = false;
+layout(constant_id = 12) const bool has_fog = false;
+
+const uint output_colour = 0;
+const uint output_depth = 1;
+const uint output_id = 2;
+const uint output_normal = 3;
+
+#define SLOT_VIEW 4
+#define SLOT_CROWD 5
+#define SLOT_STORAGE_0 6
+#define SLOT_STORAGE_1 7
+#define SLOT_STORAGE_2 8
+#define SLOT_STORAGE_3 9
+#define SLOT_TEXTURE 10
+#define SLOT_DEPTH 11
+
+layout(binding = 0) uniform usamplerBuffer heap_texels;
+layout(binding = 1) readonly buffer Heap {
+  uvec4 heap_storage[];
+};
+layout(binding = 2) uniform usamplerBuffer input_texels;
+layout(binding = 3) readonly buffer Input {
+  uvec4 input_storage[];
+};
+
+/// Every figure, crowd and palette of the stage.
+uvec4 heap(uint index) {
+  if (reads_texels) return texelFetch(heap_texels, int(index));
+  return heap_storage[index];
+}
+
+/// What an earlier pass made for this one.
+uvec4 input_texel(uint index) {
+  if (reads_texels) return texelFetch(input_texels, int(index));
+  return input_storage[index];
+}
+
+struct Texels {
+  uint first;
+};
+
+uvec4 fetch(Texels texels, uint index) {
+  return heap(texels.first + index);
+}
+
+#define KERNEL_CONSTANT const
+#define KERNEL_FUNCTION
+#define KERNEL_UNROLL [[unroll]]
+// clang-format off
+#include "kernel/packing.glsl"
+#include "kernel/phase.glsl"
+#include "kernel/pose.glsl"
+#include "kernel/points.glsl"
+#include "kernel/material.glsl"
+#include "kernel/records.glsl"
+// clang-format on
+
+uint input_word(uint index) {
+  return word_of(input_texel(index >> 2), index);
+}
+
+bool has(uint feature) {
+  return (features & feature) != 0u;
+}

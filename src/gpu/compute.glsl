@@ -1,0 +1,8 @@
+// Opens every compute shader. None uses subgroups, so any subgroup size will do.
+#include "gpu/bindings.glsl"
+
+layout(local_size_x = 64) in;
+
+uint thread_index() {
+  return (gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 64u + gl_LocalInvocationID.x;
+}

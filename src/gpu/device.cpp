@@ -1,0 +1,74 @@
+#include "gpu/device.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/failure.hpp"
+
+namespace throng::gpu {
+namespace {
+
+const DeviceLoan& checked(const DeviceLoan& loan) {
+  if (loan.get_instance_proc_addr == nullptr || loan.instance == VK_NULL_HANDLE ||
+      loan.physical_device == VK_NULL_HANDLE || loan.device == VK_NULL_HANDLE) {
+    fail(ErrorCode::invalid_argument,
+         "the device loan needs a loader function, an instance, a physical device and a device");
+  }
+  return loan;
+}
+
+}  // namespace
+
+void check(VkResult result, std::string_view doing) {
+  if (result >= VK_SUCCESS) return;
+  switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+    case VK_ERROR_TOO_MANY_OBJECTS:
+      fail(ErrorCode::out_of_memory, "cannot {}: Vulkan is out of memory", doing);
+    case VK_ERROR_DEVICE_LOST:
+      fail(ErrorCode::device, "cannot {}: the device was lost", doing);
+    default:
+      fail(ErrorCode::device, "cannot {}: Vulkan returned error {}", doing, static_cast<int>(result));
+  }
+}
+
+Device::Device(const DeviceLoan& borrowed)
+    : loan(checked(borrowed)),
+      instance(loan.get_instance_proc_addr, loan.instance),
+      vk(instance.vkGetDeviceProcAddr, loan.device) {
+  if (vk.vkCmdPipelineBarrier2 == nullptr || instance.vkGetPhysicalDeviceProperties2 == nullptr) {
+    fail(ErrorCode::unsupported, "the device and its instance must be of Vulkan 1.3 or later");
+  }
+  VkPhysicalDeviceMaintenance3Properties allocation{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
+  VkPhysicalDeviceMaintenance4Properties buffer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES,
+                                                &allocation};
+  VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &buffer};
+  instance.vkGetPhysicalDeviceProperties2(loan.physical_device, &all);
+  properties = all.properties;
+  instance.vkGetPhysicalDeviceMemoryProperties(loan.physical_device, &memory);
+
+  uint32_t count = 0;
+  instance.vkGetPhysicalDeviceQueueFamilyProperties(loan.physical_device, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  instance.vkGetPhysicalDeviceQueueFamilyProperties(loan.physical_device, &count, families.data());
+  constexpr VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+  if (loan.queue_family >= count || (families[loan.queue_family].queueFlags & needed) != needed) {
+    fail(ErrorCode::invalid_argument, "queue family {} does not do both graphics and compute", loan.queue_family);
+  }
+  timestamp_bits = families[loan.queue_family].timestampValidBits;
+
+  const uint64_t texel_reach = 16ULL * limits().maxTexelBufferElements;
+  reads_texels = texel_reach > limits().maxStorageBufferRange;
+  max_array_bytes = std::min({std::max<uint64_t>(texel_reach, limits().maxStorageBufferRange), buffer.maxBufferSize,
+                              allocation.maxMemoryAllocationSize, uint64_t{UINT32_MAX}}) &
+                    ~uint64_t{0xFFFF};
+}
+
+bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {
+  VkFormatProperties found{};
+  instance.vkGetPhysicalDeviceFormatProperties(loan.physical_device, format, &found);
+  return (found.optimalTilingFeatures & features) == features;
+}
+
+}  // namespace throng::gpu

@@ -1,0 +1,90 @@
+// What a frame holds until the device has finished it. Finished frames are reused, so a steady one allocates nothing.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "gpu/memory.hpp"
+
+namespace throng::gpu {
+
+struct Slice {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  uint64_t offset = 0;
+  uint64_t size = 0;
+  std::byte* mapped = nullptr;
+};
+
+class Frame {
+ public:
+  explicit Frame(Memory& memory);
+
+  [[nodiscard]] uint64_t number() const { return number_; }
+  /// Aligned for use as a uniform buffer.
+  Slice upload_space(uint64_t bytes) { return uploads_.take(*memory_, bytes); }
+  Slice readback_space(uint64_t bytes) { return readbacks_.take(*memory_, bytes); }
+  VkDescriptorSet descriptor_set(VkDescriptorSetLayout layout);
+
+  /// Returns what `milliseconds_between` takes: nothing if the device has no timer, or the frame has too many marks.
+  std::optional<uint32_t> mark_time(VkCommandBuffer commands);
+  /// Only once the frame is done.
+  [[nodiscard]] std::optional<double> milliseconds_between(std::optional<uint32_t> from,
+                                                           std::optional<uint32_t> to) const;
+
+  void when_done(std::function<void()> task) { tasks_.push_back(std::move(task)); }
+
+ private:
+  friend class Frames;
+
+  struct Arena {
+    Slice take(Memory& memory, uint64_t bytes);
+    void rewind();
+
+    Home home;
+    std::vector<Buffer> blocks;
+    size_t current = 0;
+    uint64_t used = 0;
+  };
+
+  void begin(VkCommandBuffer commands, uint64_t number);
+  void finish();
+
+  Memory* memory_;
+  uint64_t number_ = 0;
+  Arena uploads_{Home::upload};
+  Arena readbacks_{Home::readback};
+  std::vector<Owned<VkDescriptorPool>> pools_;
+  uint32_t sets_ = 0;
+  Owned<VkQueryPool> timestamps_;
+  uint32_t marks_ = 0;
+  std::vector<std::function<void()>> tasks_;
+  std::vector<std::shared_ptr<void>> retired_;
+};
+
+class Frames {
+ public:
+  explicit Frames(Memory& memory) : memory_(&memory) {}
+
+  /// Outside any pass.
+  Frame& begin(VkCommandBuffer commands, uint64_t number);
+  /// The latest frame, unless it is done.
+  [[nodiscard]] Frame* current() const { return in_flight_.empty() ? nullptr : in_flight_.back().get(); }
+  void finish_through(uint64_t number);
+
+  /// Keeps `object` until no frame that may use it is in flight.
+  template <typename T>
+  void retire(T object) {
+    if (current() != nullptr) current()->retired_.push_back(std::make_shared<T>(std::move(object)));
+  }
+
+ private:
+  Memory* memory_;
+  std::optional<uint64_t> latest_;
+  std::deque<std::unique_ptr<Frame>> in_flight_;
+  std::vector<std::unique_ptr<Frame>> spare_;
+};
+
+}  // namespace throng::gpu

@@ -1,0 +1,127 @@
+#include "gpu/memory.hpp"
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+
+namespace throng::gpu {
+namespace {
+
+constexpr uint64_t block_bytes = 4 << 20;
+
+}  // namespace
+
+Memory::Lease::~Lease() {
+  block->ranges.release(offset, size);
+  if (--block->leases == 0) owner->blocks_.remove_if([&](const Block& other) { return &other == block; });
+}
+
+uint32_t Memory::choose_type(uint32_t allowed, Home home) const {
+  constexpr VkMemoryPropertyFlags host = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  const VkMemoryPropertyFlags needed = home == Home::device ? 0 : host;
+  VkMemoryPropertyFlags liked = 0;
+  if (home == Home::device) liked = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  if (home == Home::readback) liked = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+  // Vulkan lists types with fewer properties first, so the first match wastes nothing scarce.
+  for (const VkMemoryPropertyFlags wanted : {needed | liked, needed}) {
+    for (uint32_t type = 0; type < device_->memory.memoryTypeCount; ++type) {
+      if ((allowed >> type & 1) != 0 && (device_->memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+        return type;
+    }
+  }
+  fail(ErrorCode::unsupported, "the device has no memory of a kind that throng needs");
+}
+
+std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, Home home, bool may_share) {
+  const uint32_t type = choose_type(needs.memoryTypeBits, home);
+  const bool shared = may_share && needs.size <= block_bytes / 4;
+  const auto take = [&](Block& block) -> std::unique_ptr<Lease> {
+    const std::optional<uint64_t> offset = block.ranges.allocate(needs.size, needs.alignment);
+    if (!offset) return nullptr;
+    ++block.leases;
+    return std::make_unique<Lease>(*this, block, *offset, needs.size);
+  };
+  for (Block& block : blocks_) {
+    if (!shared || !block.shared || block.type != type || block.home != home) continue;
+    if (auto lease = take(block)) return lease;
+  }
+
+  Block block{.type = type, .home = home, .shared = shared, .size = shared ? block_bytes : needs.size};
+  const DeviceFunctions& vk = device_->vk;
+  block.memory = device_->make(vk.vkAllocateMemory, vk.vkFreeMemory,
+                               VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, block.size, type},
+                               fmt::format("allocate {} MiB", divide_up(block.size, 1 << 20)));
+  if (home != Home::device) {
+    void* mapped = nullptr;
+    check(vk.vkMapMemory(device_->loan.device, block.memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");
+    block.mapped = static_cast<std::byte*>(mapped);
+  }
+  block.ranges.release(0, block.size);
+  return take(blocks_.emplace_back(std::move(block)));
+}
+
+uint64_t Memory::device_bytes() const {
+  uint64_t bytes = 0;
+  for (const Block& block : blocks_) bytes += block.home == Home::device ? block.size : 0;
+  return bytes;
+}
+
+Buffer::Buffer(Memory& memory, uint64_t bytes, Home home) : size_(round_up(std::max<uint64_t>(bytes, 1), 16)) {
+  const Device& device = memory.device();
+  const DeviceFunctions& vk = device.vk;
+  VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size_};
+  info.usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+  if (home == Home::device) {
+    info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
+                  VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+  }
+  buffer_ = device.make(vk.vkCreateBuffer, vk.vkDestroyBuffer, info, "create a buffer");
+  VkMemoryRequirements needs{};
+  vk.vkGetBufferMemoryRequirements(device.loan.device, buffer_, &needs);
+  lease_ = memory.lease(needs, home, true);
+  check(vk.vkBindBufferMemory(device.loan.device, buffer_, lease_->block->memory, lease_->offset), "bind a buffer");
+  if (home != Home::device) {
+    mapped_ = lease_->block->mapped + lease_->offset;
+    return;
+  }
+  const VkBufferViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                    .buffer = buffer_,
+                                    .format = VK_FORMAT_R32G32B32A32_UINT,
+                                    .range = std::min<uint64_t>(size_, 16ULL * device.limits().maxTexelBufferElements)};
+  texels_ = device.make(vk.vkCreateBufferView, vk.vkDestroyBufferView, view, "create a buffer view");
+}
+
+DeviceImage::DeviceImage(Memory& memory, const ImageShape& shape) : shape_(shape) {
+  const Device& device = memory.device();
+  const DeviceFunctions& vk = device.vk;
+  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = shape.format,
+                               .extent = {shape.width, shape.height, 1},
+                               .mipLevels = shape.mips,
+                               .arrayLayers = shape.layers,
+                               .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
+                               .usage = shape.usage};
+  image_ = device.make(vk.vkCreateImage, vk.vkDestroyImage, info, "create an image");
+  VkMemoryRequirements needs{};
+  vk.vkGetImageMemoryRequirements(device.loan.device, image_, &needs);
+  lease_ = memory.lease(needs, Home::device, false);
+  check(vk.vkBindImageMemory(device.loan.device, image_, lease_->block->memory, lease_->offset), "bind an image");
+  view_ = make_view(device, 0, shape.layers);
+}
+
+VkImageSubresourceRange DeviceImage::whole() const {
+  const bool depth = shape_.format == VK_FORMAT_D16_UNORM || shape_.format == VK_FORMAT_D32_SFLOAT;
+  return {depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, shape_.mips, 0, shape_.layers};
+}
+
+Owned<VkImageView> DeviceImage::make_view(const Device& device, uint32_t first_layer, uint32_t layers) const {
+  const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                   .image = image_,
+                                   .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                   .format = shape_.format,
+                                   .subresourceRange = {whole().aspectMask, 0, shape_.mips, first_layer, layers}};
+  return device.make(device.vk.vkCreateImageView, device.vk.vkDestroyImageView, info, "create an image view");
+}
+
+}  // namespace throng::gpu

@@ -1,0 +1,103 @@
+// Buffers and images, and the memory behind them. Small buffers share blocks, since allocations are counted.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <span>
+
+#include "gpu/device.hpp"
+#include "gpu/range_allocator.hpp"
+
+namespace throng::gpu {
+
+enum class Home { device, upload, readback };
+
+class Memory {
+  struct Block;
+
+ public:
+  explicit Memory(const Device& device) : device_(&device) {}
+
+  struct Lease {
+    Lease(Memory& from, Block& in, uint64_t at, uint64_t bytes) : owner(&from), block(&in), offset(at), size(bytes) {}
+    Lease(const Lease&) = delete;
+    Lease& operator=(const Lease&) = delete;
+    ~Lease();
+
+    Memory* owner;
+    Block* block;
+    uint64_t offset;
+    uint64_t size;
+  };
+
+  std::unique_ptr<Lease> lease(const VkMemoryRequirements& needs, Home home, bool may_share);
+  [[nodiscard]] const Device& device() const { return *device_; }
+  [[nodiscard]] uint64_t device_bytes() const;
+
+ private:
+  struct Block {
+    Owned<VkDeviceMemory> memory;
+    uint32_t type = 0;
+    Home home = Home::device;
+    bool shared = false;
+    uint64_t size = 0;
+    uint32_t leases = 0;
+    std::byte* mapped = nullptr;
+    RangeAllocator ranges;
+  };
+  [[nodiscard]] uint32_t choose_type(uint32_t allowed, Home home) const;
+
+  const Device* device_;
+  std::list<Block> blocks_;
+};
+
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(Memory& memory, uint64_t bytes, Home home = Home::device);
+
+  operator VkBuffer() const { return buffer_; }
+  [[nodiscard]] uint64_t size() const { return size_; }
+  /// Of 16-byte texels. Only a buffer on the device has one.
+  [[nodiscard]] VkBufferView texels() const { return texels_; }
+  /// Coherent. Null for a buffer on the device.
+  [[nodiscard]] std::byte* mapped() const { return mapped_; }
+
+ private:
+  std::unique_ptr<Memory::Lease> lease_;
+  Owned<VkBuffer> buffer_;
+  Owned<VkBufferView> texels_;
+  uint64_t size_ = 0;
+  std::byte* mapped_ = nullptr;
+};
+
+struct ImageShape {
+  VkFormat format = VK_FORMAT_UNDEFINED;
+  VkImageUsageFlags usage = 0;
+  uint32_t width = 1;
+  uint32_t height = 1;
+  uint32_t layers = 1;
+  uint32_t mips = 1;
+  uint32_t samples = 1;
+};
+
+class DeviceImage {
+ public:
+  DeviceImage() = default;
+  DeviceImage(Memory& memory, const ImageShape& shape);
+
+  operator VkImage() const { return image_; }
+  [[nodiscard]] const ImageShape& shape() const { return shape_; }
+  [[nodiscard]] VkImageSubresourceRange whole() const;
+  /// Of the whole image, as a 2D array.
+  [[nodiscard]] VkImageView view() const { return view_; }
+  [[nodiscard]] Owned<VkImageView> make_view(const Device& device, uint32_t first_layer, uint32_t layers) const;
+
+ private:
+  std::unique_ptr<Memory::Lease> lease_;
+  Owned<VkImage> image_;
+  Owned<VkImageView> view_;
+  ImageShape shape_;
+};
+
+}  // namespace throng::gpu

@@ -1,0 +1,163 @@
+#include "gpu/pipelines.hpp"
+
+#include <vector>
+
+namespace throng::gpu {
+namespace {
+
+bool has_stencil(VkFormat format) {
+  return format >= VK_FORMAT_D16_UNORM_S8_UINT && format <= VK_FORMAT_D32_SFLOAT_S8_UINT;
+}
+
+VkPipelineDepthStencilStateCreateInfo depth_state(const Graphics& description) {
+  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+          .depthTestEnable = VK_TRUE,
+          .depthWriteEnable = description.compose == Compose::opaque,
+          // Equal depths pass, so that a colour pass can follow a depth pass.
+          .depthCompareOp =
+              description.target.reversed_depth ? VK_COMPARE_OP_GREATER_OR_EQUAL : VK_COMPARE_OP_LESS_OR_EQUAL};
+}
+
+VkPipelineColorBlendAttachmentState blend_state(Compose compose) {
+  return {.blendEnable = compose == Compose::darken,
+          .srcColorBlendFactor = VK_BLEND_FACTOR_ZERO,
+          .dstColorBlendFactor = VK_BLEND_FACTOR_SRC_COLOR,
+          .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
+          .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+          .colorWriteMask = 0xF};
+}
+
+}  // namespace
+
+VkDescriptorType descriptor_type(uint32_t binding) {
+  switch (static_cast<Slot>(binding)) {
+    case Slot::heap:
+    case Slot::input:
+      return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+    case Slot::view:
+    case Slot::crowd:
+      return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    case Slot::texture:
+    case Slot::depth:
+      return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    default:
+      return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+  }
+}
+
+/// The shader stages of one pipeline, and all that they point to.
+class Pipelines::Stages {
+ public:
+  Stages(const Device& device, const Variant& variant) : device_(device), variant_(variant) {
+    variant_.reads_texels = device.reads_texels;
+    for (uint32_t i = 0; i < entries_.size(); ++i) entries_[i] = {i, 4 * i, 4};
+    constants_ = {static_cast<uint32_t>(entries_.size()), entries_.data(), sizeof variant_, &variant_};
+  }
+
+  void add(VkShaderStageFlagBits stage, Shader shader) {
+    if (shader.words == nullptr) return;
+    const VkShaderModuleCreateInfo code{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * shader.count,
+                                        shader.words};
+    modules_.push_back(
+        device_.make(device_.vk.vkCreateShaderModule, device_.vk.vkDestroyShaderModule, code, "load a shader"));
+    infos.push_back(
+        {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0, stage, modules_.back(), "main", &constants_});
+  }
+
+  std::vector<VkPipelineShaderStageCreateInfo> infos;
+
+ private:
+  const Device& device_;
+  Variant variant_;
+  std::array<VkSpecializationMapEntry, sizeof(Variant) / 4> entries_{};
+  VkSpecializationInfo constants_{};
+  std::vector<Owned<VkShaderModule>> modules_;
+};
+
+Pipelines::Pipelines(const Device& device) : device_(&device) {
+  std::array<VkDescriptorSetLayoutBinding, binding_count> bindings{};
+  for (uint32_t i = 0; i < binding_count; ++i) bindings[i] = {i, descriptor_type(i), 1, all_stages};
+  set_layout_ = device.make(device.vk.vkCreateDescriptorSetLayout, device.vk.vkDestroyDescriptorSetLayout,
+                            VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                            nullptr, 0, binding_count, bindings.data()},
+                            "create a descriptor set layout");
+  const VkDescriptorSetLayout set = set_layout_;
+  const VkPushConstantRange constants{all_stages, 0, push_constant_bytes};
+  layout_ = device.make(
+      device.vk.vkCreatePipelineLayout, device.vk.vkDestroyPipelineLayout,
+      VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set, 1, &constants},
+      "create a pipeline layout");
+}
+
+VkPipeline Pipelines::compute(Shader shader, const Variant& variant) {
+  Owned<VkPipeline>& pipeline = compute_[{shader, variant}];
+  if (pipeline != VK_NULL_HANDLE) return pipeline;
+
+  Stages stages(*device_, variant);
+  stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
+  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stages.infos[0],
+                                         layout_};
+  VkPipeline made = VK_NULL_HANDLE;
+  check(device_->vk.vkCreateComputePipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
+                                             &made),
+        "create a compute pipeline");
+  return pipeline = {device_->loan.device, made, device_->vk.vkDestroyPipeline};
+}
+
+VkPipeline Pipelines::graphics(const Graphics& description) {
+  Owned<VkPipeline>& pipeline = graphics_[description];
+  if (pipeline != VK_NULL_HANDLE) return pipeline;
+
+  Stages stages(*device_, description.variant);
+  stages.add(VK_SHADER_STAGE_VERTEX_BIT, description.vertex);
+  stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, description.fragment);
+  const Target& target = description.target;
+  const uint32_t colours = target.colour != VK_FORMAT_UNDEFINED ? 1 : 0;
+  const VkPipelineRenderingCreateInfo rendering{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                nullptr,
+                                                target.view_mask,
+                                                colours,
+                                                &target.colour,
+                                                target.depth,
+                                                has_stencil(target.depth) ? target.depth : VK_FORMAT_UNDEFINED};
+  const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  const VkPipelineViewportStateCreateInfo viewport{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+  const VkPipelineRasterizationStateCreateInfo raster{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo multisample{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = static_cast<VkSampleCountFlagBits>(target.samples)};
+  const VkPipelineDepthStencilStateCreateInfo depth = depth_state(description);
+  const VkPipelineColorBlendAttachmentState attachment = blend_state(description.compose);
+  const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+                                                  .attachmentCount = colours,
+                                                  .pAttachments = &attachment};
+  const std::array states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_CULL_MODE,
+                          VK_DYNAMIC_STATE_FRONT_FACE};
+  const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0,
+                                                 states.size(), states.data()};
+  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                          .pNext = &rendering,
+                                          .stageCount = static_cast<uint32_t>(stages.infos.size()),
+                                          .pStages = stages.infos.data(),
+                                          .pVertexInputState = &input,
+                                          .pInputAssemblyState = &assembly,
+                                          .pViewportState = &viewport,
+                                          .pRasterizationState = &raster,
+                                          .pMultisampleState = &multisample,
+                                          .pDepthStencilState = &depth,
+                                          .pColorBlendState = &blend,
+                                          .pDynamicState = &dynamic,
+                                          .layout = layout_};
+  VkPipeline made = VK_NULL_HANDLE;
+  check(device_->vk.vkCreateGraphicsPipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
+                                              &made),
+        "create a graphics pipeline");
+  return pipeline = {device_->loan.device, made, device_->vk.vkDestroyPipeline};
+}
+
+}  // namespace throng::gpu

@@ -1,0 +1,105 @@
+// One layout serves every shader: a single descriptor set, and 128 bytes of push constants.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <map>
+#include <span>
+
+#include "gpu/device.hpp"
+
+namespace throng::gpu {
+
+/// As in gpu/bindings.glsl. An array takes two bindings: as a texel buffer, then as a storage buffer.
+enum class Slot : uint32_t {
+  heap = 0,
+  input = 2,
+  view = 4,
+  crowd = 5,
+  storage_0 = 6,
+  storage_1 = 7,
+  storage_2 = 8,
+  storage_3 = 9,
+  texture = 10,
+  depth = 11,
+};
+
+inline constexpr uint32_t binding_count = 12;
+inline constexpr uint32_t push_constant_bytes = 128;
+inline constexpr VkShaderStageFlags all_stages =
+    VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
+VkDescriptorType descriptor_type(uint32_t binding);
+
+/// Specialisation constants, in the order of gpu/bindings.glsl.
+struct Variant {
+  uint32_t reads_texels = 0;  ///< Filled in from the device.
+  uint32_t step = 0;          ///< Which of a shader's several jobs.
+  uint32_t eyes = 1;
+  uint32_t tracks = 1;
+  uint32_t interpolate = 1;
+  uint32_t influences = 0;  ///< Zero for baked vertices.
+  uint32_t features = 0;
+  uint32_t palettes = 0;
+  uint32_t cutout = 0;
+  uint32_t output = 0;
+  uint32_t cascades = 0;
+  uint32_t multisampled = 0;
+  uint32_t fog = 0;
+  auto operator<=>(const Variant&) const = default;
+};
+
+struct Shader {
+  Shader() = default;
+  template <size_t N>
+  Shader(const uint32_t (&spirv)[N]) : words(spirv), count(N) {}
+  auto operator<=>(const Shader&) const = default;
+
+  const uint32_t* words = nullptr;
+  size_t count = 0;
+};
+
+struct Target {
+  VkFormat colour = VK_FORMAT_UNDEFINED;
+  VkFormat depth = VK_FORMAT_UNDEFINED;
+  uint32_t samples = 1;
+  uint32_t view_mask = 0;
+  bool reversed_depth = true;
+  auto operator<=>(const Target&) const = default;
+};
+
+enum class Compose {
+  opaque,
+  darken,    ///< Multiplies what is there, and writes no depth.
+  backdrop,  ///< Fills what is still at the far plane.
+};
+
+/// Viewport, scissor, cull mode and front face are dynamic.
+struct Graphics {
+  Shader vertex;
+  Shader fragment;
+  Variant variant;
+  Target target;
+  Compose compose = Compose::opaque;
+  auto operator<=>(const Graphics&) const = default;
+};
+
+/// Makes each pipeline when it is first asked for.
+class Pipelines {
+ public:
+  explicit Pipelines(const Device& device);
+
+  VkPipeline compute(Shader shader, const Variant& variant);
+  VkPipeline graphics(const Graphics& description);
+  [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_; }
+  [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
+
+ private:
+  class Stages;
+  const Device* device_;
+  Owned<VkDescriptorSetLayout> set_layout_;
+  Owned<VkPipelineLayout> layout_;
+  std::map<std::pair<Shader, Variant>, Owned<VkPipeline>> compute_;
+  std::map<Graphics, Owned<VkPipeline>> graphics_;
+};
+
+}  // namespace throng::gpu

@@ -1,0 +1,46 @@
+#include "gpu/radix_sort.hpp"
+
+#include <shaders/radix_sort.hpp>
+
+namespace throng::gpu {
+namespace {
+
+constexpr uint32_t shortest_run = 64;
+constexpr uint32_t max_runs = 16384;
+
+struct SortPass {
+  uint32_t count;
+  uint32_t run_length;
+  uint32_t runs;
+  uint32_t shift;
+};
+
+}  // namespace
+
+RadixSort::RadixSort(Memory& memory, uint32_t count)
+    : count_(count),
+      runs_(std::min(16 * divide_up(count, 16ULL * shortest_run), max_runs)),
+      keys_{Buffer(memory, 4ULL * count), Buffer(memory, 4ULL * count)},
+      spare_values_(memory, 4ULL * count),
+      counts_(memory, 4ULL * 17 * runs_) {}
+
+void RadixSort::record(const Recorder& recorder, const Buffer& values, uint32_t bytes) const {
+  const std::array threads{runs_, runs_ / 16, 1U, runs_};
+  for (uint32_t pass = 0; pass < 2 * bytes; ++pass) {
+    const bool back = pass % 2 == 1;
+    for (uint32_t step = 0; step < threads.size(); ++step) {
+      recorder.barrier(access::compute, access::compute);
+      recorder.use_compute(shaders::radix_sort, {.step = step},
+                           {{Slot::input, keys_[back]},
+                            {Slot::storage_0, counts_},
+                            {Slot::storage_1, back ? spare_values_ : values},
+                            {Slot::storage_2, keys_[!back]},
+                            {Slot::storage_3, back ? values : spare_values_}});
+      recorder.push(SortPass{count_, divide_up(count_, runs_), runs_, 4 * pass});
+      recorder.dispatch(threads[step]);
+    }
+  }
+  recorder.barrier(access::compute, access::compute);
+}
+
+}  // namespace throng::gpu

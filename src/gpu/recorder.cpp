@@ -1,0 +1,132 @@
+#include "gpu/recorder.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/failure.hpp"
+
+namespace throng::gpu {
+namespace {
+
+Frame& current_frame(const Context& context, VkCommandBuffer commands) {
+  if (commands == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the command buffer is null");
+  if (context.frames.current() == nullptr) fail(ErrorCode::wrong_order, "a frame must start with record_update");
+  return *context.frames.current();
+}
+
+}  // namespace
+
+Context::Context(const DeviceLoan& loan)
+    : device(loan),
+      memory(device),
+      pipelines(device),
+      frames(memory),
+      point_sampler(device.make(device.vk.vkCreateSampler, device.vk.vkDestroySampler,
+                                VkSamplerCreateInfo{VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO}, "create a sampler")),
+      unread_buffer(memory, 16),
+      unread_image(memory, {VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT}) {}
+
+Recorder::Recorder(Context& in, VkCommandBuffer into)
+    : context(in), vk(in.device.vk), frame(current_frame(in, into)), commands(into) {}
+
+void Recorder::barrier(Access from, Access to) const {
+  const VkMemoryBarrier2 memory{
+      VK_STRUCTURE_TYPE_MEMORY_BARRIER_2, nullptr, from.stages, from.writes, to.stages, to.reads | to.writes};
+  const VkDependencyInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &memory};
+  vk.vkCmdPipelineBarrier2(commands, &info);
+}
+
+void Recorder::transition(const DeviceImage& image, Access from, VkImageLayout before, Access to,
+                          VkImageLayout after) const {
+  const VkImageMemoryBarrier2 change{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                     nullptr,
+                                     from.stages,
+                                     from.writes,
+                                     to.stages,
+                                     to.reads | to.writes,
+                                     before,
+                                     after,
+                                     VK_QUEUE_FAMILY_IGNORED,
+                                     VK_QUEUE_FAMILY_IGNORED,
+                                     image,
+                                     image.whole()};
+  const VkDependencyInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
+  vk.vkCmdPipelineBarrier2(commands, &info);
+}
+
+void Recorder::fill(const Buffer& buffer, uint32_t word, uint64_t offset, uint64_t bytes) const {
+  if (bytes > 0) vk.vkCmdFillBuffer(commands, buffer, offset, bytes, word);
+}
+
+void Recorder::write(const Buffer& buffer, std::span<const uint32_t> words) const {
+  vk.vkCmdUpdateBuffer(commands, buffer, 0, words.size_bytes(), words.data());
+}
+
+Slice Recorder::read_back(const Buffer& buffer, uint64_t offset, uint64_t bytes) const {
+  const Slice slice = frame.readback_space(bytes);
+  const VkBufferCopy region{offset, slice.offset, bytes};
+  vk.vkCmdCopyBuffer(commands, buffer, slice.buffer, 1, &region);
+  return slice;
+}
+
+Slice Recorder::upload(std::span<const std::byte> bytes) const {
+  const Slice slice = frame.upload_space(bytes.size());
+  std::memcpy(slice.mapped, bytes.data(), bytes.size());
+  return slice;
+}
+
+void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bindings) const {
+  const VkDescriptorSet set = frame.descriptor_set(context.pipelines.set_layout());
+  std::array<VkWriteDescriptorSet, binding_count> writes{};
+  std::array<VkDescriptorBufferInfo, binding_count> buffers{};
+  Binding unread(Slot::heap, context.unread_buffer);
+  unread.image = {context.point_sampler, context.unread_image.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
+  for (uint32_t index = 0; index < binding_count; ++index) {
+    const auto slot = static_cast<Slot>(index < static_cast<uint32_t>(Slot::view) ? index & ~1U : index);
+    const auto given = std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.slot == slot; });
+    const Binding& binding = given != bindings.end() ? *given : unread;
+    buffers[index] = binding.buffer;
+    buffers[index].range =
+        std::min<uint64_t>(binding.buffer.range, context.device.limits().maxStorageBufferRange & ~15U);
+    writes[index] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                     nullptr,
+                     set,
+                     index,
+                     0,
+                     1,
+                     descriptor_type(index),
+                     &binding.image,
+                     &buffers[index],
+                     &binding.texels};
+  }
+  vk.vkUpdateDescriptorSets(context.device.loan.device, binding_count, writes.data(), 0, nullptr);
+  vk.vkCmdBindDescriptorSets(commands, point, context.pipelines.layout(), 0, 1, &set, 0, nullptr);
+}
+
+void Recorder::use_compute(Shader shader, const Variant& variant, std::initializer_list<Binding> bindings) const {
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, context.pipelines.compute(shader, variant));
+  bind(VK_PIPELINE_BIND_POINT_COMPUTE, bindings);
+}
+
+void Recorder::use_graphics(const Graphics& description) const {
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, context.pipelines.graphics(description));
+}
+
+void Recorder::dispatch(uint64_t threads) const {
+  const uint32_t workgroups = std::max(divide_up(threads, 64), 1U);
+  const uint32_t rows = divide_up(workgroups, 65535);
+  vk.vkCmdDispatch(commands, divide_up(workgroups, rows), rows, 1);
+}
+
+void Recorder::cover(uint32_t width, uint32_t height) const {
+  const VkViewport viewport{0, 0, static_cast<float>(width), static_cast<float>(height), 0, 1};
+  const VkRect2D scissor{{0, 0}, {width, height}};
+  vk.vkCmdSetViewport(commands, 0, 1, &viewport);
+  vk.vkCmdSetScissor(commands, 0, 1, &scissor);
+  vk.vkCmdSetCullMode(commands, VK_CULL_MODE_NONE);
+  vk.vkCmdSetFrontFace(commands, VK_FRONT_FACE_COUNTER_CLOCKWISE);
+}
+
+}  // namespace throng::gpu

@@ -1,0 +1,73 @@
+#include "renderer/queue.hpp"
+
+namespace throng::renderer {
+
+Queue::Queue(gpu::Context& context) : context_(&context) {
+  const gpu::Device& device = context.device;
+  const gpu::DeviceFunctions& vk = device.vk;
+  vk.vkGetDeviceQueue(device.loan.device, device.loan.queue_family, 0, &queue_);
+  pool_ = device.make(
+      vk.vkCreateCommandPool, vk.vkDestroyCommandPool,
+      VkCommandPoolCreateInfo{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, device.loan.queue_family},
+      "create a command pool");
+  const VkCommandBufferAllocateInfo one{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_,
+                                        VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  gpu::check(vk.vkAllocateCommandBuffers(device.loan.device, &one, &commands_), "allocate a command buffer");
+  fence_ = device.make(vk.vkCreateFence, vk.vkDestroyFence, VkFenceCreateInfo{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                       "create a fence");
+}
+
+void Queue::run(const std::function<void(const gpu::Recorder&)>& record) {
+  const gpu::Device& device = context_->device;
+  gpu::check(device.vk.vkResetCommandPool(device.loan.device, pool_, 0), "reset a command pool");
+  const VkCommandBufferBeginInfo once{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
+                                      VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+  gpu::check(device.vk.vkBeginCommandBuffer(commands_, &once), "begin a command buffer");
+  try {
+    context_->frames.begin(commands_, ++submissions_);
+    record(gpu::Recorder(*context_, commands_));
+  } catch (...) {
+    submit_and_wait();
+    throw;
+  }
+  submit_and_wait();
+}
+
+void Queue::submit_and_wait() {
+  const gpu::Device& device = context_->device;
+  const VkFence fence = fence_;
+  const VkSubmitInfo submit{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
+  gpu::check(device.vk.vkEndCommandBuffer(commands_), "end a command buffer");
+  gpu::check(device.vk.vkQueueSubmit(queue_, 1, &submit, fence), "submit a frame");
+  gpu::check(device.vk.vkWaitForFences(device.loan.device, 1, &fence, VK_TRUE, UINT64_MAX), "finish a frame");
+  gpu::check(device.vk.vkResetFences(device.loan.device, 1, &fence), "reset a fence");
+  context_->frames.finish_through(submissions_);
+}
+
+RenderPass::RenderPass(const gpu::Recorder& recorder, const gpu::ImageShape& shape, const Attachments& attachments)
+    : recorder_(recorder) {
+  const VkRenderingAttachmentInfo depth{
+      .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+      .imageView = attachments.depth,
+      .imageLayout = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
+      .loadOp = attachments.clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD};
+  VkRenderingAttachmentInfo colour = depth;
+  colour.imageView = attachments.colour;
+  if (const auto& clear = attachments.clear) colour.clearValue.color = {{clear->r, clear->g, clear->b, clear->a}};
+  if (attachments.resolved != VK_NULL_HANDLE) {
+    colour.resolveMode = VK_RESOLVE_MODE_AVERAGE_BIT;
+    colour.resolveImageView = attachments.resolved;
+    colour.resolveImageLayout = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
+  }
+  const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                             .renderArea = {{0, 0}, {shape.width, shape.height}},
+                             .layerCount = 1,
+                             .viewMask = attachments.view_mask,
+                             .colorAttachmentCount = attachments.colour != VK_NULL_HANDLE ? 1U : 0U,
+                             .pColorAttachments = &colour,
+                             .pDepthAttachment = &depth};
+  recorder.vk.vkCmdBeginRendering(recorder.commands, &info);
+}
+
+}  // namespace throng::renderer

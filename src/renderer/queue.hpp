@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gpu/recorder.hpp"
+
+namespace throng::renderer {
+
+/// Records one command buffer at a time, submits it, and waits for it.
+class Queue {
+ public:
+  explicit Queue(gpu::Context& context);
+
+  /// Whatever `record` had recorded is run even if it throws, since the stage counts its uploads as made.
+  void run(const std::function<void(const gpu::Recorder&)>& record);
+
+ private:
+  void submit_and_wait();
+
+  gpu::Context* context_;
+  VkQueue queue_ = VK_NULL_HANDLE;
+  gpu::Owned<VkCommandPool> pool_;
+  VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  gpu::Owned<VkFence> fence_;
+  uint64_t submissions_ = 0;
+};
+
+/// A pass, from its beginning to the end of this object's life.
+class RenderPass {
+ public:
+  struct Attachments {
+    VkImageView colour = VK_NULL_HANDLE;
+    VkImageView resolved = VK_NULL_HANDLE;
+    VkImageView depth = VK_NULL_HANDLE;
+    std::optional<Colour> clear;  ///< Unset: both attachments keep what they hold. Depth clears to 0.
+    uint32_t view_mask = 0;
+  };
+
+  RenderPass(const gpu::Recorder& recorder, const gpu::ImageShape& shape, const Attachments& attachments);
+  RenderPass(const RenderPass&) = delete;
+  RenderPass& operator=(const RenderPass&) = delete;
+  ~RenderPass() { recorder_.vk.vkCmdEndRendering(recorder_.commands); }
+
+ private:
+  const gpu::Recorder& recorder_;
+};
+
+}  // namespace throng::renderer

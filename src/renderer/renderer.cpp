@@ -1,0 +1,236 @@
+#include "throng/renderer.hpp"
+
+#include <cstring>
+
+#include "base/failure.hpp"
+#include "renderer/cameras.hpp"
+#include "renderer/queue.hpp"
+#include "renderer/scenery_pass.hpp"
+#include "renderer/vulkan_device.hpp"
+
+namespace throng {
+namespace {
+
+using namespace gpu::access;
+using renderer::RenderPass;
+
+constexpr VkFormat colour_format = VK_FORMAT_R8G8B8A8_SRGB;
+constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+constexpr VkImageLayout drawing = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
+constexpr VkImageLayout sampling = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+constexpr VkImageLayout discarded = VK_IMAGE_LAYOUT_UNDEFINED;
+
+}  // namespace
+
+struct Renderer::State {
+  explicit State(const RendererOptions& wanted);
+
+  void record_frame(const gpu::Recorder& recorder, const Camera& camera, Seconds now);
+  std::vector<gpu::Cascade> aim_cascades(const Camera& camera);
+  void record_shadow_maps(const gpu::Recorder& recorder, size_t count);
+  void record_picture(const gpu::Recorder& recorder, const Viewpoint& viewpoint,
+                      std::span<const gpu::Cascade> cascades);
+
+  RendererOptions options;
+  renderer::VulkanDevice device;
+  gpu::Context context;
+  renderer::Queue queue;
+  gpu::ShadowSampling shadow_sampling;
+  Stage stage;
+  ViewId view;
+  ViewOptions cascade_options;
+  std::vector<ViewId> cascade_views;
+  gpu::DeviceImage colour;
+  gpu::DeviceImage samples;  ///< With more than one a pixel, what is drawn into and then averaged into `colour`.
+  gpu::DeviceImage depth;
+  gpu::DeviceImage shadow_maps;  ///< It has as many layers as any frame has needed.
+  std::vector<gpu::Owned<VkImageView>> shadow_layers;
+  Scenery scenery;
+  uint64_t frame = 0;
+  bool has_picture = false;
+  RendererStats stats;
+};
+
+Renderer::State::State(const RendererOptions& wanted)
+    : options(wanted),
+      device(options),
+      context(device.loan()),
+      queue(context),
+      shadow_sampling(context.memory),
+      stage(Stage::create(device.loan(), options.stage).value()),
+      view(stage
+               .add_view({.width = options.width,
+                          .height = options.height,
+                          .samples = options.samples,
+                          .stereo = options.stereo,
+                          .occlusion = options.occlusion})
+               .value()),
+      cascade_options{.width = options.shadow_map_size, .height = options.shadow_map_size, .shadow = true} {
+  if (options.cascades > max_cascades)
+    fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", options.cascades, max_cascades);
+  if (!context.device.supports(depth_format, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
+    fail(ErrorCode::unsupported, "{} lacks 32-bit float depth", device.info().name);
+  }
+  for (uint32_t i = 0; i < options.cascades; ++i) cascade_views.push_back(stage.add_view(cascade_options).value());
+
+  const auto image = [&](VkFormat format, VkImageUsageFlags usage, uint32_t sample_count) {
+    return gpu::DeviceImage(context.memory,
+                            {format, usage, options.width, options.height, options.stereo ? 2U : 1U, 1, sample_count});
+  };
+  colour = image(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 1);
+  if (options.samples > 1) samples = image(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, options.samples);
+  depth = image(depth_format,
+                VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | (options.occlusion ? VK_IMAGE_USAGE_SAMPLED_BIT : 0),
+                options.samples);
+}
+
+std::vector<gpu::Cascade> Renderer::State::aim_cascades(const Camera& camera) {
+  // An origin that moved with the camera would round the casters' box differently in every frame.
+  const dvec3 origin = glm::round(to_glm(camera.eye) / 4096.0) * 4096.0;
+  std::vector<gpu::Cascade> cascades;
+  if (const std::optional<Box> casters = stage.caster_bounds(to_public(origin))) {
+    for (const Viewpoint& viewpoint : renderer::fit_cascades(camera, options, scenery.lighting, *casters, origin)) {
+      stage.aim(cascade_views[cascades.size()], viewpoint).value();
+      cascades.push_back({viewpoint, cascade_options});
+      const float least_scale = std::min(std::abs(viewpoint.eye.projection[0]), std::abs(viewpoint.eye.projection[5]));
+      stats.shadow_texels.push_back(2 / (least_scale * static_cast<float>(options.shadow_map_size)));
+    }
+  }
+  if (cascades.size() > shadow_layers.size()) {
+    shadow_layers.clear();
+    shadow_maps = gpu::DeviceImage(
+        context.memory, {depth_format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT,
+                         options.shadow_map_size, options.shadow_map_size, static_cast<uint32_t>(cascades.size())});
+    for (uint32_t i = 0; i < cascades.size(); ++i) shadow_layers.push_back(shadow_maps.make_view(context.device, i, 1));
+  }
+  const auto used = std::span(cascade_views).first(cascades.size());
+  stage.set_shadow_maps({{shadow_maps.view(), sampling}, {used.begin(), used.end()}}).value();
+  return cascades;
+}
+
+void Renderer::State::record_shadow_maps(const gpu::Recorder& recorder, size_t count) {
+  if (count == 0) return;
+  recorder.transition(shadow_maps, gpu::access::graphics, discarded, attachment, drawing);
+  for (size_t i = 0; i < count; ++i) {
+    const RenderPass pass(recorder, shadow_maps.shape(), {.depth = shadow_layers[i], .clear = Colour{}});
+    stage.record_draw(recorder.commands, cascade_views[i], {.output = Output::depth, .depth_format = depth_format})
+        .value();
+  }
+  recorder.transition(shadow_maps, attachment, drawing, gpu::access::graphics, sampling);
+}
+
+void Renderer::State::record_picture(const gpu::Recorder& recorder, const Viewpoint& viewpoint,
+                                     std::span<const gpu::Cascade> cascades) {
+  const bool multisampled = options.samples > 1;
+  const Pass pass{Output::colour, colour_format, depth_format};
+  const gpu::Target target{colour_format, depth_format, options.samples, options.stereo ? 0b11U : 0U};
+  const VkImageView resolved = multisampled ? colour.view() : VK_NULL_HANDLE;
+  RenderPass::Attachments attachments{
+      multisampled ? samples.view() : colour.view(), options.occlusion ? VK_NULL_HANDLE : resolved, depth.view(),
+      Colour{scenery.horizon.r, scenery.horizon.g, scenery.horizon.b}, target.view_mask};
+  recorder.transition(colour, attachment | transfer, discarded, attachment, drawing);
+  recorder.transition(depth, attachment, discarded, attachment, drawing);
+  if (multisampled) recorder.transition(samples, attachment, discarded, attachment, drawing);
+  {
+    const RenderPass early(recorder, colour.shape(), attachments);
+    recorder.cover(options.width, options.height);
+    const DepthImage maps{cascades.empty() ? VK_NULL_HANDLE : shadow_maps.view(), sampling};
+    stats.draws =
+        renderer::record_scenery(recorder, scenery, viewpoint, cascades, shadow_sampling.maps(maps, true), target);
+    stage.record_draw(recorder.commands, view, pass).value();
+  }
+  if (options.occlusion) {
+    recorder.transition(depth, attachment, drawing, compute, sampling);
+    stage.record_cull_late(recorder.commands, view, {depth.view(), sampling}).value();
+    recorder.transition(depth, compute, sampling, attachment, drawing);
+    recorder.barrier(attachment, attachment);
+    attachments.clear.reset();
+    attachments.resolved = resolved;
+    const RenderPass late(recorder, colour.shape(), attachments);
+    stage.record_draw_late(recorder.commands, view, pass).value();
+  }
+  recorder.transition(colour, attachment, drawing, transfer, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+}
+
+void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& camera, Seconds now) {
+  const Viewpoint viewpoint = renderer::camera_viewpoint(camera, options);
+  has_picture = false;
+  stats = {};
+  const auto start = recorder.frame.mark_time(recorder.commands);
+  shadow_sampling.record_setup(recorder);
+  stage.aim(view, viewpoint).value();
+  const std::vector<gpu::Cascade> cascades = aim_cascades(camera);
+  std::vector<ViewId> views{view};
+  views.insert(views.end(), cascade_views.begin(), cascade_views.begin() + static_cast<ptrdiff_t>(cascades.size()));
+
+  stage.record_update(recorder.commands, ++frame, now).value();
+  stage.record_cull(recorder.commands, views).value();
+  record_shadow_maps(recorder, cascades.size());
+  record_picture(recorder, viewpoint, cascades);
+  recorder.frame.when_done([this, timed = &recorder.frame, start, end = recorder.frame.mark_time(recorder.commands)] {
+    stats.gpu_ms = timed->milliseconds_between(start, end);
+  });
+}
+
+Result<Renderer> Renderer::create(const RendererOptions& options) {
+  return guarded([&] { return Renderer(std::make_unique<State>(options)); });
+}
+
+Renderer::Renderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+// clang-format off
+Stage& Renderer::stage() { return state_->stage; }
+const DeviceInfo& Renderer::device() const { return state_->device.info(); }
+const RendererStats& Renderer::stats() const { return state_->stats; }
+// clang-format on
+
+Result<void> Renderer::set_scenery(const Scenery& scenery) {
+  return guarded([&] {
+    renderer::check_scenery(scenery);
+    stage().set_lighting(scenery.lighting).value();
+    state_->scenery = scenery;
+  });
+}
+
+Result<void> Renderer::draw(const Camera& camera, Seconds now) {
+  return guarded([&] {
+    const auto started = std::chrono::steady_clock::now();
+    RendererStats& stats = state_->stats;
+    state_->queue.run([&](const gpu::Recorder& recorder) {
+      state_->record_frame(recorder, camera, now);
+      stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count();
+    });
+    stage().frame_done(state_->frame).value();
+    stats.draws += stage().stats().draws;
+    stats.gpu_bytes = stage().stats().gpu_bytes + state_->context.memory.device_bytes();
+    state_->has_picture = true;
+  });
+}
+
+Result<Image> Renderer::picture() {
+  return guarded([&] {
+    if (!state_->has_picture) fail(ErrorCode::wrong_order, "there is no picture until a frame has been drawn");
+    const gpu::ImageShape& shape = state_->colour.shape();
+    Image image{shape.width * shape.layers, shape.height};
+    image.rgba.resize(4ULL * image.width * image.height);
+    state_->queue.run([&](const gpu::Recorder& recorder) {
+      const gpu::Slice pixels = recorder.frame.readback_space(image.rgba.size());
+      // An eye's rows lie between the other's, so each gets a buffer copy and a barrier of its own.
+      for (uint32_t eye = 0; eye < shape.layers; ++eye) {
+        const VkBufferImageCopy region{
+            pixels.offset + 4ULL * eye * shape.width, image.width, 0,
+            {VK_IMAGE_ASPECT_COLOR_BIT, 0, eye, 1},   {},          {shape.width, shape.height, 1}};
+        recorder.vk.vkCmdCopyImageToBuffer(recorder.commands, state_->colour, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                                           pixels.buffer, 1, &region);
+        recorder.barrier(transfer, transfer | host);
+      }
+      recorder.frame.when_done([&image, pixels] { std::memcpy(image.rgba.data(), pixels.mapped, image.rgba.size()); });
+    });
+    return image;
+  });
+}
+
+}  // namespace throng

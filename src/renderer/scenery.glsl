@@ -1,0 +1,18 @@
+// Opens the shaders of the ground and the sky. Matches scenery_pass.cpp.
+#extension GL_EXT_multiview : require
+#include "gpu/bindings.glsl"
+
+const uint step_flat_ground = 0u;
+const uint step_textured_ground = 1u;
+const uint step_sky = 2u;
+
+layout(binding = SLOT_VIEW) uniform Scenery {
+  mat4 clip_from_local[2];
+  mat4 local_from_clip[2];
+  vec4 ground_square;  // Its low x and z, then its high ones.
+  vec4 ground_colour;  // w: its height.
+  vec4 grain;          // xy: the eye's place in the texture. z: patches for each metre.
+  vec4 zenith;
+  vec4 horizon;
+  LightRecord light;
+};

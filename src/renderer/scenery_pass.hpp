@@ -1,0 +1,16 @@
+#pragma once
+
+#include "gpu/lighting.hpp"
+#include "throng/renderer.hpp"
+
+namespace throng::renderer {
+
+/// Fails, naming the setting, unless the scenery can be drawn.
+void check_scenery(const Scenery& scenery);
+
+/// Draws the ground and the sky into a pass that was cleared to the horizon's colour. Returns the number of draws.
+uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
+                        std::span<const gpu::Cascade> cascades, const VkDescriptorImageInfo& shadow_maps,
+                        const gpu::Target& target);
+
+}  // namespace throng::renderer

@@ -1,0 +1,192 @@
+#include "renderer/vulkan_device.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/failure.hpp"
+#include "base/names.hpp"
+#include "base/platform.hpp"
+
+namespace throng::renderer {
+namespace {
+
+constexpr uint32_t storage_buffers_needed = 6;
+
+struct Features {
+  Features() = default;
+  Features(const Features&) = delete;
+  Features& operator=(const Features&) = delete;
+
+  VkPhysicalDeviceVulkan13Features v13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13};
+  VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
+  VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
+};
+
+[[noreturn]] void fail_without_driver() {
+  fail(ErrorCode::unsupported,
+       "this machine has no Vulkan driver. Install your GPU's, or one that runs on the CPU (on Debian: "
+       "mesa-vulkan-drivers).");
+}
+
+VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT, VkDebugUtilsMessageTypeFlagsEXT,
+                                               const VkDebugUtilsMessengerCallbackDataEXT* data, void* listener) {
+  (*static_cast<std::function<void(std::string_view)>*>(listener))(data->pMessage);
+  return VK_FALSE;
+}
+
+std::string lower_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
+Instance::Candidate choose(const std::vector<Instance::Candidate>& all, const std::string& wanted) {
+  if (wanted.empty()) {
+    return *std::max_element(all.begin(), all.end(), [](const auto& a, const auto& b) {
+      return std::pair(a.info.lacks.empty(), a.rank) < std::pair(b.info.lacks.empty(), b.rank);
+    });
+  }
+  std::vector<std::string> names;
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (wanted == std::to_string(i)) return all[i];
+    names.push_back(all[i].info.name);
+  }
+  // A small number is an index, even if some name has that digit in it.
+  const bool is_index = wanted.size() <= 2 && std::isdigit(static_cast<unsigned char>(wanted[0])) != 0;
+  for (const Instance::Candidate& candidate : all) {
+    if (!is_index && lower_case(candidate.info.name).find(lower_case(wanted)) != std::string::npos) return candidate;
+  }
+  fail_unknown_name("Vulkan device", wanted, names);
+}
+
+}  // namespace
+
+Instance::Instance(std::function<void(std::string_view)> listener)
+    : listener_(std::move(listener)),
+      load_(reinterpret_cast<PFN_vkGetInstanceProcAddr>(platform::vulkan_loader_function("vkGetInstanceProcAddr"))) {
+  if (load_ == nullptr) fail_without_driver();
+  const VkApplicationInfo application{
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "throng", .apiVersion = VK_API_VERSION_1_3};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+
+  const char* const layer = "VK_LAYER_KHRONOS_validation";
+  const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
+  if (listener_) {
+    info.pNext = &checks;
+    info.enabledLayerCount = 1;
+    info.ppEnabledLayerNames = &layer;
+    info.enabledExtensionCount = extensions.size();
+    info.ppEnabledExtensionNames = extensions.data();
+  }
+  const VkResult result =
+      reinterpret_cast<PFN_vkCreateInstance>(load_(VK_NULL_HANDLE, "vkCreateInstance"))(&info, nullptr, &instance_);
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER) fail_without_driver();
+  if (result == VK_ERROR_LAYER_NOT_PRESENT) {
+    fail(ErrorCode::unsupported, "the Vulkan validation layer is not installed (on Debian: vulkan-validationlayers)");
+  }
+  gpu::check(result, "start Vulkan");
+  vk = {load_, instance_};
+  if (!listener_) return;
+
+  const VkDebugUtilsMessengerCreateInfoEXT messenger{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity =
+          VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
+      .pfnUserCallback = forward_message,
+      .pUserData = &listener_};
+  if (vk.vkCreateDebugUtilsMessengerEXT(instance_, &messenger, nullptr, &messenger_) != VK_SUCCESS) {
+    listener_("the validation layer's messages cannot be heard");
+  }
+}
+
+Instance::~Instance() {
+  if (messenger_ != VK_NULL_HANDLE) vk.vkDestroyDebugUtilsMessengerEXT(instance_, messenger_, nullptr);
+  vk.vkDestroyInstance(instance_, nullptr);
+}
+
+Instance::Candidate Instance::judge(VkPhysicalDevice device) const {
+  VkPhysicalDeviceProperties properties{};
+  vk.vkGetPhysicalDeviceProperties(device, &properties);
+  const std::array kinds{"other", "integrated GPU", "discrete GPU", "virtual GPU", "CPU"};
+  const std::array ranks{0, 3, 4, 2, 1};
+  const size_t type = static_cast<size_t>(properties.deviceType) < kinds.size() ? properties.deviceType : 0;
+  const uint32_t version = properties.apiVersion;
+  Candidate candidate{{properties.deviceName, kinds[type],
+                       fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+                                   VK_API_VERSION_PATCH(version))},
+                      {load_, instance_, device},
+                      ranks[type]};
+  DeviceInfo& info = candidate.info;
+  if (version < VK_API_VERSION_1_3) {
+    info.lacks.emplace_back("Vulkan 1.3");
+    return candidate;
+  }
+
+  uint32_t count = 0;
+  vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+  const auto family = std::find_if(families.begin(), families.end(), [](const VkQueueFamilyProperties& queues) {
+    return (queues.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 && (queues.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
+  });
+  candidate.loan.queue_family = static_cast<uint32_t>(family - families.begin());
+  Features features;
+  vk.vkGetPhysicalDeviceFeatures2(device, &features.all);
+  candidate.loan.int64_atomics = features.all.features.shaderInt64 && features.v12.shaderBufferInt64Atomics;
+
+  if (family == families.end()) info.lacks.emplace_back("a queue for both graphics and compute");
+  if (!features.v11.multiview) info.lacks.emplace_back("multiview");
+  if (properties.limits.maxPerStageDescriptorStorageBuffers < storage_buffers_needed) {
+    info.lacks.push_back(fmt::format("{} storage buffers for a shader", storage_buffers_needed));
+  }
+  if (!candidate.loan.int64_atomics) info.lacks_optional.emplace_back("64-bit atomics: far members take two passes");
+  if (family != families.end() && family->timestampValidBits == 0)
+    info.lacks_optional.emplace_back("timestamps: there are no GPU times");
+  return candidate;
+}
+
+std::vector<Instance::Candidate> Instance::candidates() const {
+  uint32_t count = 0;
+  if (vk.vkEnumeratePhysicalDevices(instance_, &count, nullptr) != VK_SUCCESS || count == 0) fail_without_driver();
+  std::vector<VkPhysicalDevice> devices(count);
+  gpu::check(vk.vkEnumeratePhysicalDevices(instance_, &count, devices.data()), "list the devices");
+  std::vector<Candidate> all;
+  for (uint32_t i = 0; i < count; ++i) all.push_back(judge(devices[i]));
+  return all;
+}
+
+VulkanDevice::VulkanDevice(const RendererOptions& options)
+    : instance_(options.on_validation_message), chosen_(choose(instance_.candidates(), options.device)) {
+  if (!info().lacks.empty()) fail(ErrorCode::unsupported, "{} lacks {}", info().name, info().lacks.front());
+  Features features;
+  features.v11.multiview = features.v13.synchronization2 = features.v13.dynamicRendering = VK_TRUE;
+  features.all.features.shaderInt64 = features.v12.shaderBufferInt64Atomics = loan().int64_atomics;
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{
+      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, loan().queue_family, 1, &priority};
+  const VkDeviceCreateInfo device{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features.all, 0, 1, &queue};
+  gpu::check(instance_.vk.vkCreateDevice(loan().physical_device, &device, nullptr, &chosen_.loan.device),
+             "open " + info().name);
+}
+
+VulkanDevice::~VulkanDevice() {
+  reinterpret_cast<PFN_vkDestroyDevice>(instance_.vk.vkGetDeviceProcAddr(loan().device, "vkDestroyDevice"))(
+      loan().device, nullptr);
+}
+
+}  // namespace throng::renderer
+
+namespace throng {
+
+Result<std::vector<DeviceInfo>> list_devices() {
+  return guarded([] {
+    std::vector<DeviceInfo> devices;
+    for (const auto& candidate : renderer::Instance().candidates()) devices.push_back(candidate.info);
+    return devices;
+  });
+}
+
+}  // namespace throng

@@ -1,0 +1,174 @@
+// The order of a frame.
+#include <algorithm>
+
+#include "draw/cull_pass.hpp"
+#include "draw/mesh_pass.hpp"
+#include "stage/state.hpp"
+#include "stage/stopwatch.hpp"
+
+namespace throng {
+
+using namespace gpu::access;
+using stage::Round;
+using stage::Stopwatch;
+using stage::View;
+
+gpu::Recorder Stage::State::recorder_for(VkCommandBuffer commands) {
+  if (!recording) fail(ErrorCode::wrong_order, "a frame must start with a record_update that succeeds");
+  return {context, commands};
+}
+
+void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Seconds now) {
+  const int64_t ticks = store::to_ticks(now);
+  if (commands == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the command buffer is null");
+  context.frames.begin(commands, frame);
+  recording.reset();
+  const auto stats = in_flight.emplace_back(std::make_shared<FrameStats>(FrameStats{.frame = frame}));
+  const gpu::Recorder recorder(context, commands);
+  Stopwatch stopwatch(recorder, stats);
+
+  shadow_sampling.record_setup(recorder);
+  stats->uploaded_bytes = store.record_update(recorder, ticks);
+  store.crowds.for_each(
+      [&](CrowdId id, const store::Crowd& crowd) { groupings.at(id.index).record(recorder, store, crowd); });
+  for (const draw::PoseQuery& query : std::exchange(pose_queries, {})) record_pose_query(recorder, store, query);
+  stopwatch.lap("update");
+  recording = stats;
+}
+
+void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
+  std::vector<gpu::Cascade> cascades;
+  for (const ViewId id : view.options.shadow ? std::span<const ViewId>() : shadow_maps.cascades) {
+    const View& cascade = views[id];
+    if (!cascade.lens) fail(ErrorCode::wrong_order, "a cascade must be aimed before a view takes shadows from it");
+    cascades.push_back({cascade.lens->viewpoint, cascade.options});
+  }
+  kernel::ViewRecord record = view.lens->record;
+  record.light = gpu::make_light_record(lighting, cascades, view.lens->eye);
+  view.job = {view.options,
+              &store.heap.buffer(),
+              recorder.uniform(record),
+              cascades.empty() ? shadow_sampling.maps({}, false)
+                               : shadow_sampling.maps(shadow_maps.image, cascades[0].options.reversed_depth),
+              view.lens->counter_clockwise,
+              {.eyes = view.options.stereo ? 2U : 1U,
+               .cascades = static_cast<uint32_t>(cascades.size()),
+               .multisampled = view.options.samples > 1,
+               .fog = lighting.fog.has_value()}};
+}
+
+void Stage::State::prepare_jobs(const gpu::Recorder& recorder, View& view) {
+  view.early.jobs.clear();
+  view.late.jobs.clear();
+  view.early.culled_in_frame = view.late.culled_in_frame = std::nullopt;
+  store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
+    if (!crowd.state() || (view.options.shadow && crowd.state()->options.shadows != Shadows::cascades)) return;
+    draw::CrowdJob job{id,
+                       &view.job,
+                       &crowd,
+                       &groupings.at(id.index),
+                       draw::choose_detail(crowd, view.options, *view.lens, lighting.fog, points_per_triangle),
+                       &view.early.selections[id.index]};
+    if (view.occlusion)
+      job.wanted = &view.histories.try_emplace(id.index, recorder, job.detail.record.groups).first->second.seen;
+    view.early.jobs.push_back(job);
+  });
+}
+
+void Stage::State::record_rounds(const gpu::Recorder& recorder, std::span<const ViewId> ids, Round View::*round) {
+  Stopwatch stopwatch(recorder, recording);
+  const auto each_far_pass = [&](const auto& step) {
+    for (const ViewId id : ids) {
+      Round& own = views[id].*round;
+      for (draw::FarPass* pass : {&own.far, &own.blobs}) step(*pass, views[id].job, own.jobs);
+    }
+  };
+  std::vector<draw::CrowdJob> jobs;
+  for (const ViewId id : ids) std::ranges::copy((views[id].*round).jobs, std::back_inserter(jobs));
+
+  recorder.barrier(transfer | compute | graphics, transfer | compute);
+  record_cull_reset(recorder, jobs);
+  each_far_pass([&](draw::FarPass& pass, const draw::ViewJob&, const auto& own) { pass.record_reset(recorder, own); });
+  recorder.barrier(transfer, compute | graphics);
+  draw::record_cull(recorder, jobs);
+  stopwatch.lap("cull");
+
+  each_far_pass([&](draw::FarPass& pass, const draw::ViewJob&, const auto& own) { pass.record_splats(recorder, own); });
+  recorder.barrier(compute, compute);
+  each_far_pass(
+      [&](draw::FarPass& pass, const draw::ViewJob& view, const auto&) { pass.record_tiles(recorder, view); });
+  recorder.barrier(compute, graphics | transfer);
+  for (const ViewId id : ids) {
+    Round& own = views[id].*round;
+    for (const draw::CrowdJob& job : own.jobs) record_count_readback(recorder, job, recording, id);
+    own.culled_in_frame = recorder.frame.number();
+  }
+  recorder.barrier(transfer, host);
+  stopwatch.lap("splat");
+}
+
+void Stage::State::record_cull(VkCommandBuffer commands, std::span<const ViewId> ids) {
+  const gpu::Recorder recorder = recorder_for(commands);
+  for (const ViewId id : ids) {
+    if (!views[id].lens) fail(ErrorCode::wrong_order, "a view must be aimed before it is culled");
+    if (views[id].early.culled_in_frame == recorder.frame.number() || std::count(ids.begin(), ids.end(), id) > 1) {
+      fail(ErrorCode::wrong_order, "a view is culled once a frame");
+    }
+  }
+  for (const ViewId id : ids) {
+    prepare_view(recorder, views[id]);
+    prepare_jobs(recorder, views[id]);
+  }
+  record_rounds(recorder, ids, &View::early);
+}
+
+void Stage::State::record_cull_late(VkCommandBuffer commands, ViewId id, const DepthImage& depth) {
+  const gpu::Recorder recorder = recorder_for(commands);
+  View& view = views[id];
+  if (!view.occlusion) fail(ErrorCode::wrong_order, "only a view with occlusion is culled late");
+  if (view.early.culled_in_frame != recorder.frame.number() || view.late.culled_in_frame) {
+    fail(ErrorCode::wrong_order, "a view is culled late once a frame, after record_cull");
+  }
+  if (depth.view == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the depth image's view is null");
+
+  Stopwatch stopwatch(recorder, recording);
+  recorder.barrier(compute, compute);
+  view.occlusion->record_pyramid(recorder, view.job, depth);
+  view.late.jobs = view.early.jobs;
+  for (draw::CrowdJob& job : view.late.jobs) {
+    const draw::History& history = view.histories.at(job.id.index);
+    view.occlusion->record_test(recorder, job, history);
+    job.selection = &view.late.selections[job.id.index];
+    job.wanted = &history.late;
+  }
+  stopwatch.lap("occlusion", id);
+  record_rounds(recorder, {&id, 1}, &View::late);
+}
+
+void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::*round, const Pass& pass) {
+  const gpu::Recorder recorder = recorder_for(commands);
+  const View& view = views[id];
+  const Round& own = view.*round;
+  if (own.culled_in_frame != recorder.frame.number())
+    fail(ErrorCode::wrong_order, "a view must be culled in the frame that draws it");
+  if (view.options.shadow && pass.output != Output::depth)
+    fail(ErrorCode::invalid_argument, "a shadow view draws only depth");
+  if (pass.depth_format == VK_FORMAT_UNDEFINED ||
+      (pass.output != Output::depth && pass.colour_format == VK_FORMAT_UNDEFINED)) {
+    fail(ErrorCode::invalid_argument,
+         "a pass needs its depth format, and its colour format unless it draws only depth");
+  }
+
+  Stopwatch stopwatch(recorder, recording);
+  recorder.cover(view.options.width, view.options.height);
+  if (pass.output == Output::colour) {
+    for (const draw::CrowdJob& job : own.jobs) recording->draws += record_mesh_blobs(recorder, job, pass);
+    recording->draws += own.blobs.record_resolve(recorder, view.job, pass);
+  }
+  for (const draw::CrowdJob& job : own.jobs) recording->draws += record_meshes(recorder, job, pass);
+  stopwatch.lap("meshes", id);
+  recording->draws += own.far.record_resolve(recorder, view.job, pass);
+  stopwatch.lap("resolve", id);
+}
+
+}  // namespace throng

@@ -1,0 +1,178 @@
+#include "throng/stage.hpp"
+
+#include "stage/state.hpp"
+
+namespace throng {
+namespace {
+
+// How many points each kind of device draws in the time of a triangle. docs/performance.md has the measurements.
+constexpr float cpu_points_per_triangle = 4;
+constexpr float gpu_points_per_triangle = 1;
+
+}  // namespace
+
+Stage::State::State(const DeviceLoan& loan, const StageOptions& options)
+    : context(loan),
+      store(context),
+      shadow_sampling(context.memory),
+      points_per_triangle(options.points_per_triangle.value_or(context.device.is_cpu() ? cpu_points_per_triangle
+                                                                                       : gpu_points_per_triangle)) {
+  if (!(points_per_triangle >= 0))
+    fail(ErrorCode::invalid_argument, "points_per_triangle must be 0 or more, not {}", points_per_triangle);
+}
+
+Result<Stage> Stage::create(const DeviceLoan& loan, const StageOptions& options) {
+  return guarded([&] { return Stage(std::make_unique<State>(loan, options)); });
+}
+
+Stage::Stage(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Stage::Stage(Stage&& other) noexcept = default;
+Stage& Stage::operator=(Stage&& other) noexcept = default;
+Stage::~Stage() = default;
+
+Result<CrowdId> Stage::add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options) {
+  return guarded([&] {
+    const CrowdId id = state_->store.add_crowd(figure, count, options);
+    try {
+      state_->groupings.try_emplace(id.index, state_->context.memory, count);
+    } catch (...) {
+      state_->store.remove_crowd(id);
+      throw;
+    }
+    return id;
+  });
+}
+
+Result<void> Stage::remove_crowd(CrowdId crowd) {
+  return guarded([&] {
+    state_->store.remove_crowd(crowd);
+    state_->views.for_each([&](ViewId, stage::View& view) { view.forget(state_->context, crowd); });
+    state_->context.frames.retire(state_->groupings.extract(crowd.index));
+  });
+}
+
+Result<void> Stage::configure(CrowdId crowd, const CrowdOptions& options) {
+  return guarded([&] { state_->store.crowds[crowd].configure(options); });
+}
+
+Result<void> Stage::place(CrowdId crowd, uint32_t first, std::span<const Transform> transforms) {
+  return guarded([&] { state_->store.crowds[crowd].place(first, transforms); });
+}
+
+Result<void> Stage::play(CrowdId crowd, uint32_t first, std::span<const Playback> playbacks) {
+  return guarded([&] { state_->store.crowds[crowd].play(first, playbacks, state_->store.now()); });
+}
+
+Result<void> Stage::dress(CrowdId crowd, uint32_t first, std::span<const Look> looks) {
+  return guarded([&] { state_->store.crowds[crowd].dress(first, looks, state_->store.palettes); });
+}
+
+Result<void> Stage::set_hidden(CrowdId crowd, uint32_t first, uint32_t count, bool hidden) {
+  return guarded([&] { state_->store.crowds[crowd].set_hidden(first, count, hidden); });
+}
+
+Result<PaletteId> Stage::add_palette(std::span<const RoleColour> colours) {
+  return guarded([&] { return state_->store.palettes.add(state_->store.heap, colours); });
+}
+
+std::optional<Member> Stage::member_with_id(uint32_t id) const {
+  const CrowdId owner = state_->store.crowd_with_id(id);
+  const store::Crowd* crowd = state_->store.crowds.find(owner);
+  if (crowd == nullptr || id - crowd->first_id() >= crowd->count()) return std::nullopt;
+  return Member{owner, id - crowd->first_id()};
+}
+
+std::optional<Box> Stage::caster_bounds(DVec3 origin) const {
+  Bounds all;
+  state_->store.crowds.for_each([&](CrowdId, const store::Crowd& crowd) {
+    if (crowd.options().shadows != Shadows::cascades) return;
+    const vec3 offset(to_glm(crowd.options().origin) - to_glm(origin));
+    const float reach = crowd.figure().reach() * crowd.extent().max_scale;
+    all.add({offset + crowd.extent().positions.min - reach, offset + crowd.extent().positions.max + reach});
+  });
+  return all.empty() ? std::nullopt : std::optional(all.box());
+}
+
+Result<Pending<PosedMesh>> Stage::read_pose(CrowdId crowd, const PoseRequest& request) {
+  return guarded([&]() -> Pending<PosedMesh> {
+    const FigureData& figure = state_->store.crowds[crowd].figure().data();
+    const ClipPhase at = guarded(figure.name, [&] { return resolve(figure, request); }).value();
+    if (2 * sizeof(vec4) * figure.levels[request.level].vertices >
+        state_->context.device.limits().maxStorageBufferRange) {
+      fail(ErrorCode::over_limit, "{}: level {} is too large for this device to read back", figure.name, request.level);
+    }
+    state_->pose_queries.push_back({crowd, request.level, at, std::make_shared<std::optional<PosedMesh>>()});
+    return state_->pose_queries.back().answer;
+  });
+}
+
+Result<ViewId> Stage::add_view(const ViewOptions& options) {
+  return guarded([&] { return state_->views.add(std::make_unique<stage::View>(state_->context, options)); });
+}
+
+Result<void> Stage::remove_view(ViewId view) {
+  return guarded([&] { state_->context.frames.retire(state_->views.remove(view)); });
+}
+
+Result<void> Stage::aim(ViewId view, const Viewpoint& viewpoint) {
+  return guarded([&] { state_->views[view].lens = draw::Lens(state_->views[view].options, viewpoint); });
+}
+
+Result<void> Stage::set_lighting(const Lighting& lighting) {
+  return guarded([&] {
+    gpu::check_lighting(lighting);
+    state_->lighting = lighting;
+  });
+}
+
+Result<void> Stage::set_shadow_maps(const ShadowMaps& maps) {
+  return guarded([&] {
+    if (maps.cascades.size() > max_cascades)
+      fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", maps.cascades.size(), max_cascades);
+    for (const ViewId id : maps.cascades) {
+      const ViewOptions& options = state_->views[id].options;
+      if (!options.shadow || options.reversed_depth != state_->views[maps.cascades[0]].options.reversed_depth) {
+        fail(ErrorCode::invalid_argument, "cascades must be shadow views that agree on reversed depth");
+      }
+      if (maps.image.view == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the shadow maps' image view is null");
+    }
+    state_->shadow_maps = maps;
+  });
+}
+
+Result<void> Stage::record_update(VkCommandBuffer commands, uint64_t frame, Seconds now) {
+  return guarded([&] { state_->record_update(commands, frame, now); });
+}
+
+Result<void> Stage::record_cull(VkCommandBuffer commands, std::span<const ViewId> views) {
+  return guarded([&] { state_->record_cull(commands, views); });
+}
+
+Result<void> Stage::record_draw(VkCommandBuffer commands, ViewId view, const Pass& pass) {
+  return guarded([&] { state_->record_draw(commands, view, &stage::View::early, pass); });
+}
+
+Result<void> Stage::record_cull_late(VkCommandBuffer commands, ViewId view, const DepthImage& depth) {
+  return guarded([&] { state_->record_cull_late(commands, view, depth); });
+}
+
+Result<void> Stage::record_draw_late(VkCommandBuffer commands, ViewId view, const Pass& pass) {
+  return guarded([&] { state_->record_draw(commands, view, &stage::View::late, pass); });
+}
+
+Result<void> Stage::frame_done(uint64_t frame) {
+  return guarded([&] {
+    state_->context.frames.finish_through(frame);
+    for (auto& waiting = state_->in_flight; !waiting.empty() && waiting.front()->frame <= frame; waiting.pop_front()) {
+      FrameStats& stats = *(state_->finished = waiting.front());
+      for (const CrowdStats& crowd : stats.crowds) stats.drawn += crowd.drawn;
+      stats.gpu_bytes = state_->context.memory.device_bytes();
+    }
+  });
+}
+
+const FrameStats& Stage::stats() const {
+  return *state_->finished;
+}
+
+}  // namespace throng

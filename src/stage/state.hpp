@@ -1,0 +1,39 @@
+#pragma once
+
+#include "draw/pose_pass.hpp"
+#include "gpu/lighting.hpp"
+#include "stage/view.hpp"
+#include "throng/stage.hpp"
+
+namespace throng {
+
+struct Stage::State {
+  State(const DeviceLoan& loan, const StageOptions& options);
+
+  // The order of a frame: frame.cpp.
+  void record_update(VkCommandBuffer commands, uint64_t frame, Seconds now);
+  void record_cull(VkCommandBuffer commands, std::span<const ViewId> ids);
+  void record_cull_late(VkCommandBuffer commands, ViewId id, const DepthImage& depth);
+  void record_draw(VkCommandBuffer commands, ViewId id, stage::Round stage::View::*round, const Pass& pass);
+
+  gpu::Context context;
+  store::Store store;
+  gpu::ShadowSampling shadow_sampling;
+  std::map<uint32_t, draw::Grouping> groupings;  ///< By the crowd's index.
+  store::Slots<ViewId, stage::View> views{"view"};
+  float points_per_triangle;
+  Lighting lighting;
+  ShadowMaps shadow_maps;
+  std::vector<draw::PoseQuery> pose_queries;
+  std::shared_ptr<FrameStats> recording;  ///< Null unless the latest update succeeded.
+  std::shared_ptr<FrameStats> finished = std::make_shared<FrameStats>();
+  std::deque<std::shared_ptr<FrameStats>> in_flight;
+
+ private:
+  [[nodiscard]] gpu::Recorder recorder_for(VkCommandBuffer commands);
+  void prepare_view(const gpu::Recorder& recorder, stage::View& view);
+  void prepare_jobs(const gpu::Recorder& recorder, stage::View& view);
+  void record_rounds(const gpu::Recorder& recorder, std::span<const ViewId> ids, stage::Round stage::View::*round);
+};
+
+}  // namespace throng

@@ -1,0 +1,69 @@
+// A crowd's members, as the host has set them.
+#pragma once
+
+#include "store/extent.hpp"
+#include "store/resident_figure.hpp"
+#include "store/track_stack.hpp"
+
+namespace throng::store {
+
+/// A crowd as the latest update sent it to the device. Edits made since do not show here.
+struct CrowdState {
+  CrowdOptions options;
+  Extent::Summary extent;
+  uint32_t tracks = 1;  ///< The most that any member mixes.
+  bool has_palettes = false;
+  std::array<bool, band_count> interpolates{};
+  bool bounds_changed = false;  ///< In that update: some member's box, or whether it is hidden.
+  bool scattered = false;       ///< In that update: members have moved so far that their groups should be made anew.
+};
+
+class Crowd {
+ public:
+  Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, uint32_t first_id,
+        const CrowdOptions& options);
+
+  void configure(const CrowdOptions& options);
+  void place(uint32_t first, std::span<const Transform> transforms);
+  void play(uint32_t first, std::span<const Playback> playbacks, int64_t now);
+  void dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes);
+  void set_hidden(uint32_t first, uint32_t count, bool hidden);
+
+  void queue_uploads(const gpu::Recorder& recorder, int64_t now);
+
+  [[nodiscard]] ResidentFigure& figure() const { return *figure_; }
+  [[nodiscard]] uint32_t count() const { return count_; }
+  [[nodiscard]] uint32_t first_id() const { return first_id_; }
+  [[nodiscard]] const CrowdOptions& options() const { return options_; }
+  [[nodiscard]] const Extent::Summary& extent() const { return extent_.summary(); }
+  [[nodiscard]] uint32_t record_address() const { return record_.address(); }
+  [[nodiscard]] gpu::Slice record() const { return heap_->slice(record_address(), sizeof(kernel::CrowdRecord)); }
+  /// Unset until the crowd's first update.
+  [[nodiscard]] const std::optional<CrowdState>& state() const { return state_; }
+
+ private:
+  void check_range(uint32_t first, size_t count) const;
+  [[nodiscard]] TrackStack stack_of(uint32_t member) const;
+  void store_stack(uint32_t member, const TrackStack& stack, int64_t now);
+  [[nodiscard]] kernel::CrowdRecord make_record(const CrowdState& state, int64_t now) const;
+
+  Heap* heap_;
+  std::shared_ptr<ResidentFigure> figure_;
+  uint32_t count_;
+  uint32_t first_id_;
+  CrowdOptions options_;
+  Heap::Range record_;
+  Stream placements_;
+  Stream tracks_;
+  Stream looks_;
+  /// The layers under each member's top one: a ramp and a track. Only crowds that mix clips have any.
+  std::vector<Stream> older_tracks_;
+  std::array<int64_t, kernel::max_tracks - 1> needed_until_{INT64_MIN, INT64_MIN, INT64_MIN};
+  Extent extent_;
+  double drift_;  ///< How many members have left their group since the groups were made, counting part ways.
+  bool has_palettes_ = false;
+  bool reshaped_ = true;
+  std::optional<CrowdState> state_;
+};
+
+}  // namespace throng::store

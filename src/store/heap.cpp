@@ -1,0 +1,125 @@
+#include "store/heap.hpp"
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+
+namespace throng::store {
+namespace {
+
+constexpr uint64_t alignment = 256 / sizeof(uvec4);
+constexpr uint64_t spare_texels = 4096;  // Enough that a few small allocations do not each move the heap.
+constexpr size_t max_upload_texels = 1 << 22;
+
+}  // namespace
+
+Heap::Range& Heap::Range::operator=(Range&& other) noexcept {
+  std::swap(heap_, other.heap_);
+  std::swap(address_, other.address_);
+  std::swap(size_, other.size_);
+  return *this;
+}
+
+Heap::Range::~Range() {
+  if (heap_ != nullptr) heap_->ranges_.release(address_, size_);
+}
+
+void Heap::reserve(uint64_t texels) {
+  if (const auto fit = ranges_.allocate(texels, alignment)) return ranges_.release(*fit, texels);
+  const uint64_t most = context_->device.max_array_bytes / sizeof(uvec4);
+  const uint64_t needed = gpu::round_up(capacity_ + texels, alignment);
+  if (needed > most) {
+    fail(ErrorCode::over_limit, "the stage would hold {} MiB of figures and members, and this device can address {}",
+         needed * sizeof(uvec4) >> 20, most * sizeof(uvec4) >> 20);
+  }
+  const uint64_t capacity =
+      std::min(gpu::round_up(std::max(needed + spare_texels, capacity_ + capacity_ / 4), alignment), most);
+  grown_ = gpu::Buffer(context_->memory, capacity * sizeof(uvec4));
+  ranges_.release(capacity_, capacity - capacity_);
+  capacity_ = capacity;
+}
+
+Heap::Range Heap::allocate(uint64_t texels) {
+  texels = gpu::round_up(std::max<uint64_t>(texels, 1), alignment);
+  reserve(texels);
+  Range range;
+  range.address_ = static_cast<uint32_t>(ranges_.allocate(texels, alignment).value());
+  range.size_ = texels;
+  range.heap_ = this;
+  return range;
+}
+
+void Heap::record_growth(const gpu::Recorder& recorder) {
+  if (grown_.size() == 0) return;
+  if (buffer_.size() > 0) {
+    const VkBufferCopy all{0, 0, buffer_.size()};
+    recorder.vk.vkCmdCopyBuffer(recorder.commands, buffer_, grown_, 1, &all);
+    recorder.barrier(gpu::access::transfer, gpu::access::transfer);
+  }
+  context_->frames.retire(std::exchange(buffer_, std::exchange(grown_, {})));
+}
+
+void Heap::queue_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels) {
+  for (size_t done = 0; done < texels.size(); done += max_upload_texels) {
+    const gpu::Slice slice =
+        recorder.upload(std::as_bytes(texels.subspan(done, std::min(max_upload_texels, texels.size() - done))));
+    if (uploads_.empty() || uploads_.back().first != slice.buffer) uploads_.push_back({slice.buffer, {}});
+    uploads_.back().second.push_back({slice.offset, sizeof(uvec4) * (address + done), slice.size});
+  }
+}
+
+uint64_t Heap::record_uploads(const gpu::Recorder& recorder) {
+  uint64_t bytes = 0;
+  for (const auto& [source, regions] : uploads_) {
+    recorder.vk.vkCmdCopyBuffer(recorder.commands, source, buffer_, static_cast<uint32_t>(regions.size()),
+                                regions.data());
+    for (const VkBufferCopy& region : regions) bytes += region.size;
+  }
+  uploads_.clear();
+  return bytes;
+}
+
+Stream::Stream(Heap& heap, uint32_t count, std::span<const uvec4> initial)
+    : range_(heap.allocate(uint64_t{count} * initial.size())), width_(static_cast<uint32_t>(initial.size())) {
+  texels_.reserve(size_t{count} * width_);
+  for (uint32_t i = 0; i < count; ++i) {
+    for (const uvec4& texel : initial) texels_.push_back(texel);
+  }
+  edit(0, count);
+}
+
+std::span<uvec4> Stream::edit(uint32_t first, uint32_t count) {
+  const std::pair texels(first * width_, (first + count) * width_);
+  if (!edits_.empty() && edits_.back().first <= texels.first && texels.first <= edits_.back().second) {
+    edits_.back().second = std::max(edits_.back().second, texels.second);
+  } else if (count > 0) {
+    edits_.push_back(texels);
+    if (edits_.size() > 2 * merged_edits_ + 1024) merge_edits();
+  }
+  return std::span(texels_).subspan(texels.first, texels.second - texels.first);
+}
+
+void Stream::merge_edits() {
+  std::sort(edits_.begin(), edits_.end());
+  size_t kept = 0;
+  for (const auto& edit : edits_) {
+    if (kept > 0 && edit.first <= edits_[kept - 1].second) {
+      edits_[kept - 1].second = std::max(edits_[kept - 1].second, edit.second);
+    } else {
+      edits_[kept++] = edit;
+    }
+  }
+  edits_.resize(merged_edits_ = kept);
+}
+
+bool Stream::queue_uploads(Heap& heap, const gpu::Recorder& recorder) {
+  if (edits_.empty()) return false;
+  merge_edits();
+  for (const auto& [first, end] : edits_)
+    heap.queue_upload(recorder, address() + first, std::span(texels_).subspan(first, end - first));
+  edits_.clear();
+  merged_edits_ = 0;
+  return true;
+}
+
+}  // namespace throng::store

@@ -1,0 +1,85 @@
+// One buffer of 16-byte texels holds every figure, crowd and palette, so any pass can reach any member.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/vectors.hpp"
+#include "gpu/recorder.hpp"
+
+namespace throng::store {
+
+class Heap {
+ public:
+  explicit Heap(gpu::Context& context) : context_(&context) {}
+
+  /// Gives its texels back when it goes. They can be reused at once, since uploads wait for earlier frames.
+  class Range {
+   public:
+    Range() = default;
+    Range(Range&& other) noexcept { *this = std::move(other); }
+    Range& operator=(Range&& other) noexcept;
+    ~Range();
+    [[nodiscard]] uint32_t address() const { return address_; }
+
+   private:
+    friend class Heap;
+    Heap* heap_ = nullptr;
+    uint32_t address_ = 0;
+    uint64_t size_ = 0;
+  };
+
+  /// Grows the buffer once for several allocations that follow.
+  void reserve(uint64_t texels);
+  /// Aligned for use as a uniform buffer.
+  Range allocate(uint64_t texels);
+
+  /// Moves into a larger buffer, if one was made. Uploads follow it.
+  void record_growth(const gpu::Recorder& recorder);
+  /// Copies the texels now. `record_uploads` sends all that were queued, which must not overlap.
+  void queue_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels);
+  /// Returns the bytes sent.
+  uint64_t record_uploads(const gpu::Recorder& recorder);
+
+  [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
+  [[nodiscard]] gpu::Slice slice(uint32_t address, uint64_t bytes) const {
+    return {buffer_, sizeof(uvec4) * address, bytes};
+  }
+
+ private:
+  gpu::Context* context_;
+  gpu::RangeAllocator ranges_;
+  uint64_t capacity_ = 0;
+  gpu::Buffer buffer_;
+  gpu::Buffer grown_;
+  std::vector<std::pair<VkBuffer, std::vector<VkBufferCopy>>> uploads_;
+};
+
+/// An array in the heap, with a copy on the CPU. Only what was edited is uploaded.
+class Stream {
+ public:
+  Stream() = default;
+  /// Every element starts as `initial`, whose size is that of an element.
+  Stream(Heap& heap, uint32_t count, std::span<const uvec4> initial);
+
+  [[nodiscard]] uint32_t address() const { return range_.address(); }
+  [[nodiscard]] std::span<const uvec4> at(uint32_t index) const {
+    return std::span(texels_).subspan(size_t{index} * width_, width_);
+  }
+  /// The texels of `count` elements, to be written.
+  std::span<uvec4> edit(uint32_t first, uint32_t count);
+
+  /// Returns whether anything had changed.
+  bool queue_uploads(Heap& heap, const gpu::Recorder& recorder);
+
+ private:
+  void merge_edits();
+
+  Heap::Range range_;
+  uint32_t width_ = 0;
+  std::vector<uvec4> texels_;
+  std::vector<std::pair<uint32_t, uint32_t>> edits_;  ///< First and end, in texels.
+  size_t merged_edits_ = 0;
+};
+
+}  // namespace throng::store

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "figure/figure_data.hpp"
+#include "store/palettes.hpp"
+
+namespace throng::store {
+
+/// A figure on the device: its texels in the heap, followed by tables that only a stage needs, and its texture.
+class ResidentFigure {
+ public:
+  ResidentFigure(gpu::Context& context, Heap& heap, Palettes& palettes, Figure figure);
+
+  /// Does nothing after the first time. Returns the bytes of texture sent.
+  uint64_t queue_uploads(Heap& heap, const gpu::Recorder& recorder);
+
+  [[nodiscard]] const FigureData& data() const { return figure_.data(); }
+  [[nodiscard]] uint32_t address() const { return range_.address(); }
+  [[nodiscard]] VkDescriptorImageInfo texture() const {
+    return {sampler_, texture_.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
+  }
+  /// With the figure's own fields filled in.
+  [[nodiscard]] const kernel::CrowdRecord& record() const { return record_; }
+  /// The radius, about the figure's origin, that holds every clip.
+  [[nodiscard]] float reach() const { return reach_; }
+
+ private:
+  Figure figure_;
+  std::vector<uvec4> tables_;
+  Heap::Range range_;
+  gpu::DeviceImage texture_;
+  gpu::Owned<VkSampler> sampler_;
+  kernel::CrowdRecord record_{};
+  float reach_ = 0;
+  bool uploaded_ = false;
+};
+
+}  // namespace throng::store

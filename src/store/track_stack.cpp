@@ -1,0 +1,127 @@
+#include "store/track_stack.hpp"
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+#include "kernel/pack.hpp"
+
+namespace throng::store {
+namespace {
+
+/// Beyond this a double no longer holds microseconds.
+constexpr double max_seconds = 4e9;
+
+void check_track(uint32_t clip, Seconds offset, float speed, const FigureData& figure) {
+  // A figure with no clips has its rest pose as clip 0.
+  if (clip >= std::max(figure.rest_clip(), 1U)) {
+    fail(ErrorCode::not_found, "{} has no clip {}: it has {}", figure.name, clip, figure.clips.size());
+  }
+  if (!std::isfinite(offset.count()) || !std::isfinite(speed))
+    fail(ErrorCode::invalid_argument, "its offset or its speed is not finite");
+}
+
+double duration_of(uint32_t clip, const FigureData& figure) {
+  return clip < figure.clips.size() ? figure.clips[clip].duration : 0;
+}
+
+uvec4 make_track(uint32_t clip, Repeat repeat, int64_t start, Seconds offset, float speed, const FigureData& figure) {
+  const double duration = duration_of(clip, figure);
+  const double per_second = duration > 0 ? 1 / duration : 0;
+  return kernel::pack_track(clip, static_cast<uint32_t>(repeat), start, offset.count() * per_second,
+                            speed * per_second);
+}
+
+/// A ramp's start, from its 48 bits.
+int64_t start_of(uvec4 ramp, int64_t now) {
+  const uint64_t stored = uint64_t{ramp.y} << 32 | ramp.x;
+  return now + (static_cast<int64_t>((stored - static_cast<uint64_t>(now)) << 16) >> 16);
+}
+
+}  // namespace
+
+int64_t to_ticks(Seconds time) {
+  if (!(std::abs(time.count()) <= max_seconds)) {
+    fail(ErrorCode::invalid_argument, "a time must be within {} seconds of zero, not {}", max_seconds, time.count());
+  }
+  return std::llround(time.count() * kernel::ticks_per_second);
+}
+
+void check_playback(const Playback& playback, const FigureData& figure) {
+  check_track(playback.clip, playback.offset, playback.speed, figure);
+  to_ticks(playback.start.value_or(Seconds{}));
+  if (to_ticks(playback.fade) < 0) fail(ErrorCode::invalid_argument, "its fade is negative");
+  if (playback.repeat < Repeat::loop || playback.repeat > Repeat::ping_pong)
+    fail(ErrorCode::invalid_argument, "its repeat mode is unknown");
+  if (const auto& blend = playback.blend) {
+    check_track(blend->clip, blend->offset, blend->speed, figure);
+    if (!(blend->weight >= 0 && blend->weight <= 1))
+      fail(ErrorCode::invalid_argument, "its blend's weight must be from 0 to 1, not {}", blend->weight);
+  }
+  if (playback.then) {
+    check_track(*playback.then, {}, 1, figure);
+    if (playback.repeat != Repeat::once)
+      fail(ErrorCode::invalid_argument, "only a clip that plays once can name one to follow it");
+  }
+}
+
+std::array<float, kernel::max_tracks> TrackStack::weights(int64_t now) const {
+  std::array<float, kernel::max_tracks> weights{};
+  float rest = 1;
+  for (size_t i = 0; i < size_; ++i) {
+    weights[i] = i + 1 < size_ ? rest * kernel::ramp_weight(layers_[i].ramp, kernel::pack_time(now)) : rest;
+    rest -= weights[i];
+  }
+  return weights;
+}
+
+int64_t TrackStack::covered_from(size_t depth, int64_t now) const {
+  int64_t earliest = INT64_MAX;
+  for (const Layer& above : layers().first(depth)) {
+    if (std::bit_cast<float>(above.ramp.w) < 1) continue;
+    if (above.ramp.z == 0) return INT64_MIN;
+    earliest =
+        std::min<int64_t>(earliest, start_of(above.ramp, now) + std::llround(1 / std::bit_cast<float>(above.ramp.z)));
+  }
+  return earliest;
+}
+
+void TrackStack::erase(size_t depth) {
+  std::move(layers_.begin() + depth + 1, layers_.begin() + size_--, layers_.begin() + depth);
+}
+
+void TrackStack::push(uvec4 track, int64_t start, int64_t fade, float weight, int64_t now) {
+  const bool risen = start + fade <= now;
+  if (risen && weight == 1) size_ = 0;
+  if (size_ == layers_.size()) {
+    const auto now_weights = weights(std::max(now, start));
+    erase(std::min_element(now_weights.begin(), now_weights.end()) - now_weights.begin());
+  }
+  std::move_backward(layers_.begin(), layers_.begin() + size_, layers_.begin() + size_ + 1);
+  layers_[0] = {track, risen ? kernel::pack_steady_ramp(weight) : kernel::pack_ramp(start, fade, weight)};
+  ++size_;
+}
+
+void TrackStack::play(const Playback& playback, const FigureData& figure, int64_t now) {
+  const int64_t start = playback.start ? to_ticks(*playback.start) : now;
+  const int64_t fade = to_ticks(playback.fade);
+  // What was planned for later than this is called off, and what is already covered is forgotten.
+  while (size_ > 1 && layers_[0].ramp.z != 0 && start_of(layers_[0].ramp, now) + 1 >= std::max(start, now + 1))
+    erase(0);
+  while (size_ > 1 && covered_from(size_ - 1, now) <= now) --size_;
+
+  push(make_track(playback.clip, playback.repeat, start, playback.offset, playback.speed, figure), start, fade, 1, now);
+  if (const auto& blend = playback.blend) {
+    push(make_track(blend->clip, playback.repeat, start, blend->offset, blend->speed, figure), start, fade,
+         blend->weight, now);
+  }
+  if (playback.then && playback.speed != 0) {
+    const double duration = duration_of(playback.clip, figure);
+    const double offset = std::clamp(playback.offset.count(), 0.0, duration);
+    const double left = (playback.speed > 0 ? duration - offset : offset) / std::abs(playback.speed);
+    const int64_t end = start + to_ticks(Seconds(std::min(left, 1e8)));
+    const int64_t next = std::max(start, end - fade);
+    push(make_track(*playback.then, Repeat::loop, next, {}, 1, figure), next, end - next, 1, now);
+  }
+}
+
+}  // namespace throng::store

@@ -1,0 +1,40 @@
+// The clips that one member mixes, newest first. Each fades in over all those under it: see kernel/phase.glsl.
+#pragma once
+
+#include <array>
+
+#include "figure/figure_data.hpp"
+#include "throng/crowd.hpp"
+
+namespace throng::store {
+
+int64_t to_ticks(Seconds time);
+
+/// Fails, saying what is wrong, unless `figure` can play it.
+void check_playback(const Playback& playback, const FigureData& figure);
+
+class TrackStack {
+ public:
+  struct Layer {
+    uvec4 track{};
+    uvec4 ramp{};  ///< How far it covers the layers under it. The last has none under it, and counts in full.
+  };
+
+  /// Layers are added from the top down.
+  void add_below(const Layer& layer) { layers_[size_++] = layer; }
+  [[nodiscard]] std::span<const Layer> layers() const { return std::span(layers_).first(size_); }
+  [[nodiscard]] std::array<float, kernel::max_tracks> weights(int64_t now) const;
+  /// When the layer at `depth` will be wholly covered for good, or `INT64_MAX`.
+  [[nodiscard]] int64_t covered_from(size_t depth, int64_t now) const;
+
+  void play(const Playback& playback, const FigureData& figure, int64_t now);
+
+ private:
+  void push(uvec4 track, int64_t start, int64_t fade, float weight, int64_t now);
+  void erase(size_t depth);
+
+  std::array<Layer, kernel::max_tracks> layers_{};
+  size_t size_ = 0;
+};
+
+}  // namespace throng::store
