@@ -15,7 +15,9 @@ constexpr size_t min_samples_per_point = 12;
 constexpr uint32_t max_measured_intervals = 6;
 constexpr uint32_t directions = 26;
 constexpr int raster_side = 72;
-constexpr float max_factor = 4;
+constexpr float max_factor = 6;
+/// In patch widths. Points that lie under the surface can be larger for the same outline, which closes their gaps.
+constexpr float sinking = 0.5F;
 
 struct Point {
   vec3 position{};
@@ -33,7 +35,8 @@ mat3 cholesky(const mat3& m) {
   return l;
 }
 
-std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const Model& model, const Survey& survey) {
+std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const Model& model,
+                               const Materials& materials, const Survey& survey) {
   const TriangleMesh& mesh = model.meshes.front();
   const size_t wanted = std::max(min_samples_per_point, min_samples_per_level / level.patches.size());
   std::vector<Point> points;
@@ -41,6 +44,7 @@ std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const 
   for (const std::vector<uint32_t>& patch : level.patches) {
     const size_t used = std::min(wanted, patch.size());
     vec3 centre(0);
+    vec3 outwards(0);
     mat3 spread(0);
     float exposure = 0;
     float area = 0;
@@ -54,13 +58,15 @@ std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const 
       exposure += sample.exposure;
       centre += (corners * sample.point.weights - centre) * (sample.exposure / exposure);
       spread += glm::outerProduct(unit, unit) * shown;
+      if (!materials.double_sided(mesh.vertices[*sample.point.corners(mesh)].paint.material)) outwards += unit * shown;
       area += shown;
     }
     points.push_back({centre});
     if (area <= 0) continue;
+    const float whole = area * static_cast<float>(patch.size()) / static_cast<float>(used);
+    points.back().position -= outwards / area * (sinking * std::min(std::sqrt(whole), 2 * level.error));
     // A closed surface shows a quarter of its area on average, and a sphere's normals spread a third each way.
-    const float size = area * static_cast<float>(patch.size()) / static_cast<float>(used) * std::sqrt(3.0F) / 4;
-    points.back().factor = cholesky(spread / area + mat3(0.01F)) * size;
+    points.back().factor = cholesky(spread / area + mat3(0.004F)) * (whole * std::sqrt(3.0F) / 4);
   }
   return points;
 }
@@ -186,7 +192,7 @@ std::vector<PointFrames> bake_point_frames(std::span<const PointLevel> levels, s
     const std::vector<vec3> positions = model.positions(pose, outline.vertices);
     const Bounds box = bounds_of(positions);
     std::vector<std::vector<Point>> points;
-    for (const PointLevel& level : levels) points.push_back(pose_points(level, pose, model, survey));
+    for (const PointLevel& level : levels) points.push_back(pose_points(level, pose, model, materials, survey));
     std::vector<CoverageFit> fits(levels.size());
     for (uint32_t d = 0; d < directions; ++d) {
       const vec3 towards = spread_direction(d, directions);
@@ -204,7 +210,7 @@ std::vector<PointFrames> bake_point_frames(std::span<const PointLevel> levels, s
     std::vector<std::vector<Point>> frames;
     for (uint32_t f = 0; f <= intervals[l]; ++f) {
       const Pose pose = model.pose(clip, static_cast<float>(f) / static_cast<float>(intervals[l]));
-      frames.push_back(pose_points(levels[l], pose, model, survey));
+      frames.push_back(pose_points(levels[l], pose, model, materials, survey));
     }
     baked.push_back(pack_frames(frames, coverage[l], bounds));
   }

@@ -69,6 +69,8 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   const CrowdOptions& options = state.options;
   const FigureData& figure = crowd.figure().data();
   const float error_px = options.error_px * (view.shadow ? shadow_error_factor : 1);
+  // Samples smooth a mesh's edges but show up a point's, so points are judged by the cell and not by the pixel.
+  const float point_error_px = std::min(error_px, max_point_error) / static_cast<float>(lens.record.cells_per_pixel.x);
   const float widest_point_px = max_point_error / static_cast<float>(lens.record.cells_per_pixel.x);
   const bool by_distance = options.distances && lens.perspective && !view.shadow;
   const float px_per_unit = lens.pixels_per_unit * (by_distance ? state.extent.max_scale : 1);
@@ -76,8 +78,7 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   Starts starts;
   starts.meshes.fill(never);
   if (error_px > 0) {
-    starts = starts_by_error(figure, px_per_unit / error_px, px_per_unit / std::min(error_px, widest_point_px),
-                             points_per_triangle);
+    starts = starts_by_error(figure, px_per_unit / error_px, px_per_unit / point_error_px, points_per_triangle);
     if (by_distance) impose(starts, *options.distances, figure, px_per_unit / widest_point_px);
   }
 
@@ -93,7 +94,7 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   record.groups = gpu::divide_up(crowd.count(), kernel::group_size);
   record.mesh_levels = figure.mesh_level_count();
   record.bins = record.mesh_levels * (state.extent.mirrored ? 2 : 1);
-  record.occlusion_margin_px = 2 * std::min(error_px, widest_point_px) * (by_distance ? 2 : 1);
+  record.occlusion_margin_px = 2 * (by_distance ? widest_point_px : point_error_px);
   record.culls = options.cull;
 
   const vec2 range = measure_range(crowd, lens, by_distance);

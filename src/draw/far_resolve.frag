@@ -39,7 +39,7 @@ void load_crowd(uint id) {
   crowd.freeze_distance_squared = uintBitsToFloat(texel.z);
 }
 
-PointShape load_shape(Member member, vec3 position, uint point_number) {
+PointShape load_shape(Member member, vec3 position, uint point_number, out float area_unit) {
   Mix mixed =
       load_mix(member.index, crowd.far_clock, camera_distance_squared(position) > crowd.freeze_distance_squared);
   FOR_EACH_TRACK(i) {
@@ -51,7 +51,10 @@ PointShape load_shape(Member member, vec3 position, uint point_number) {
   }
   uint doublings = (floatBitsToUint(float(int(point_number + 1u))) >> 23) - 127u;
   PointTrack track = load_point_track(doublings, mixed.clips[0], mixed.phases[0], false, 1.0);
-  return unpack_shape(load_point(figure_texels(), track.frame.first, point_number + 1u - (1u << doublings)).y);
+  PointShape shape =
+      unpack_shape(load_point(figure_texels(), track.frame.first, point_number + 1u - (1u << doublings)).y);
+  area_unit = track.area_unit;
+  return shape;
 }
 
 void resolve_member(FarCell cell, vec3 position, uint eye) {
@@ -59,7 +62,11 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   Member member = load_member(cell.id - crowd.first_id, vec3(0.0));
   vec3 towards = normalize(figure_direction(member, towards_eye(eye, position)));
   vec2 place = (vec2(ivec2(cell.offset)) + 0.5) / offset_steps;
-  vec3 normal = visible_normal(load_shape(member, position, cell.point_number), towards, 2.0 * place - 1.0);
+  float area_unit;
+  PointShape shape = load_shape(member, position, cell.point_number, area_unit);
+  vec3 normal = normalize(place_normal(member, visible_normal(shape, towards, 2.0 * place - 1.0)));
+  // The cell lies at the point's centre, inside the body, where it would be in its own shadow.
+  position += normal * (largest_scale(member) * sqrt(dot(shape.diagonal, vec3(0.5)) * shape.scale * area_unit));
 
   // Fixed for a point of a member, so that it does not flicker.
   uint chance = (cell.id * 512u + cell.point_number) * 0x9E3779B1u;
@@ -72,8 +79,7 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
       vec3(ivec3(uvec3(swatch.y, swatch.y >> 5, swatch.y >> 11) & uvec3(31u, 63u, 31u))) / vec3(31.0, 63.0, 31.0);
 
   uvec4 look = load_look(member.index);
-  Surface surface = Surface(position, normalize(place_normal(member, normal)), root * root,
-                            glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
+  Surface surface = Surface(position, normal, root * root, glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
   if (has_palettes) surface.albedo = recoloured(surface.albedo, look, swatch.x >> 24);
   surface.albedo *= look_tint(look);
   apply_finish(surface, swatch.y >> 16);
