@@ -1,27 +1,42 @@
 #include "bake/clip_bounds.hpp"
 
 namespace throng {
+namespace {
 
-Bounds measure_clip_bounds(const Plan& plan, uint32_t clip) {
+Bounds measure_level(const Model& model, const PlannedMesh& mesh, uint32_t clip) {
   Bounds bounds;
-  for (const PlannedMesh& mesh : plan.meshes) {
-    const uint32_t intervals = mesh.intervals[clip];
-    for (uint32_t frame = 0; frame <= intervals; ++frame) {
-      const Pose pose = plan.model.pose(clip, static_cast<float>(frame) / static_cast<float>(intervals));
-      vec3 sum(0);
-      for (const Vertex& vertex : mesh.level.mesh.vertices) {
-        const vec3 position = plan.model.position(pose, vertex);
-        bounds.add(position);
-        sum += position;
-      }
-      if (!is_finite(sum)) {
-        fail(ErrorCode::invalid_argument, "in frame {} of clip {}, its vertices are not finite numbers", frame, clip);
-      }
+  const uint32_t intervals = mesh.intervals[clip];
+  for (uint32_t frame = 0; frame <= intervals; ++frame) {
+    const Pose pose = model.pose(clip, static_cast<float>(frame) / static_cast<float>(intervals));
+    vec3 sum(0);
+    for (const Vertex& vertex : mesh.level.mesh.vertices) {
+      const vec3 position = model.position(pose, vertex);
+      bounds.add(position);
+      sum += position;
+    }
+    if (!is_finite(sum)) {
+      fail(ErrorCode::invalid_argument, "in frame {} of clip {}, its vertices are not finite numbers", frame, clip);
     }
   }
-  // Stored bones and weights are rounded.
-  const float margin = 2e-4F * std::max(plan.survey.size, glm::length(bounds.size()));
-  return {bounds.min - margin, bounds.max + margin};
+  return bounds;
+}
+
+}  // namespace
+
+std::vector<Bounds> measure_clip_bounds(const Plan& plan, Progress& progress) {
+  const size_t levels = plan.meshes.size();
+  std::vector<Bounds> clips(plan.model.rest_clip() + 1);
+  std::vector<Bounds> parts(clips.size() * levels);
+  progress.run(parts.size(), [&](size_t i) {
+    parts[i] = measure_level(plan.model, plan.meshes[i % levels], static_cast<uint32_t>(i / levels));
+  });
+  for (size_t i = 0; i < parts.size(); ++i) clips[i / levels].add(parts[i]);
+  for (Bounds& bounds : clips) {
+    // Stored bones and weights are rounded.
+    const float margin = 2e-4F * std::max(plan.survey.size, glm::length(bounds.size()));
+    bounds = {bounds.min - margin, bounds.max + margin};
+  }
+  return clips;
 }
 
 float measure_seam(const Model& model, uint32_t clip) {

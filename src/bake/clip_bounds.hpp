@@ -4,8 +4,9 @@
 
 namespace throng {
 
-/// A box round every mesh level in every frame of the clip. Blends of frames lie between them, so inside it too.
-Bounds measure_clip_bounds(const Plan& plan, uint32_t clip);
+/// For each clip and then the rest pose, a box round every mesh level in every frame. Blends of frames lie between
+/// them, so inside it too.
+std::vector<Bounds> measure_clip_bounds(const Plan& plan, Progress& progress);
 
 /// The furthest that a vertex jumps from the clip's end back to its start.
 float measure_seam(const Model& model, uint32_t clip);

@@ -30,8 +30,11 @@ class Encoder {
     for (const PlannedMesh& mesh : plan_.meshes) add_mesh(mesh);
     add_points();
     describe();
+    progress.begin("measuring bounds", 0.7F);
+    fill_bounds(measure_clip_bounds(plan_, progress));
     progress.begin("baking clips", 1);
-    progress.run(clips_, [&](size_t clip) { fill_clip(count_of(clip)); });
+    const size_t parts = plan_.meshes.size() + 2;
+    progress.run(clips_ * parts, [&](size_t i) { fill_part(count_of(i / parts), i % parts); });
     return std::move(figure_);
   }
 
@@ -190,18 +193,24 @@ class Encoder {
     }
   }
 
-  /// Clips write to separate texels, so they can be filled at once.
-  void fill_clip(uint32_t clip) {
-    const Bounds box = measure_clip_bounds(plan_, clip);
-    std::ranges::copy(kernel::pack_clip_bounds(box), &figure_.texels[size_t{clip} * kernel::texels_per_clip]);
-    const kernel::ClipBounds bounds = load_clip_bounds(figure_.view(), clip);
-    if (clip == model_.rest_clip()) {
-      figure_.rest_bounds = box.box();
-    } else {
-      figure_.clips[clip].bounds = box.box();
-      figure_.clips[clip].seam = measure_seam(model_, clip);
+  void fill_bounds(std::span<const Bounds> boxes) {
+    for (size_t clip = 0; clip < clips_; ++clip) {
+      std::ranges::copy(kernel::pack_clip_bounds(boxes[clip]), &figure_.texels[clip * kernel::texels_per_clip]);
+      (clip == model_.rest_clip() ? figure_.rest_bounds : figure_.clips[clip].bounds) = boxes[clip].box();
     }
+  }
 
+  /// A clip's parts are its points, its rig and each mesh level. They write to separate texels, so that even one clip
+  /// keeps several cores busy.
+  void fill_part(uint32_t clip, size_t part) {
+    const kernel::ClipBounds bounds = load_clip_bounds(figure_.view(), clip);
+    if (part == 0) return fill_point_frames(clip, bounds);
+    if (part == 1) return fill_rig_frames(clip);
+    if (plan_.meshes[part - 2].encoding == Encoding::vertices) fill_vertex_frames(part - 2, clip, bounds);
+  }
+
+  void fill_rig_frames(uint32_t clip) {
+    if (clip != model_.rest_clip()) figure_.clips[clip].seam = measure_seam(model_, clip);
     fill_frames(figure_.rig.motions, clip, [&](float phase, uvec4*& out) {
       const NodePoses nodes = model_.node_poses(clip, phase);
       for (const uint32_t node : plan_.joints)
@@ -210,10 +219,6 @@ class Encoder {
     fill_frames(figure_.rig.bone_motions, clip, [&](float phase, uvec4*& out) {
       for (const mat4& bone : model_.pose(clip, phase).bones) out = std::ranges::copy(kernel::pack_bone(bone), out).out;
     });
-    for (size_t level = 0; level < plan_.meshes.size(); ++level) {
-      if (plan_.meshes[level].encoding == Encoding::vertices) fill_vertex_frames(level, clip, bounds);
-    }
-    fill_point_frames(clip, bounds);
   }
 
   void fill_vertex_frames(size_t level, uint32_t clip, const kernel::ClipBounds& bounds) {

@@ -82,12 +82,14 @@ uint32_t key_grid(const Clip& clip) {
     if (times[i] - times[i - 1] > 0.5F / max_blended_fps) gap = std::min(gap, times[i] - times[i - 1]);
   }
   if (times.empty() || clip.duration / gap >= limits::frames - 1) return 0;
-  const float grid = std::round(clip.duration / gap);
+  // Counted gap by gap: over a long clip, the rounding in one gap would add up to whole intervals.
+  float grid = std::round(times.front() / gap) + std::round((clip.duration - times.back()) / gap);
+  for (size_t i = 1; i < times.size(); ++i) grid += std::round((times[i] - times[i - 1]) / gap);
   const bool fits = std::all_of(times.begin(), times.end(), [&](float time) {
     const float place = time / clip.duration * grid;
     return std::abs(place - std::round(place)) < 0.02F;
   });
-  return fits ? static_cast<uint32_t>(grid) : 0;
+  return fits && grid < limits::frames - 1 ? static_cast<uint32_t>(grid) : 0;
 }
 
 struct FrameRateChooser::Timeline {

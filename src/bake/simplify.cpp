@@ -18,6 +18,8 @@ constexpr double length_weight = 0.002;
 /// Folding a triangle over, or pinching a limb flat, is put off but not forbidden: small parts must be able to go.
 constexpr double fold_penalty = 30;
 constexpr double pinch_penalty = 4;
+/// No more than an exporter's rounding, since the normals of a dense smooth mesh are nearly alike too.
+constexpr float flat_normal_spread = 3e-4F;
 /// Beyond this many triangles at one site, only some of its edges are tried, so that fans stay cheap.
 constexpr size_t max_examined_faces = 24;
 
@@ -132,8 +134,8 @@ class Simplifier {
       const auto vertex = [&](int corner) -> const Vertex& { return mesh_.vertices[face.vertices[corner]]; };
       const vec3 normal = area_normal(vertex(0).position, vertex(1).position, vertex(2).position);
       face.mirrored = glm::determinant(mat3(model.matrix(survey.poses[0].pose, vertex(0)))) < 0;
-      face.flat = glm::dot(vertex(0).normal, vertex(1).normal) > 0.9999F &&
-                  glm::dot(vertex(0).normal, vertex(2).normal) > 0.9999F;
+      face.flat = glm::distance(vertex(0).normal, vertex(1).normal) < flat_normal_spread &&
+                  glm::distance(vertex(0).normal, vertex(2).normal) < flat_normal_spread;
       for (const uint32_t site : face.sites) {
         sites_[site].faces.push_back(static_cast<uint32_t>(faces_.size()));
         sites_[site].normal += face.mirrored ? -normal : normal;

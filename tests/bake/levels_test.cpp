@@ -1,3 +1,4 @@
+#include "bake/frame_rate.hpp"
 #include "bake/shapes.hpp"
 #include "bake/texture_array.hpp"
 
@@ -55,6 +56,18 @@ TEST(Levels, AClipsBoundsHoldEveryLevelAtAnyTimeAndLittleMore) {
       EXPECT_LT(std::max({room.x, room.y, room.z}), 0.03) << info.name;
     }
   }
+}
+
+TEST(Levels, OfADenseSmoothMeshStaySmooth) {
+  const Figure figure = bake(arm(5, 600)).value();
+  // Faceted levels would have three vertices a triangle.
+  for (const LevelInfo& level : figure.levels().first(5)) EXPECT_LT(level.vertices, level.triangles);
+}
+
+TEST(Frames, FindTheKeysOfAClipThatLastsMinutes) {
+  std::vector<float> degrees;
+  for (int key = 0; key <= 6000; ++key) degrees.push_back(static_cast<float>(key % 7));
+  EXPECT_EQ(key_grid({.duration = 200, .channels = {turning(0, 200, {0, 1, 0}, degrees)}}), 6000U);
 }
 
 TEST(Frames, AFastClipGetsMoreThanASlowOneAndCoarseLevelsGetFewer) {
