@@ -1,10 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 throng_add_tests(cli
-  SOURCES baking_test.cpp shell.cpp
+  SOURCES baking_test.cpp drawing_test.cpp shell.cpp
   LIBRARIES throng::formats nlohmann_json::nlohmann_json)
 target_compile_definitions(cli_tests PRIVATE THRONG_COMMAND="$<TARGET_FILE:throng_cli>")
 add_dependencies(cli_tests throng_cli)
-if(TARGET throng::renderer)
-  target_sources(cli_tests PRIVATE drawing_test.cpp)
-endif()
