@@ -20,21 +20,23 @@ const uint outside = 0u;
 const uint straddling = 1u;
 const uint inside = 2u;
 
+uint test_frustum(Box box, uint eye) {
+  float least_outer = 1.0;
+  float least_inner = 1.0;
+  [[unroll]] for (uint i = 0u; i < 6u; ++i) {
+    vec4 plane = view.eyes[eye].planes[i];
+    float distance = dot(plane.xyz, box.centre) + plane.w;
+    float reach = dot(abs(plane.xyz * box.half_axes), vec3(1.0));
+    least_outer = min(least_outer, distance + reach);
+    least_inner = min(least_inner, distance - reach);
+  }
+  return least_outer < 0.0 ? outside : (least_inner < 0.0 ? straddling : inside);
+}
+
 /// Against the view of whichever eye sees more of the box.
 uint test_frustum(Box box) {
   uint best = outside;
-  FOR_EACH_EYE(eye) {
-    float least_outer = 1.0;
-    float least_inner = 1.0;
-    [[unroll]] for (uint i = 0u; i < 6u; ++i) {
-      vec4 plane = view.eyes[eye].planes[i];
-      float distance = dot(plane.xyz, box.centre) + plane.w;
-      float reach = dot(abs(plane.xyz * box.half_axes), vec3(1.0));
-      least_outer = min(least_outer, distance + reach);
-      least_inner = min(least_inner, distance - reach);
-    }
-    best = max(best, least_outer < 0.0 ? outside : (least_inner < 0.0 ? straddling : inside));
-  }
+  FOR_EACH_EYE(eye, best = max(best, test_frustum(box, eye)));
   return cull.culls != 0u ? best : inside;
 }
 

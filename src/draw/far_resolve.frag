@@ -42,13 +42,13 @@ void load_crowd(uint id) {
 PointShape load_shape(Member member, vec3 position, uint point_number, out float area_unit) {
   Mix mixed =
       load_mix(member.index, crowd.far_clock, camera_distance_squared(position) > crowd.freeze_distance_squared);
-  FOR_EACH_TRACK(i) {
+  FOR_EACH_TRACK(i, {
     if (mixed.weights[i] > mixed.weights[0]) {
       mixed.clips[0] = mixed.clips[i];
       mixed.phases[0] = mixed.phases[i];
       mixed.weights[0] = mixed.weights[i];
     }
-  }
+  });
   uint doublings = (floatBitsToUint(float(int(point_number + 1u))) >> 23) - 127u;
   PointTrack track = load_point_track(doublings, mixed.clips[0], mixed.phases[0], false, 1.0);
   PointShape shape =

@@ -82,13 +82,16 @@ struct Mix {
   float weights[max_tracks];
 };
 
-#define FOR_EACH_TRACK(i) [[unroll]] for (uint i = 0u; i < max_tracks; ++i) if (i < track_count)
+// Written out, since drivers do not unroll every loop, and an array that is indexed by a variable lives in memory.
+#define FOR_EACH_TRACK(i, BODY)       \
+  FOR_INDEX(i, 0u, track_count, BODY) \
+  FOR_INDEX(i, 1u, track_count, BODY) FOR_INDEX(i, 2u, track_count, BODY) FOR_INDEX(i, 3u, track_count, BODY)
 
 Mix load_mix(uint member, uvec2 now, bool frozen) {
   Mix mixed;
   uvec4 track = heap(crowd.tracks + member);
   float rest = 1.0;
-  FOR_EACH_TRACK(i) {
+  FOR_EACH_TRACK(i, {
     mixed.clips[i] = track_clip(track);
     mixed.phases[i] = track_phase(track, frozen ? uvec2(0u) : elapsed_since(track, now));
     mixed.weights[i] = rest;
@@ -98,6 +101,6 @@ Mix load_mix(uint member, uvec2 now, bool frozen) {
       track = heap(older + 1u);
     }
     rest -= mixed.weights[i];
-  }
+  });
   return mixed;
 }

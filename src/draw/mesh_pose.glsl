@@ -9,11 +9,12 @@ PosedVertex pose_vertex(MeshRecord mesh, uint clip, float phase, uint vertex) {
 PosedVertex pose_vertex(MeshRecord mesh, Mix mixed, uint vertex) {
   if (track_count == 1u) return pose_vertex(mesh, mixed.clips[0], mixed.phases[0], vertex);
   PosedVertex sum = PosedVertex(vec3(0.0), vec3(0.0));
-  FOR_EACH_TRACK(i) {
-    if (mixed.weights[i] == 0.0) continue;
-    PosedVertex share = pose_vertex(mesh, mixed.clips[i], mixed.phases[i], vertex);
-    sum.position += share.position * mixed.weights[i];
-    sum.normal += normalize(share.normal) * mixed.weights[i];
-  }
+  FOR_EACH_TRACK(i, {
+    if (mixed.weights[i] > 0.0) {
+      PosedVertex share = pose_vertex(mesh, mixed.clips[i], mixed.phases[i], vertex);
+      sum.position += share.position * mixed.weights[i];
+      sum.normal += normalize(share.normal) * mixed.weights[i];
+    }
+  });
   return sum;
 }

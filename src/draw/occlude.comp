@@ -56,7 +56,7 @@ bool is_hidden_from(Box box, uint eye) {
 bool shows(Box box) {
   if (test_frustum(box) == outside) return false;
   bool any_eye = cull.culls == 0u;
-  FOR_EACH_EYE(eye) any_eye = any_eye || !is_hidden_from(box, eye);
+  FOR_EACH_EYE(eye, any_eye = any_eye || !is_hidden_from(box, eye));
   return any_eye;
 }
 

@@ -82,27 +82,28 @@ void main() {
   PointTrack main_track;
   uint heaviest = 0u;
   float most = 0.0;
-  FOR_EACH_TRACK(i) {
+  FOR_EACH_TRACK(i, {
     tracks[i] = load_point_track(doublings, mixed.clips[i], mixed.phases[i], interpolates, mixed.weights[i]);
     if (i == 0u || mixed.weights[i] > most) {
       main_track = tracks[i];
       heaviest = i;
       most = mixed.weights[i];
     }
-  }
+  });
   Projection projections[2];
-  FOR_EACH_EYE(eye) projections[eye] = project_member(member, main_track, eye);
+  FOR_EACH_EYE(eye, projections[eye] = project_member(member, main_track, eye));
 
   uint points = 1u << doublings;
   uint p = 0u;
   do {
     PosedPoint point = PosedPoint(vec3(0.0), 0u);
-    FOR_EACH_TRACK(i) {
-      if (track_count > 1u && mixed.weights[i] == 0.0) continue;
-      PosedPoint share = pose_point(figure_texels(), tracks[i], interpolates, p);
-      point.position += share.position;
-      if (i == heaviest) point.shape = share.shape;
-    }
-    FOR_EACH_EYE(eye) splat(projections[eye], eye, point, crowd.first_id + index, points - 1u + p);
+    FOR_EACH_TRACK(i, {
+      if (track_count == 1u || mixed.weights[i] > 0.0) {
+        PosedPoint share = pose_point(figure_texels(), tracks[i], interpolates, p);
+        point.position += share.position;
+        if (i == heaviest) point.shape = share.shape;
+      }
+    });
+    FOR_EACH_EYE(eye, splat(projections[eye], eye, point, crowd.first_id + index, points - 1u + p));
   } while (++p < points);
 }

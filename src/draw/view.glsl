@@ -3,7 +3,7 @@ layout(binding = SLOT_VIEW) uniform View {
   ViewRecord view;
 };
 
-#define FOR_EACH_EYE(e) [[unroll]] for (uint e = 0u; e < 2u; ++e) if (e < eye_count)
+#define FOR_EACH_EYE(eye, BODY) FOR_INDEX(eye, 0u, eye_count, BODY) FOR_INDEX(eye, 1u, eye_count, BODY)
 
 vec3 crowd_position() {
   precise vec3 position = (crowd.origin_high.xyz - view.origin_high.xyz) + (crowd.origin_low.xyz - view.origin_low.xyz);

@@ -77,3 +77,9 @@ uint input_word(uint index) {
 bool has(uint feature) {
   return (features & feature) != 0u;
 }
+
+#define FOR_INDEX(index, value, count, BODY) \
+  if (value < count) {                       \
+    const uint index = value;                \
+    BODY;                                    \
+  }

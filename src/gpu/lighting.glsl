@@ -12,19 +12,24 @@ struct Surface {
   float occlusion;
 };
 
+/// Where to look in cascade `i`, or `coarser` if it does not reach `position`.
+vec4 cascade_lookup(uint i, vec3 position, vec3 normal, vec4 coarser) {
+  vec4 texel = LIGHT.cascades[i].texel;
+  vec3 at = (LIGHT.cascades[i].map_from_local * vec4(position + normal * (1.5 * texel.x), 1.0)).xyz;
+  bool inside = max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.5 - 2.0 * texel.z;
+  // A receiver beyond the casters' range of depth must still tell them from the empty map.
+  return inside ? vec4(at.xy, float(i), clamp(at.z + texel.y * dot(normal, normal), 1e-4, 1.0 - 1e-4)) : coarser;
+}
+
 /// The share of the sun that reaches `position`. A surface that is in the maps itself passes its normal, and looks
 /// itself up a texel or so outside; one that is not passes zero.
 float sunlight(vec3 position, vec3 normal) {
   if (cascade_count == 0u) return 1.0;
   vec4 lookup = vec4(0.0, 0.0, -1.0, 0.0);
-  [[unroll]] for (int i = 3; i >= 0; --i) {
-    if (uint(i) >= cascade_count) continue;
-    vec4 texel = LIGHT.cascades[i].texel;
-    vec3 at = (LIGHT.cascades[i].map_from_local * vec4(position + normal * (1.5 * texel.x), 1.0)).xyz;
-    bool inside = max(abs(at.x - 0.5), abs(at.y - 0.5)) < 0.5 - 2.0 * texel.z;
-    // A receiver beyond the casters' range of depth must still tell them from the empty map.
-    lookup = inside ? vec4(at.xy, float(i), clamp(at.z + texel.y * dot(normal, normal), 1e-4, 1.0 - 1e-4)) : lookup;
-  }
+  FOR_INDEX(i, 3u, cascade_count, lookup = cascade_lookup(i, position, normal, lookup));
+  FOR_INDEX(i, 2u, cascade_count, lookup = cascade_lookup(i, position, normal, lookup));
+  FOR_INDEX(i, 1u, cascade_count, lookup = cascade_lookup(i, position, normal, lookup));
+  FOR_INDEX(i, 0u, cascade_count, lookup = cascade_lookup(i, position, normal, lookup));
   float lit = 0.0;
   if (multisampled) {
     float reach = 0.5 * LIGHT.cascades[0].texel.z;
