@@ -68,10 +68,12 @@ vec2 level_measure(Member member) {
   return level_measure(dot(centre, centre), largest_scale(member));
 }
 
-/// In a dispatch over a queue of groups, this thread's place in the queue. Rows take turns, so that a device that
-/// splits the dispatch into halves gives each the same mix of near groups and far.
+/// In a dispatch over a queue of groups, this thread's place in the queue. A CPU device gives each core one stretch of
+/// the dispatch, so runs of groups are shuffled: every core gets near ones and far, and still reads memory in order.
 uint queue_entry() {
-  return (gl_WorkGroupID.x * queue_rows + gl_WorkGroupID.y) * 2u + gl_LocalInvocationID.x / group_size;
+  uint workgroup = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+  uint run = workgroup / queue_rows * 65537u % gl_NumWorkGroups.x;
+  return (run * queue_rows + workgroup % queue_rows) * 2u + gl_LocalInvocationID.x / group_size;
 }
 
 uint queue_lane() {

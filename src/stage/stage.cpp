@@ -6,7 +6,7 @@ namespace throng {
 namespace {
 
 // How many points each kind of device draws in the time of a triangle. docs/performance.md has the measurements.
-constexpr float cpu_points_per_triangle = 4;
+constexpr float cpu_points_per_triangle = 2;
 constexpr float gpu_points_per_triangle = 1;
 
 }  // namespace
