@@ -1,7 +1,6 @@
 #include "cli/console.hpp"
 
 #include <cstdio>
-#include <ranges>
 
 #ifdef _WIN32
 #include <io.h>
@@ -13,9 +12,7 @@ namespace throng::cli {
 namespace {
 
 void report(std::string_view kind, std::string_view message) {
-  std::string text = fmt::format("{}: ", kind);
-  for (const auto line : std::views::split(message, '\n')) text += printable({line.begin(), line.end()}) + '\n';
-  static_cast<void>(std::fputs(text.c_str(), stderr));
+  static_cast<void>(std::fputs(fmt::format("{}: {}\n", kind, printable(message)).c_str(), stderr));
 }
 
 }  // namespace

@@ -107,6 +107,7 @@ void add_picture(CLI::App* app, PictureOptions& picture) {
            parse_number(text.substr(cross + 1), picture.height);
   });
   add_number(app, "--samples", picture.samples, "NUMBER", "For each pixel (4)");
+  add_number(app, "--error-px", picture.error_px, "PIXELS", "How far a level may stray on screen (0.3)");
   add_choice<Shadows>(app, "--shadows", picture.shadows,
                       {{"cascades", Shadows::cascades}, {"blob", Shadows::blob}, {"none", Shadows::none}},
                       "How members cast shadows (cascades)");
@@ -238,7 +239,7 @@ class CommandLine {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
       if (error.get_exit_code() == 0) return app_.exit(error);
-      report_error(fmt::format("{}\nRun `{} --help` for the usage.", error.what(), words_so_far()));
+      report_error(fmt::format("{}. Run `{} --help` for the usage.", error.what(), words_so_far()));
       return status_wrong_usage;
     }
     if (!chosen_) {

@@ -22,7 +22,7 @@ void run(const RenderCommand& command, Gpu& gpu) {
 
   const Figure figure = load_figure(command.figure);
   scenes::Field field{.count = count,
-                      .shadows = picture.shadows,
+                      .crowd = {.error_px = picture.error_px, .shadows = picture.shadows},
                       .framing = picture.framing,
                       .aspect = static_cast<float>(picture.width) / static_cast<float>(picture.height),
                       .seed = picture.seed};

@@ -13,6 +13,8 @@ namespace {
 constexpr double pi = std::numbers::pi;
 constexpr float person_size = 1.8F;
 constexpr uint32_t palette_count = 64;
+/// Up to this many are all shown. A larger crowd runs out of the picture.
+constexpr uint32_t small_group = 60;
 
 /// Numbers that depend on the seed and an index alone, and are the same on every platform. SplitMix64.
 class Dice {
@@ -68,18 +70,20 @@ class Scatter {
   [[nodiscard]] double radius() const { return spacing_ * distance_of(field_.count); }
 
   [[nodiscard]] Transform place(uint32_t index) const {
-    if (field_.count == 1) return stand(0, 0, 0.5, 1);
+    if (field_.count == 1) return stand(0, 0, -0.6, 1);
     Dice dice(field_.seed, Dice::Use::place, index);
     const double distance = distance_of(index + 0.5);
     const double even_x = distance * std::cos(index * golden_angle);
     const double even_z = distance * std::sin(index * golden_angle);
-    double x = even_x + dice.between(-0.2, 0.2);
-    double z = even_z + dice.between(-0.2, 0.2);
-    double heading = 0.4 + dice.between(-0.7, 0.7);
+    double x = even_x + dice.between(-0.28, 0.28);
+    double z = even_z + dice.between(-0.28, 0.28);
+    double heading = -0.2 + dice.between(-0.7, 0.7);
     for (const Ripple& ripple : ripples_) {
-      const double push = 0.13 * std::sin((even_x * ripple.x + even_z * ripple.z) * ripple.frequency + ripple.phase);
-      x += ripple.x * push / ripple.frequency;
-      z += ripple.z * push / ripple.frequency;
+      const double push =
+          ripple_depth * std::sin((even_x * ripple.x + even_z * ripple.z) * ripple.frequency + ripple.phase);
+      const double shift = (push - ripple_depth * std::sin(ripple.phase)) / ripple.frequency;  // The middle stays put.
+      x += ripple.x * shift;
+      z += ripple.z * shift;
       heading += 3.5 * push;
     }
     return stand(x * spacing_, z * spacing_, heading, dice.between(0.88, 1.08));
@@ -89,6 +93,7 @@ class Scatter {
   struct Ripple {
     double x, z, frequency, phase;
   };
+  static constexpr double ripple_depth = 0.13;  ///< Six together must not fold the ground over itself.
   static constexpr double golden_angle = 2 * pi / (std::numbers::phi * std::numbers::phi);
 
   /// In spacings. The last members stray further, so that the crowd has no hard rim.
@@ -140,7 +145,12 @@ void play_clips(Stage& stage, CrowdId crowd, const Field& field, const Figure& f
   });
 }
 
-/// Colours for the roles of the built-in figure. A figure without those roles keeps its own.
+/// Only a figure with all the built-in one's roles is dressed. Any other has an artist's colours, and keeps them.
+bool takes_outfits(const Figure& figure) {
+  const auto has = [&](const char* role) { return std::ranges::count(figure.roles(), role) > 0; };
+  return has("shirt") && has("trousers") && has("skin") && has("hair");
+}
+
 PaletteId add_outfit(Stage& stage, Dice dice) {
   const auto pick = [&](std::initializer_list<uint32_t> codes) {
     return srgb(codes.begin()[dice.below(codes.size())]);
@@ -157,7 +167,7 @@ PaletteId add_outfit(Stage& stage, Dice dice) {
 
 void dress(Stage& stage, CrowdId crowd, const Field& field, const Figure& figure) {
   std::vector<PaletteId> palettes;
-  for (uint32_t i = 0; i < palette_count && !figure.roles().empty(); ++i) {
+  for (uint32_t i = 0; i < palette_count && takes_outfits(figure); ++i) {
     palettes.push_back(add_outfit(stage, Dice(field.seed, Dice::Use::palette, i)));
   }
   edit_members(stage, &Stage::dress, crowd, field.count, [&](uint32_t index) {
@@ -184,6 +194,9 @@ Camera frame(const Field& field, const Stance& stance, double radius) {
   if (field.framing == Framing::aerial) return frame_ball(middle, 0.85 * radius + reach, 0.6, 0.7F, field.aspect);
 
   const bool street = field.framing == Framing::street;
+  if (!street && field.count <= small_group) {
+    return frame_ball(middle, (radius + reach) / std::max(0.85F * field.aspect, 1.0F), 0.35, 0.5F, field.aspect);
+  }
   const double height = size.y + (street ? 0.5 : std::min(0.9 + 0.2 * radius, 2.5 + 0.04 * radius));
   const double pitch = street ? 0.1 : 0.26;
   const double z = radius + (street ? 3.5 : 5) - std::min(0.09 * radius, street ? 2.0 : 1e9);
@@ -193,8 +206,10 @@ Camera frame(const Field& field, const Stance& stance, double radius) {
 Scenery scenery_for(const Camera& camera, double radius) {
   Scenery scenery;
   const auto far_side = static_cast<float>(std::hypot(camera.eye.y, camera.eye.z + radius));
+  const auto near_side = static_cast<float>(std::hypot(camera.eye.y, std::max(camera.eye.z - radius, 0.0)));
   scenery.lighting.sun_direction = {0.62F, -0.62F, -0.48F};
-  scenery.lighting.fog = Fog{.colour = scenery.horizon, .start = 0.2F * far_side, .end = 2.5F * far_side + 150};
+  scenery.lighting.fog =
+      Fog{.colour = scenery.horizon, .start = near_side, .end = 1.7F * far_side + 2 * near_side + 100};
   scenery.ground->side = 3 * scenery.lighting.fog->end;
   return scenery;
 }
@@ -207,7 +222,7 @@ Camera build(const Field& field, const Figure& figure, Renderer& renderer) {
   const Scatter scatter(field, stance);
 
   Stage& stage = renderer.stage();
-  const CrowdId crowd = stage.add_crowd(figure, field.count, {.shadows = field.shadows}).value();
+  const CrowdId crowd = stage.add_crowd(figure, field.count, field.crowd).value();
   edit_members(stage, &Stage::place, crowd, field.count, [&](uint32_t index) { return scatter.place(index); });
   if (usual_clip) play_clips(stage, crowd, field, figure, *usual_clip);
   if (field.count > 1) dress(stage, crowd, field, figure);

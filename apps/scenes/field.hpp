@@ -23,7 +23,7 @@ enum class Framing {
 struct Field {
   uint32_t count = 1;
   std::optional<uint32_t> clip;  ///< Unset: each member draws one, by `ClipInfo::share`.
-  Shadows shadows = Shadows::cascades;
+  CrowdOptions crowd;
   Framing framing = Framing::field;
   float aspect = 1;  ///< The picture's width over its height.
   uint32_t seed = 1;
