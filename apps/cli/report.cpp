@@ -92,9 +92,12 @@ void print_nodes(const Source& source) {
 }  // namespace
 
 std::string summary_of(const Figure& figure) {
-  return fmt::format("{}, {}, {} in memory, worst error {}", counted(figure.clips().size(), "clip"),
-                     counted(figure.levels().size(), "level"), byte_size(figure.memory().total()),
-                     millimetres(worst_error(figure)));
+  const auto [low, high] = figure.rest_bounds();
+  const float size = std::hypot(high.x - low.x, high.y - low.y, high.z - low.z);
+  return fmt::format("{}, {}, {} in memory, worst error {} ({:.2f}% of its size)",
+                     counted(figure.clips().size(), "clip"), counted(figure.levels().size(), "level"),
+                     byte_size(figure.memory().total()), millimetres(worst_error(figure)),
+                     100 * worst_error(figure) / size);
 }
 
 void print_figure(const Figure& figure) {
