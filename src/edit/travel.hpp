@@ -5,10 +5,10 @@
 
 namespace throng {
 
-/// Makes a clip play on the spot, and adds what it travelled to its stride. A steady glide is what is taken out, so
+/// Makes clip `index` play on the spot, and adds its travel to its stride. A steady glide is what is taken out, so
 /// the sway stays, and a member that moves at its stride's speed goes exactly where the source did.
 /// The ground is level once the source is turned by `upright`. A clip that ends about where it began is left alone.
-void take_out_travel(Source& source, uint32_t clip, Quat upright = {});
+void take_out_travel(Source& source, uint32_t index, Quat upright = {});
 
 /// A turn about X, then Y, then Z. Right angles come out exact.
 Quat from_degrees(Vec3 degrees);

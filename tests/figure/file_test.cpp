@@ -147,8 +147,8 @@ TEST(FigureFile, WhateverLoadsAfterRandomDamageCanBePosed) {
     Bytes& part = parts[trial % 2];
     part[random() % part.size()] = static_cast<uint8_t>(random());
     Result<FigureData> data = decode(write_chunks({{{"DESC", parts[0]}, {"TEXL", parts[1]}, {"MAPS", {}}}}));
-    if (data) pose_everything(Figure(std::make_shared<FigureData>(std::move(data).value())));
     refused += data ? 0 : 1;
+    if (data) pose_everything(Figure(std::make_shared<FigureData>(std::move(data).value())));
   }
   EXPECT_GT(refused, 300);
   EXPECT_LT(refused, 2700);
