@@ -73,6 +73,8 @@ class Frames {
   /// The latest frame, unless it is done.
   [[nodiscard]] Frame* current() const { return in_flight_.empty() ? nullptr : in_flight_.back().get(); }
   void finish_through(uint64_t number);
+  /// Lets go of all that frames in flight hold, and reads none of their results.
+  void abandon() { in_flight_.clear(); }
 
   /// Keeps `object` until no frame that may use it is in flight.
   template <typename T>

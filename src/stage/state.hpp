@@ -9,6 +9,8 @@ namespace throng {
 
 struct Stage::State {
   State(const DeviceLoan& loan, const StageOptions& options);
+  /// What frames hold may belong to the store, which goes before they do.
+  ~State() { context.frames.abandon(); }
 
   // The order of a frame: frame.cpp.
   void record_update(VkCommandBuffer commands, uint64_t frame, Seconds now);
