@@ -89,13 +89,21 @@ void TrackStack::erase(size_t depth) {
   std::move(layers_.begin() + depth + 1, layers_.begin() + size_--, layers_.begin() + depth);
 }
 
+void TrackStack::make_room(size_t layers, int64_t start, int64_t now) {
+  // Judged once, since a layer that goes leaves its weight to another.
+  auto strengths = weights(now);
+  const auto at_start = weights(std::max(now, start));
+  for (size_t i = 0; i < size_; ++i) strengths[i] = std::max(strengths[i], at_start[i]);
+  while (size_ + layers > layers_.size()) {
+    const auto faintest = std::min_element(strengths.begin(), strengths.begin() + size_);
+    erase(faintest - strengths.begin());
+    std::move(faintest + 1, strengths.end(), faintest);
+  }
+}
+
 void TrackStack::push(uvec4 track, int64_t start, int64_t fade, float weight, int64_t now) {
   const bool risen = start + fade <= now;
   if (risen && weight == 1) size_ = 0;
-  if (size_ == layers_.size()) {
-    const auto now_weights = weights(std::max(now, start));
-    erase(std::min_element(now_weights.begin(), now_weights.end()) - now_weights.begin());
-  }
   std::move_backward(layers_.begin(), layers_.begin() + size_, layers_.begin() + size_ + 1);
   layers_[0] = {track, risen ? kernel::pack_steady_ramp(weight) : kernel::pack_ramp(start, fade, weight)};
   ++size_;
@@ -108,13 +116,16 @@ void TrackStack::play(const Playback& playback, const FigureData& figure, int64_
   while (size_ > 1 && layers_[0].ramp.z != 0 && start_of(layers_[0].ramp, now) + 1 >= std::max(start, now + 1))
     erase(0);
   while (size_ > 1 && covered_from(size_ - 1, now) <= now) --size_;
+  // For all of the playback at once: its own layers start out as the faintest.
+  const bool hands_over = playback.then && playback.speed != 0;
+  make_room(1 + playback.blend.has_value() + hands_over, start, now);
 
   push(make_track(playback.clip, playback.repeat, start, playback.offset, playback.speed, figure), start, fade, 1, now);
   if (const auto& blend = playback.blend) {
     push(make_track(blend->clip, playback.repeat, start, blend->offset, blend->speed, figure), start, fade,
          blend->weight, now);
   }
-  if (playback.then && playback.speed != 0) {
+  if (hands_over) {
     const double duration = duration_of(playback.clip, figure);
     const double offset = std::clamp(playback.offset.count(), 0.0, duration);
     const double left = (playback.speed > 0 ? duration - offset : offset) / std::abs(playback.speed);

@@ -30,6 +30,7 @@ class TrackStack {
   void play(const Playback& playback, const FigureData& figure, int64_t now);
 
  private:
+  void make_room(size_t layers, int64_t start, int64_t now);
   void push(uvec4 track, int64_t start, int64_t fade, float weight, int64_t now);
   void erase(size_t depth);
 
