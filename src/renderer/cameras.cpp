@@ -92,8 +92,11 @@ std::vector<Viewpoint> fit_cascades(const Camera& camera, const RendererOptions&
   const dvec3 slant = sun * (half.y / std::max(std::abs(sun.y), 0.1));
   const auto [behind, ahead] = range_along(axes, centre + slant - to_glm(camera.eye), half + glm::abs(slant));
   const double nearest = std::max<double>(-ahead.z, camera.near_plane);
-  const double furthest = std::min<double>({-behind.z, camera.far_plane, lighting.fog ? lighting.fog->end : unlimited});
-  if (furthest <= nearest) return {};
+  // In a straight line and not along the view, or the cascades would change size as the camera turned.
+  const double furthest_corner = glm::length(glm::abs(centre + slant - to_glm(camera.eye)) + half + glm::abs(slant));
+  const double furthest =
+      std::min<double>({furthest_corner, camera.far_plane, lighting.fog ? lighting.fog->end : unlimited});
+  if (std::min(furthest, -behind.z) <= nearest) return {};
 
   // A sphere round a slice of the view has one size however the camera turns.
   const double spread = glm::length(half_tangents(camera, options));
