@@ -39,9 +39,12 @@ void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Secon
 void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
   std::vector<gpu::Cascade> cascades;
   for (const ViewId id : view.options.shadow ? std::span<const ViewId>() : shadow_maps.cascades) {
-    const View& cascade = views[id];
-    if (!cascade.lens) fail(ErrorCode::wrong_order, "a cascade must be aimed before a view takes shadows from it");
-    cascades.push_back({cascade.lens->viewpoint, cascade.options});
+    const View* cascade = views.find(id);
+    if (cascade == nullptr)
+      fail(ErrorCode::stale_handle, "a cascade has been removed: call set_shadow_maps without it");
+    if (!cascade->lens) fail(ErrorCode::wrong_order, "a cascade must be aimed before a view takes shadows from it");
+    if (cascade->lens->perspective) fail(ErrorCode::unsupported, "the sun's cascades must be orthographic");
+    cascades.push_back({cascade->lens->viewpoint, cascade->options});
   }
   kernel::ViewRecord record = view.lens->record;
   record.light = gpu::make_light_record(lighting, cascades, view.lens->eye);
