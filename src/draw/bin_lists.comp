@@ -17,7 +17,8 @@ void main() {
   if (members == 0u) return;
 
   uint start = 0u;
-  for (uint before = 0u; before < bin; ++before) start += work[work_draws + 5u * before * max_parts + 1u];
+  for (uint before = 0u; before < bin; ++before)
+    start += max(work[work_draws + 5u * before * max_parts + 1u], blank_instances) - blank_instances;
   uint place = work[at.block_counts + bin * at.blocks + group / groups_per_block];
   for (uint before = group - group % groups_per_block; before < group; ++before)
     place += bitCount(work[masks + before]);

@@ -15,7 +15,11 @@ layout(location = 0) out vec3 place_and_darkness;
 
 void main() {
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
-  Blob blob = blob_of(load_member(input_word(list_header_size + gl_InstanceIndex), crowd_position()));
+  if (gl_InstanceIndex < blank_instances) {
+    gl_Position = blank_position;
+    return;
+  }
+  Blob blob = blob_of(load_member(input_word(list_header_size + gl_InstanceIndex - blank_instances), crowd_position()));
   vec2 corner = blob.is_cast ? 2.0 * vec2(quad_corner(gl_VertexIndex)) - 1.0 : vec2(0.0);
   vec3 position = blob.centre + blob.across * corner.x + blob.along * corner.y;
   // Moving along the line of sight lifts it clear of uneven ground without moving it on screen.

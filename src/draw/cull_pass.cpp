@@ -23,6 +23,7 @@ std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) 
     header[queue + 2] = 1;
   }
   header[kernel::work_blob_draw] = 6;
+  header[kernel::work_blob_draw + 1] = job.view->variant.eyes - 1;  // See blank_instances.
   for (uint32_t bin = 0; bin < job.detail.record.bins; ++bin) {
     const std::vector<MeshPart>& parts = job.figure().layouts[bin % job.detail.record.mesh_levels].parts;
     for (uint32_t part = 0; part < parts.size(); ++part) {
@@ -78,13 +79,14 @@ void record_cull(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) 
   recorder.barrier(compute, compute);
   for (const CrowdJob& job : jobs) {
     if (!job.detail.may_have_meshes) continue;
-    job.use(recorder, shaders::bin_offsets, {}, {&job.selection->work});
+    job.use(recorder, shaders::bin_offsets, {.eyes = job.view->variant.eyes}, {&job.selection->work});
     recorder.vk.vkCmdDispatch(recorder.commands, job.detail.record.bins, 1, 1);
   }
   recorder.barrier(compute, compute);
   for (const CrowdJob& job : jobs) {
     if (!job.detail.may_have_meshes) continue;
-    job.use(recorder, shaders::bin_lists, {}, {&job.selection->work, &job.selection->list});
+    job.use(recorder, shaders::bin_lists, {.eyes = job.view->variant.eyes},
+            {&job.selection->work, &job.selection->list});
     dispatch_mixed_groups(job);
   }
 }

@@ -20,11 +20,13 @@ layout(push_constant) uniform Mesh {
 invariant gl_Position;
 
 void main() {
-  Member member = load_member(input_word(list_header_size + input_word(mesh.bin) + gl_InstanceIndex), crowd_position());
+  uint entry = max(gl_InstanceIndex, blank_instances) - blank_instances;
+  Member member = load_member(input_word(list_header_size + input_word(mesh.bin) + entry), crowd_position());
   uvec2 now = mesh.band == band_near ? crowd.mesh_clocks.xy : crowd.mesh_clocks.zw;
   PosedVertex posed = pose_vertex(mesh, load_visible_mix(member, now), gl_VertexIndex);
   vec3 position = place_point(member, posed.position);
   gl_Position = view.eyes[eye_count > 1u ? gl_ViewIndex : 0u].clip_from_local * vec4(position, 1.0);
+  if (gl_InstanceIndex < blank_instances) gl_Position = blank_position;
 
 #ifdef SHADED
   uint address = mesh.surfaces + gl_VertexIndex * surface_texels(features);

@@ -15,6 +15,11 @@ layout(constant_id = 10) const uint cascade_count = 0;
 layout(constant_id = 11) const bool multisampled = false;
 layout(constant_id = 12) const bool has_fog = false;
 
+// In stereo, a draw that may be clipped opens with an instance that draws nothing and is not clipped. Without it,
+// lavapipe 22 puts the right eye's first clipped triangles into the left eye's picture.
+const uint blank_instances = eye_count - 1u;
+const vec4 blank_position = vec4(0.0, 0.0, 0.5, 1.0);
+
 const uint output_colour = 0;
 const uint output_depth = 1;
 const uint output_id = 2;

@@ -15,4 +15,5 @@ void main() {
     position = vec3(place.x, ground_colour.w, place.y);
     gl_Position = clip_from_local[eye] * vec4(position, 1.0);
   }
+  if (gl_InstanceIndex < blank_instances) gl_Position = blank_position;
 }

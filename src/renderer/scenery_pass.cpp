@@ -73,7 +73,7 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
                                .multisampled = target.samples > 1,
                                .fog = scenery.lighting.fog.has_value()};
     recorder.use_graphics({shaders::scenery_vert, shaders::scenery_frag, variant, target, compose});
-    recorder.vk.vkCmdDraw(recorder.commands, 6, 1, 0, 0);
+    recorder.vk.vkCmdDraw(recorder.commands, 6, variant.eyes, 0, 0);  // See blank_instances.
     ++draws;
   };
   if (scenery.ground) draw(scenery.ground->grain > 0 ? textured_ground : flat_ground, gpu::Compose::opaque);
