@@ -4,7 +4,14 @@ throng_configure_target(throng_test_scene)
 throng_use_internals(throng_test_scene)
 target_link_libraries(throng_test_scene PUBLIC throng_test_host throng_test_shapes)
 
+# One test or more of each pass, and of each path that SwiftShader alone takes.
+string(JOIN : core Meshes.Colour* Meshes.EveryConvention* Meshes.AllOutputs* Meshes.TheGpuPoses* Culling.EveryMember*
+       Culling.TheStatistics* Playing.BothClips* Shadow.ARaisedArm* Shadow.PointsCast* Shadow.FarBlobs*
+       Points.TheyWrite* Points.Multisampling* Points.TheyTakeLight* Stereo.EachEye* Occlusion.AWall*
+       Materials.ANormalMap* Materials.AnAlphaMask* Frames.EachInFlight* Frames.TheHeapGrows*)
+
 throng_add_tests(stage TOGETHER
-  SOURCES meshes_test.cpp
+  SOURCES culling_test.cpp frames_test.cpp materials_test.cpp meshes_test.cpp misuse_test.cpp occlusion_test.cpp
+          playback_test.cpp points_test.cpp shadows_test.cpp
   LIBRARIES throng_test_scene
-  SWIFTSHADER Meshes.*)
+  SWIFTSHADER ${core})
