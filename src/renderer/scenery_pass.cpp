@@ -8,9 +8,10 @@
 namespace throng::renderer {
 namespace {
 
-// As in scenery.glsl and scenery.frag.
+// As in scenery.glsl and its shaders.
 enum Step : uint32_t { flat_ground, textured_ground, sky };
 constexpr double texture_period = 4096;
+constexpr uint32_t ground_quads = 5;
 
 struct SceneryRecord {
   std::array<mat4, 2> clip_from_local;
@@ -73,7 +74,8 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
                                .multisampled = target.samples > 1,
                                .fog = scenery.lighting.fog.has_value()};
     recorder.use_graphics({shaders::scenery_vert, shaders::scenery_frag, variant, target, compose});
-    recorder.vk.vkCmdDraw(recorder.commands, 6, variant.eyes, 0, 0);  // See blank_instances.
+    recorder.vk.vkCmdDraw(recorder.commands, 6 * (step == sky ? 1 : ground_quads), variant.eyes, 0,
+                          0);  // See blank_instances.
     ++draws;
   };
   if (scenery.ground) draw(scenery.ground->grain > 0 ? textured_ground : flat_ground, gpu::Compose::opaque);

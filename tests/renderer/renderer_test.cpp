@@ -87,6 +87,24 @@ TEST(Rendering, TheSkyDeepensUpwardsAndTheGroundMeltsIntoFog) {
   EXPECT_NEAR(below.mean_colour().g, flat, 0.3 * flat);
 }
 
+TEST(Rendering, TheGroundIsItsSquareWithNoGapFromAnySide) {
+  Renderer renderer = validated({.width = 128, .height = 96, .samples = 1});
+  const Lighting even{.sun = {0, 0, 0}, .sky = {}};
+  renderer.set_scenery({even, {0, 0, 0}, {0, 0, 0}, Ground{.side = 3000, .colour = {}, .grain = 0}}).value();
+  Tracer tracer;
+  tracer.add(block().source, slab(3000));
+  for (int i = 0; i < 8; ++i) {
+    const dvec3 way(std::sin(i * 1.6), 0, std::cos(i * 1.6));
+    const Sight sight{
+        .eye = i < 4 ? dvec3(300, 8, 0) : dvec3(0, 9, 0) - 1600.0 * way, .target = 1400.0 * way, .fov_degrees = 10};
+    Picture expected = tracer.draw({.sight = sight, .output = Output::depth});
+    for (Pixel& pixel : expected.pixels) pixel = {vec4(vec3(pixel.value.a), 1)};
+    EXPECT_TRUE(looks_like(picture_from(renderer, {to_public(sight.eye), to_public(sight.target), glm::radians(10.0F)}),
+                           expected, 0.012))
+        << i;
+  }
+}
+
 TEST(Rendering, StereoPutsTheLeftEyeOnTheLeft) {
   Renderer mono = validated({.width = 64, .height = 48, .shadow_map_size = 512});
   Renderer stereo = validated({.width = 64, .height = 48, .stereo = true, .shadow_map_size = 512});

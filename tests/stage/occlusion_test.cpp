@@ -6,13 +6,13 @@ namespace {
 class Occlusion : public Scene {
  protected:
   /// Draws with occlusion and without, expects the same pixels, and returns how many members the first drew.
-  uint64_t drawn_in(Shot shot) {
+  uint64_t drawn_in(Shot shot, uint32_t stray_pixels = 1) {
     const Picture plain = host.draw(shot);
     shot.view.occlusion = true;
     const Picture occluded = host.draw(shot);
     EXPECT_GT(plain.coverage(), 50);
     // Two points of one depth are ranked by id within a half of the frame, and by order across the halves.
-    EXPECT_LE(differing(occluded, plain), 1);
+    EXPECT_LE(differing(occluded, plain), stray_pixels);
     EXPECT_EQ(differing_outline(occluded, plain), 0);
     EXPECT_EQ(occluded.counts().drawn.members + occluded.counts().culled,
               plain.counts().drawn.members + plain.counts().culled);
@@ -63,6 +63,18 @@ TEST_F(Occlusion, NobodyIsMissingAfterACutOrWhenAWallGoes) {
     Shot shot{.sight = {.eye = eye, .target = {0, 0, -35}}, .output = Output::id, .now = Seconds(step * 0.3)};
     if (step % 2 == 1) shot.walls = {{{{step * 3, 0}, {70, 96}}, 2.0 + step}};
     drawn_in(shot);
+  }
+}
+
+TEST_F(Occlusion, BlobsLookTheSameWhicheverHalfOfTheFrameDrawsThem) {
+  add_people(2000, 40, {.shadows = Shadows::blob}, 0.8F);
+  // A late blob can also fall on the feet of an early member, for that one frame.
+  for (const int left : {0, 64, 30}) {
+    drawn_in({.sight = {.eye = {0, 3, 3}, .target = {0, 0, -8}},
+              .view = {256, 192},
+              .background = 0.5F,
+              .walls = {{{{left, 0}, {100, 192}}, 2}}},
+             20);
   }
 }
 

@@ -274,7 +274,8 @@ using Stereo = Scene;
 
 TEST_F(Stereo, EachEyeSeesWhatAViewOfItsOwnWould) {
   const CrowdId crowd = add_people(1200, 12);
-  // Levels follow the distance from between the eyes, so the far crowd is held at one level by an orthographic view.
+  stage.place(crowd, 0, std::vector(1, Transform{.scale = {-1, 1, 1}})).value();
+  // Levels follow the distance from between the eyes, so each case holds its members at one level.
   const std::vector<std::pair<CrowdOptions, Sight>> cases{
       {{.error_px = 0, .shadows = Shadows::blob},
        {.eye = {0, 3, 2}, .target = {0, 0, -8}, .far_plane = 25, .sideways = 1}},
