@@ -115,7 +115,8 @@ TEST(Rendering, StereoPutsTheLeftEyeOnTheLeft) {
   for (const uint32_t eye : {0, 1}) {
     Picture half{64, 48};
     for (uint32_t i = 0; i < 64 * 48; ++i) half.pixels.push_back(both.at(64 * eye + i % 64, i / 64));
-    EXPECT_TRUE(looks_like(half, picture_from(mono, {{eye - 0.5, 2, 3}, {eye - 0.5, 1, 0}}), 0.01)) << eye;
+    // The cascades are fitted between the eyes, so the edges of shadows may differ.
+    EXPECT_TRUE(looks_like(half, picture_from(mono, {{eye - 0.5, 2, 3}, {eye - 0.5, 1, 0}}), 0.04)) << eye;
   }
 }
 
