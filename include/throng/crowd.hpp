@@ -6,6 +6,8 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "throng/math.hpp"
 
@@ -53,6 +55,38 @@ struct Playback {
   std::optional<uint32_t> then;
 };
 
+/// A crowd's time. It keeps pace with the time given to `Stage::record_update`, and starts out equal to it.
+struct CrowdClock {
+  Seconds time{};
+  bool paused = false;
+};
+
+/// One of the clips that a member mixes.
+struct ClipState {
+  uint32_t clip = 0;
+  Seconds time{};   ///< Into the clip.
+  float speed = 1;  ///< The way that it is going now, so it changes sign in a ping-pong.
+  Repeat repeat = Repeat::loop;
+  float weight = 1;
+};
+
+struct MemberState {
+  Transform transform;
+  bool hidden = false;
+  std::vector<ClipState> clips;  ///< Those that show, newest first. Their weights sum to 1.
+};
+
+/// The name of the event that every one-shot has as it finishes.
+inline constexpr std::string_view end_event = "end";
+
+struct MemberEvent {
+  uint32_t member = 0;
+  uint32_t clip = 0;
+  std::string_view name;  ///< Lives as long as the figure.
+  Seconds time{};         ///< On the crowd's clock.
+  float weight = 1;       ///< The clip's, at that time. A footfall of a clip that has nearly faded may not be wanted.
+};
+
 struct Look {
   Colour tint;        ///< Multiplies the whole member's colour. Alpha is ignored.
   PaletteId palette;  ///< Null: the figure's own colours.
@@ -91,6 +125,10 @@ struct CrowdOptions {
   /// For each band. At 15 or less, members show their nearest frame and skip the blend between frames.
   std::array<float, band_count> poses_per_second{unlimited, unlimited, unlimited};
   float freeze_distance = unlimited;  ///< Members beyond this hold the pose that their playback started in.
+
+  /// While clips are mixed, this many of the nearest members at bone levels are blended joint by joint, which keeps
+  /// their limbs' lengths. The rest blend their vertices. Each takes 32 bytes a bone in each view, up to 16 MiB.
+  uint32_t max_joint_blends = 4096;
 
   Shadows shadows = Shadows::cascades;
   float shadow_distance = unlimited;  ///< Members beyond this cast none.

@@ -19,6 +19,7 @@ inline constexpr uint64_t file_bytes = (1ULL << 31) - 1;  ///< One model, buffer
 inline constexpr uint64_t source_bytes = 1ULL << 32;      ///< What one model file unpacks to.
 inline constexpr uint64_t figure_bytes = 1ULL << 30;      ///< One baked figure in memory.
 inline constexpr uint64_t recipe_bytes = 1ULL << 22;
+inline constexpr uint32_t events = 1U << 22;            ///< In the answer to one query.
 inline constexpr uint32_t members = (1U << 25) - 1024;  ///< On one stage, over all its crowds.
 
 }  // namespace throng::limits

@@ -53,9 +53,22 @@ class Stage {
   Result<void> place(CrowdId crowd, uint32_t first, std::span<const Transform> transforms);
   /// A member mixes up to four clips at once. Past that, the faintest is dropped.
   Result<void> play(CrowdId crowd, uint32_t first, std::span<const Playback> playbacks);
+  /// Every clip that the member has started goes on from where it is at this speed, and one that is to follow a
+  /// one-shot waits for its new end. Fades run on regardless.
+  Result<void> set_speed(CrowdId crowd, uint32_t first, std::span<const float> speeds);
   Result<void> dress(CrowdId crowd, uint32_t first, std::span<const Look> looks);
   /// Hidden members are in no pass, and their clips run on.
   Result<void> set_hidden(CrowdId crowd, uint32_t first, uint32_t count, bool hidden);
+
+  // Time and events. The answers are worked out on the CPU, for the latest update, and agree with what it drew.
+
+  Result<CrowdClock> clock(CrowdId crowd) const;
+  Result<void> set_clock(CrowdId crowd, const CrowdClock& clock);
+  Result<MemberState> member_state(CrowdId crowd, uint32_t member) const;
+  /// The events of these members' clips from `from` up to but not including `to`, in order of time. However long the
+  /// span, none is lost; ask before `play` or `set_speed` replaces the past that they come from.
+  Result<std::vector<MemberEvent>> events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,
+                                          Seconds to) const;
 
   /// A palette serves any figure: roles that a figure lacks are ignored. It lasts as long as the stage.
   Result<PaletteId> add_palette(std::span<const RoleColour> colours);

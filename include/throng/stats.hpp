@@ -32,6 +32,7 @@ struct CrowdStats {
   uint64_t culled = 0;        ///< The members that were not drawn, for any reason.
   std::vector<Tally> levels;  ///< In the order of `Figure::levels`.
   std::array<Tally, band_count> bands;
+  uint64_t blend_overflow = 0;  ///< Members at bone levels that were past `CrowdOptions::max_joint_blends`.
 };
 
 struct PassTime {

@@ -27,6 +27,6 @@ void main() {
   if (thread != 63u) return;
   uint instances = sum > 0u ? sum + blank_instances : 0u;
   for (uint part = 0u; part < max_parts; ++part) work[work_draws + 5u * (bin * max_parts + part) + 1u] = instances;
-  atomicAdd(work[work_level_counts + bin % cull.mesh_levels], sum);
+  atomicAdd(work[work_level_counts + bin / cull.sides], sum);
   atomicAdd(work[work_blob_draw + 1u], sum);
 }

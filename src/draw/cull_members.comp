@@ -21,7 +21,7 @@ void main() {
   bool visible = is_visible(member);
   uint slot = level_slot(level_measure(member));
   bool far = slot >= max_mesh_levels;
-  uint bin = min(slot, cull.mesh_levels - 1u) + (is_mirrored(member) ? cull.bins - cull.mesh_levels : 0u);
+  uint bin = slot * cull.sides + (is_mirrored(member) ? cull.sides - 1u : 0u);
   if (!visible || !far) atomicAnd(work[at.far_masks + group], ~bit);
   if (visible && !far) atomicOr(work[at.bin_masks + bin * cull.groups + group], bit);
   if (visible)

@@ -4,8 +4,10 @@
 #include <cstring>
 #include <shaders/bin_lists.hpp>
 #include <shaders/bin_offsets.hpp>
+#include <shaders/blend_bones.hpp>
 #include <shaders/cull_groups.hpp>
 #include <shaders/cull_members.hpp>
+#include <shaders/split_draws.hpp>
 
 namespace throng::draw {
 namespace {
@@ -22,15 +24,18 @@ std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) 
     header[queue + 1] = kernel::queue_rows;
     header[queue + 2] = 1;
   }
+  header[kernel::work_pool_queue + 1] = header[kernel::work_pool_queue + 2] = 1;
   header[kernel::work_blob_draw] = 6;
   header[kernel::work_blob_draw + 1] = job.view->variant.eyes - 1;  // See blank_instances.
   for (uint32_t bin = 0; bin < job.detail.record.bins; ++bin) {
-    const std::vector<MeshPart>& parts = job.figure().layouts[bin % job.detail.record.mesh_levels].parts;
+    const std::vector<MeshPart>& parts = job.figure().layouts[bin / job.detail.record.sides].parts;
     for (uint32_t part = 0; part < parts.size(); ++part) {
       const VkDrawIndexedIndirectCommand command{
           .indexCount = parts[part].index_count,
           .firstIndex = 4 * job.crowd->figure().address() + parts[part].first_index};
-      std::memcpy(&header[draw_command_offset(bin, part) / 4], &command, sizeof command);
+      for (const uint32_t draws : {kernel::work_draws, kernel::work_overflow_draws}) {
+        std::memcpy(&header[draw_command_offset(draws, bin, part) / 4], &command, sizeof command);
+      }
     }
   }
   return header;
@@ -38,6 +43,7 @@ std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) 
 
 void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint32_t* slots) {
   stats.levels.resize(levels.size());
+  stats.blend_overflow += slots[kernel::work_overflow_count - kernel::work_level_counts];
   for (size_t level = 0; level < levels.size(); ++level) {
     const bool far = levels[level].encoding == Encoding::points;
     const uint64_t members = slots[far ? kernel::level_slots - (levels.size() - level) : level];
@@ -49,6 +55,24 @@ void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint
   }
 }
 
+void record_bone_blends(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+  const auto blends = [](const CrowdJob& job) { return job.detail.may_have_meshes && job.detail.record.bone_bins > 0; };
+  if (std::none_of(jobs.begin(), jobs.end(), blends)) return;
+  recorder.barrier(compute, compute);
+  for (const CrowdJob& job : jobs) {
+    if (!blends(job)) continue;
+    job.use(recorder, shaders::split_draws, {.eyes = job.view->variant.eyes}, {&job.selection->work});
+    recorder.dispatch(1);
+  }
+  recorder.barrier(compute, compute);
+  for (const CrowdJob& job : jobs) {
+    if (!blends(job)) continue;
+    job.use(recorder, shaders::blend_bones, {.tracks = job.state().tracks},
+            {&job.selection->work, &job.selection->list});
+    recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_pool_queue);
+  }
+}
+
 }  // namespace
 
 void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
@@ -57,7 +81,9 @@ void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> 
     ensure_size(recorder.context, job.selection->work, 4ULL * at.size);
     recorder.write(job.selection->work, make_header(job));
     if (!job.detail.may_have_meshes) continue;
-    ensure_size(recorder.context, job.selection->list, 4ULL * (kernel::list_header_size + job.crowd->count()));
+    ensure_size(
+        recorder.context, job.selection->list,
+        sizeof(uvec4) * kernel::pool_address(job.crowd->count(), job.figure().rig.bones, job.detail.record.pool_size));
     recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.far_masks - at.block_counts));
   }
 }
@@ -89,6 +115,7 @@ void record_cull(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) 
             {&job.selection->work, &job.selection->list});
     dispatch_mixed_groups(job);
   }
+  record_bone_blends(recorder, jobs);
 }
 
 void record_count_readback(const gpu::Recorder& recorder, const CrowdJob& job, const std::shared_ptr<FrameStats>& stats,
@@ -101,7 +128,7 @@ void record_count_readback(const gpu::Recorder& recorder, const CrowdJob& job, c
     stats->crowds.push_back({.view = view, .crowd = job.id, .culled = job.crowd->count()});
 
   const gpu::Slice counts =
-      recorder.read_back(job.selection->work, 4ULL * kernel::work_level_counts, 4ULL * kernel::level_slots);
+      recorder.read_back(job.selection->work, 4ULL * kernel::work_level_counts, 4ULL * (kernel::level_slots + 1));
   recorder.frame.when_done([stats, index, counts, levels = job.figure().levels] {
     add_counts(stats->crowds[index], levels, reinterpret_cast<const uint32_t*>(counts.mapped));
   });

@@ -16,8 +16,9 @@ void record_cull(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs);
 void record_count_readback(const gpu::Recorder& recorder, const CrowdJob& job, const std::shared_ptr<FrameStats>& stats,
                            ViewId view);
 
-inline uint64_t draw_command_offset(uint32_t bin, uint32_t part) {
-  return 4ULL * (kernel::work_draws + 5 * (bin * kernel::max_parts + part));
+/// `draws` is `work_draws` or `work_overflow_draws`.
+inline uint64_t draw_command_offset(uint32_t draws, uint32_t bin, uint32_t part) {
+  return 4ULL * (draws + 5 * (bin * kernel::max_parts + part));
 }
 
 }  // namespace throng::draw

@@ -11,6 +11,8 @@ constexpr float shadow_error_factor = 1.5F;
 /// In cells. At a larger error, points would be wider than they can be drawn.
 constexpr float max_point_error = kernel::max_point_radius / 2;
 
+constexpr uint32_t max_pool_texels = 1 << 20;
+
 /// Distances at which levels start, for a member of scale 1.
 struct Starts {
   std::array<float, kernel::max_mesh_levels> meshes{};
@@ -93,8 +95,14 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   record.fog_distance = fog && !view.shadow ? fog->end : never;
   record.ignores_scale = by_distance;
   record.groups = gpu::divide_up(crowd.count(), kernel::group_size);
-  record.mesh_levels = figure.mesh_level_count();
-  record.bins = record.mesh_levels * (state.extent.mirrored ? 2 : 1);
+  record.sides = state.extent.mirrored ? 2 : 1;
+  record.bins = figure.mesh_level_count() * record.sides;
+  if (state.tracks > 1) {
+    while (record.bone_bins < record.bins && figure.levels[record.bone_bins / record.sides].encoding == Encoding::bones)
+      ++record.bone_bins;
+    const uint32_t fit = max_pool_texels / (figure.rig.bones * kernel::texels_per_bone);
+    if (record.bone_bins > 0) record.pool_size = std::min({crowd.count(), options.max_joint_blends, fit});
+  }
   record.occlusion_margin_px = 2 * (by_distance ? widest_point_px : point_error_px);
   record.culls = options.cull;
 

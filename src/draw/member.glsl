@@ -9,7 +9,7 @@ uvec4 load_look(uint member) {
 }
 
 Texels figure_texels() {
-  return Texels(crowd.figure);
+  return Texels(crowd.figure, false);
 }
 
 struct Member {
@@ -86,6 +86,10 @@ struct Mix {
 #define FOR_EACH_TRACK(i, BODY)       \
   FOR_INDEX(i, 0u, track_count, BODY) \
   FOR_INDEX(i, 1u, track_count, BODY) FOR_INDEX(i, 2u, track_count, BODY) FOR_INDEX(i, 3u, track_count, BODY)
+
+uvec2 mesh_clock(uint band) {
+  return band == band_near ? crowd.mesh_clocks.xy : crowd.mesh_clocks.zw;
+}
 
 Mix load_mix(uint member, uvec2 now, bool frozen) {
   Mix mixed;

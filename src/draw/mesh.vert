@@ -7,6 +7,8 @@
 #include "draw/mesh_pose.glsl"
 #include "draw/view.glsl"
 
+const uint step_pooled = 1u;
+
 layout(push_constant) uniform Mesh {
   MeshRecord mesh;
 };
@@ -20,10 +22,11 @@ layout(push_constant) uniform Mesh {
 invariant gl_Position;
 
 void main() {
-  uint entry = max(gl_InstanceIndex, blank_instances) - blank_instances;
-  Member member = load_member(input_word(list_header_size + input_word(mesh.bin) + entry), crowd_position());
-  uvec2 now = mesh.band == band_near ? crowd.mesh_clocks.xy : crowd.mesh_clocks.zw;
-  PosedVertex posed = pose_vertex(mesh, load_visible_mix(member, now), gl_VertexIndex);
+  uint entry = max(input_word(mesh.bin), mesh.first_entry) + max(gl_InstanceIndex, blank_instances) - blank_instances;
+  Member member = load_member(input_word(list_header_size + entry), crowd_position());
+  PosedVertex posed = step_index == step_pooled
+                          ? pose_pooled_vertex(mesh, entry, gl_VertexIndex)
+                          : pose_vertex(mesh, load_visible_mix(member, mesh_clock(mesh.band)), gl_VertexIndex);
   vec3 position = place_point(member, posed.position);
   gl_Position = view.eyes[eye_count > 1u ? gl_ViewIndex : 0u].clip_from_local * vec4(position, 1.0);
   if (gl_InstanceIndex < blank_instances) gl_Position = blank_position;

@@ -44,6 +44,36 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   return graphics;
 }
 
+/// Which of a level's members a draw takes: see split_draws.comp.
+enum class Share { all, pooled, overflow };
+
+uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass, uint32_t level,
+                      Share share) {
+  const gpu::DeviceFunctions& vk = recorder.vk;
+  const kernel::CullRecord& cull = job.detail.record;
+  const LevelLayout& layout = job.figure().layouts[level];
+  const bool overflow = share == Share::overflow;
+  for (uint32_t part = 0; part < layout.parts.size(); ++part) {
+    gpu::Graphics graphics = describe(job, pass, level, layout.parts[part]);
+    graphics.variant.step = share == Share::pooled;
+    if (share == Share::pooled) graphics.variant.tracks = 1;
+    recorder.use_graphics(graphics);
+    vk.vkCmdSetCullMode(recorder.commands, layout.parts[part].double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+    for (uint32_t side = 0; side < cull.sides; ++side) {
+      const uint32_t bin = level * cull.sides + side;
+      const bool counter_clockwise = job.view->counter_clockwise == (side == 0);
+      vk.vkCmdSetFrontFace(recorder.commands,
+                           counter_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
+      recorder.push(kernel::MeshRecord{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
+                                       layout.skin, overflow ? cull.pool_size : 0});
+      vk.vkCmdDrawIndexedIndirect(
+          recorder.commands, job.selection->work,
+          draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part), 1, 0);
+    }
+  }
+  return static_cast<uint32_t>(layout.parts.size()) * cull.sides;
+}
+
 }  // namespace
 
 uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
@@ -56,22 +86,12 @@ uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const
   // Finest first is roughly front to back.
   uint32_t draws = 0;
   const kernel::CullRecord& cull = job.detail.record;
-  for (uint32_t level = 0; level < cull.mesh_levels; ++level) {
+  for (uint32_t level = 0; level < cull.bins / cull.sides; ++level) {
     if (level > 0 && cull.mesh_from[(level - 1) / 4][static_cast<int>(level - 1) % 4] >= cull.mesh_from[2].w) break;
-    const LevelLayout& layout = job.figure().layouts[level];
-    for (uint32_t part = 0; part < layout.parts.size(); ++part) {
-      recorder.use_graphics(describe(job, pass, level, layout.parts[part]));
-      vk.vkCmdSetCullMode(recorder.commands,
-                          layout.parts[part].double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
-      for (uint32_t bin = level; bin < cull.bins; bin += cull.mesh_levels, ++draws) {
-        const bool counter_clockwise = job.view->counter_clockwise == (bin == level);
-        vk.vkCmdSetFrontFace(recorder.commands,
-                             counter_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
-        recorder.push(kernel::MeshRecord{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                         layout.skin});
-        vk.vkCmdDrawIndexedIndirect(recorder.commands, job.selection->work, draw_command_offset(bin, part), 1, 0);
-      }
-    }
+    const bool blends_bones = level * cull.sides < cull.bone_bins;
+    draws += record_level(recorder, job, pass, level, blends_bones ? Share::pooled : Share::all);
+    if (blends_bones && cull.pool_size < job.crowd->count())
+      draws += record_level(recorder, job, pass, level, Share::overflow);
   }
   vk.vkCmdSetCullMode(recorder.commands, VK_CULL_MODE_NONE);
   return draws;

@@ -3,7 +3,7 @@
 PosedVertex pose_vertex(MeshRecord mesh, uint clip, float phase, uint vertex) {
   if (influence_count == 0u) return pose_baked_vertex(figure_texels(), mesh.motions, clip, phase, interpolates, vertex);
   FrameAddress frame = bone_frame(figure_texels(), mesh.motions, clip, phase, interpolates);
-  return pose_skinned_vertex(figure_texels(), frame, interpolates, mesh.skin, influence_count, vertex);
+  return pose_skinned_vertex(figure_texels(), figure_texels(), frame, interpolates, mesh.skin, influence_count, vertex);
 }
 
 PosedVertex pose_vertex(MeshRecord mesh, Mix mixed, uint vertex) {
@@ -17,4 +17,11 @@ PosedVertex pose_vertex(MeshRecord mesh, Mix mixed, uint vertex) {
     }
   });
   return sum;
+}
+
+/// From the bones that blend_bones.comp made for this entry of the list.
+PosedVertex pose_pooled_vertex(MeshRecord mesh, uint entry, uint vertex) {
+  Texels bones = Texels(pool_address(crowd.count, crowd.rig.bones, entry), true);
+  return pose_skinned_vertex(figure_texels(), bones, FrameAddress(0u, 0u, 0.0), false, mesh.skin, influence_count,
+                             vertex);
 }

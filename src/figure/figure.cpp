@@ -16,7 +16,7 @@ kernel::PosedVertex pose_vertex(const FigureData& figure, uint32_t level, ClipPh
   const bool blend = figure.interpolates;
   switch (figure.levels[level].encoding) {
     case Encoding::bones:
-      return pose_skinned_vertex(texels, bone_frame(texels, layout.motions, at.clip, at.phase, blend), blend,
+      return pose_skinned_vertex(texels, texels, bone_frame(texels, layout.motions, at.clip, at.phase, blend), blend,
                                  layout.skin, layout.influences, vertex);
     case Encoding::vertices:
       return pose_baked_vertex(texels, layout.motions, at.clip, at.phase, blend, vertex);

@@ -57,9 +57,11 @@ uvec4 input_texel(uint index) {
 
 struct Texels {
   uint first;
+  bool in_input;
 };
 
 uvec4 fetch(Texels texels, uint index) {
+  if (texels.in_input) return input_texel(texels.first + index);
   return heap(texels.first + index);
 }
 
@@ -70,6 +72,7 @@ uvec4 fetch(Texels texels, uint index) {
 #include "kernel/packing.glsl"
 #include "kernel/phase.glsl"
 #include "kernel/pose.glsl"
+#include "kernel/rig.glsl"
 #include "kernel/points.glsl"
 #include "kernel/material.glsl"
 #include "kernel/records.glsl"

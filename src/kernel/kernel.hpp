@@ -30,6 +30,7 @@ inline uvec4 fetch(Texels texels, uint index) {
 #include "kernel/packing.glsl"
 #include "kernel/phase.glsl"
 #include "kernel/pose.glsl"
+#include "kernel/rig.glsl"
 #include "kernel/points.glsl"
 #include "kernel/material.glsl"
 #include "kernel/records.glsl"

@@ -15,6 +15,11 @@ uint signed_field(float value, int bits) {
   return static_cast<uint>(std::lround(value)) & ((1U << bits) - 1);
 }
 
+/// The 48 bits that a track or a ramp keeps.
+uvec2 pack_moment(int64_t ticks) {
+  return pack_time(ticks) & uvec2(UINT32_MAX, 0xFFFF);
+}
+
 glm::uvec3 quantise(const ClipBounds& bounds, vec3 position, float steps) {
   const vec3 fraction = (position - bounds.centre) / (2 * bounds.reach) + 0.5F;
   return {clamp(fraction, 0.0F, 1.0F) * steps + 0.5F};
@@ -123,16 +128,16 @@ uvec2 pack_time(int64_t ticks) {
 uvec4 pack_track(uint clip, uint repeat, int64_t start, double phase, double cycles_per_second) {
   const double rate = std::ldexp(cycles_per_second / ticks_per_second, rate_fraction_bits);
   const double cycles = repeat == repeat_once ? std::clamp(phase, 0.0, 1.0) : phase - 2 * std::floor(phase / 2);
-  const uvec2 time = pack_time(start);
-  return {time.x, (time.y & 0xFFFF) | clip << 16 | repeat << 30,
+  const uvec2 time = pack_moment(start);
+  return {time.x, time.y | clip << 16 | repeat << 30,
           static_cast<uint>(std::llround(std::clamp<double>(rate, -INT32_MAX, INT32_MAX))),
           static_cast<uint>(std::llround(cycles * whole_cycle))};
 }
 
 uvec4 pack_ramp(int64_t start, int64_t duration, float weight) {
   // A cut rises over the tick before its moment.
-  if (duration <= 0) return {pack_time(start - 1), bits_of(1), bits_of(weight)};
-  return {pack_time(start), bits_of(1 / static_cast<float>(duration)), bits_of(weight)};
+  if (duration <= 0) return {pack_moment(start - 1), bits_of(1), bits_of(weight)};
+  return {pack_moment(start), bits_of(1 / static_cast<float>(duration)), bits_of(weight)};
 }
 
 uvec4 pack_steady_ramp(float weight) {

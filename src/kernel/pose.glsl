@@ -147,9 +147,9 @@ KERNEL_FUNCTION uint skin_texels(uint influences) {
   return 1u + (influences + 3u) / 4u;
 }
 
-/// `skin` is the address of the level's bind positions, normals and influences.
-KERNEL_FUNCTION PosedVertex pose_skinned_vertex(Texels figure, FrameAddress frame, bool interpolate, uint skin,
-                                                uint influences, uint vertex) {
+/// `skin` is the address of the level's bind positions, normals and influences. `frame` counts from `bones`.
+KERNEL_FUNCTION PosedVertex pose_skinned_vertex(Texels figure, Texels bones, FrameAddress frame, bool interpolate,
+                                                uint skin, uint influences, uint vertex) {
   uint address = skin + vertex * skin_texels(influences);
   Bone bone = zero_bone();
   uvec4 four = uvec4(0u);
@@ -157,7 +157,7 @@ KERNEL_FUNCTION PosedVertex pose_skinned_vertex(Texels figure, FrameAddress fram
     if (i % 4u == 0u) four = fetch(figure, address + 1u + i / 4u);
     uint influence = word_of(four, i);
     float weight = float(int(influence >> 16)) * (1.0f / 65535.0f);
-    if (weight > 0.0f) bone = add_posed_bone(bone, figure, frame, interpolate, influence & 0xFFFFu, weight);
+    if (weight > 0.0f) bone = add_posed_bone(bone, bones, frame, interpolate, influence & 0xFFFFu, weight);
   }
   uvec4 bind = fetch(figure, address);
   vec3 position = as_floats(bind);

@@ -34,7 +34,7 @@ struct CrowdRecord {
   uint materials;
   uint roles;  // A texel for each role, from 0: its number on the stage, and 1 / its mean luminance.
   uint count;
-  uint interpolates_points;
+  uint interpolating_bands;  // A bit for each.
 
   uvec4 mesh_clocks;  // The near band's, then the middle's.
   uvec2 far_clock;
@@ -45,6 +45,7 @@ struct CrowdRecord {
   vec4 origin_low;
   vec4 any_pose;  // The centre and the half side of a cube that holds any blend of clips.
   vec4 blob;      // Its centre's x and z, and its radii in x and z. All zero without blob shadows.
+  Rig rig;
 };
 
 struct CascadeRecord {
@@ -105,10 +106,13 @@ struct CullRecord {
   uint ignores_scale;
   uint groups;
 
-  uint bins;  // One for each mesh level, and as many again if any member is mirrored.
-  uint mesh_levels;
+  uint bins;   // One for each side of each mesh level.
+  uint sides;  // 2 if any member is mirrored, since those wind the other way.
   float occlusion_margin_px;
   uint culls;
+
+  uint bone_bins;  // The first bins, whose levels have bones, if clips are being mixed.
+  uint pool_size;  // How many of their members get their bones blended.
 };
 
 // The words of a crowd's work buffer in one view.
@@ -118,9 +122,13 @@ KERNEL_CONSTANT uint level_slots = max_mesh_levels + max_point_levels;  // Meshe
 KERNEL_CONSTANT uint work_mixed_queue = 0u;                             // Dispatch arguments, and a count of groups.
 KERNEL_CONSTANT uint work_far_queue = 4u;
 KERNEL_CONSTANT uint work_level_counts = 8u;
+KERNEL_CONSTANT uint work_overflow_count = work_level_counts + level_slots;
+KERNEL_CONSTANT uint work_near_count = work_overflow_count + 1u;
 KERNEL_CONSTANT uint work_blob_draw = 32u;
-KERNEL_CONSTANT uint work_draws = 36u;  // An indexed draw for each part of each bin.
-KERNEL_CONSTANT uint work_header_size = work_draws + 5u * max_parts * max_bins;
+KERNEL_CONSTANT uint work_pool_queue = 36u;
+KERNEL_CONSTANT uint work_draws = 40u;  // An indexed draw for each part of each bin.
+KERNEL_CONSTANT uint work_overflow_draws = work_draws + 5u * max_parts * max_bins;
+KERNEL_CONSTANT uint work_header_size = work_overflow_draws + 5u * max_parts * max_bins;
 KERNEL_CONSTANT uint groups_per_block = 64u;
 /// A queue's dispatch is this many workgroups, of two groups each, for every step in x.
 KERNEL_CONSTANT uint queue_rows = 16u;
@@ -150,6 +158,11 @@ KERNEL_FUNCTION WorkLayout work_layout(uint groups, uint bins) {
 /// A list of members to draw as meshes opens with a word for each bin: where it starts.
 KERNEL_CONSTANT uint list_header_size = 32u;
 
+/// After the list come the blended bones of its first entries. In texels.
+KERNEL_FUNCTION uint pool_address(uint members, uint bones, uint entry) {
+  return (list_header_size + members + 3u) / 4u + entry * bones * texels_per_bone;
+}
+
 /// One draw of one level.
 struct MeshRecord {
   uint bin;
@@ -157,6 +170,7 @@ struct MeshRecord {
   uint motions;
   uint surfaces;
   uint skin;
+  uint first_entry;  // It draws none of the list before this.
 };
 
 /// The pyramid's finest level has one depth for this many pixels each way.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "kernel/pack.hpp"
+#include "store/events.hpp"
 
 namespace throng::store {
 namespace {
@@ -60,8 +61,15 @@ float group_width(const Bounds& positions, uint32_t count) {
 }  // namespace
 
 Crowd::Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, uint32_t first_id,
-             const CrowdOptions& options)
-    : heap_(&heap), figure_(std::move(figure)), count_(count), first_id_(first_id), extent_(count), drift_(count) {
+             const CrowdOptions& options, int64_t stage_time)
+    : heap_(&heap),
+      figure_(std::move(figure)),
+      count_(count),
+      first_id_(first_id),
+      stage_time_(stage_time),
+      now_(stage_time),
+      extent_(count),
+      drift_(count) {
   configure(options);
   heap.reserve(4 * (uint64_t{count} + 32));
   record_ = heap.allocate(record_texels);
@@ -119,7 +127,7 @@ TrackStack Crowd::stack_of(uint32_t member) const {
   return stack;
 }
 
-void Crowd::store_stack(uint32_t member, const TrackStack& stack, int64_t now) {
+void Crowd::store_stack(uint32_t member, const TrackStack& stack) {
   const auto layers = stack.layers();
   tracks_.edit(member, 1)[0] = layers[0].track;
   for (size_t depth = 1; depth <= older_tracks_.size(); ++depth) {
@@ -129,16 +137,16 @@ void Crowd::store_stack(uint32_t member, const TrackStack& stack, int64_t now) {
     older[0] = used ? layers[depth - 1].ramp : kernel::pack_steady_ramp(1);
     if (!used) continue;
     older[1] = layers[depth].track;
-    needed_until_[depth - 1] = std::max(needed_until_[depth - 1], stack.covered_from(depth, now));
+    needed_until_[depth - 1] = std::max(needed_until_[depth - 1], stack.covered_from(depth, now_));
   }
 }
 
-void Crowd::play(uint32_t first, std::span<const Playback> playbacks, int64_t now) {
+void Crowd::play(uint32_t first, std::span<const Playback> playbacks) {
   check_range(first, playbacks.size());
   const FigureData& figure = figure_->data();
   const auto played = [&](size_t entry) {
     TrackStack stack = stack_of(first + static_cast<uint32_t>(entry));
-    stack.play(playbacks[entry], figure, now);
+    stack.play(playbacks[entry], figure, now_);
     return stack;
   };
   check_entries("playback", first, playbacks, [&](const Playback& playback) { check_playback(playback, figure); });
@@ -152,7 +160,46 @@ void Crowd::play(uint32_t first, std::span<const Playback> playbacks, int64_t no
   }
   while (older_tracks_.size() + 1 < depth)
     older_tracks_.emplace_back(*heap_, count_, std::array{kernel::pack_steady_ramp(1), uvec4(0)});
-  for (size_t i = 0; i < playbacks.size(); ++i) store_stack(first + static_cast<uint32_t>(i), played(i), now);
+  for (size_t i = 0; i < playbacks.size(); ++i) store_stack(first + static_cast<uint32_t>(i), played(i));
+}
+
+void Crowd::set_speed(uint32_t first, std::span<const float> speeds) {
+  check_range(first, speeds.size());
+  check_entries("speed", first, speeds, [](float speed) {
+    if (!std::isfinite(speed)) fail(ErrorCode::invalid_argument, "it is not finite");
+  });
+  for (uint32_t i = 0; i < speeds.size(); ++i) {
+    TrackStack stack = stack_of(first + i);
+    stack.set_speed(speeds[i], figure_->data(), now_);
+    store_stack(first + i, stack);
+  }
+}
+
+void Crowd::set_clock(const CrowdClock& clock) {
+  now_ = to_ticks(clock.time);
+  paused_ = clock.paused;
+}
+
+MemberState Crowd::member_state(uint32_t member) const {
+  check_range(member, 1);
+  const kernel::Placement placement = kernel::unpack_placement(placements_.at(member)[0], placements_.at(member)[1]);
+  const vec4 q = placement.rotation;
+  return {{to_public(placement.position), {q.x, q.y, q.z, q.w}, to_public(placement.scale)},
+          (looks_.at(member)[0].y & kernel::look_hidden) != 0,
+          stack_of(member).clip_states(figure_->data(), now_)};
+}
+
+std::vector<MemberEvent> Crowd::events(std::span<const uint32_t> members, Seconds from, Seconds to) const {
+  if (to_ticks(to) < to_ticks(from))
+    fail(ErrorCode::invalid_argument, "the span from {} s to {} s runs backwards", from.count(), to.count());
+  std::vector<MemberEvent> events;
+  for (const uint32_t member : members) {
+    check_range(member, 1);
+    find_events(stack_of(member), figure_->data(), member, to_ticks(from), to_ticks(to), events);
+  }
+  std::stable_sort(events.begin(), events.end(),
+                   [](const MemberEvent& a, const MemberEvent& b) { return a.time < b.time; });
+  return events;
 }
 
 void Crowd::dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes) {
@@ -176,7 +223,7 @@ void Crowd::set_hidden(uint32_t first, uint32_t count, bool hidden) {
   reshaped_ = true;
 }
 
-kernel::CrowdRecord Crowd::make_record(const CrowdState& state, int64_t now) const {
+kernel::CrowdRecord Crowd::make_record(const CrowdState& state) const {
   kernel::CrowdRecord record = figure_->record();
   record.placements = placements_.address();
   record.tracks = tracks_.address();
@@ -186,10 +233,11 @@ kernel::CrowdRecord Crowd::make_record(const CrowdState& state, int64_t now) con
     record.older_tracks[static_cast<int>(i)] = older_tracks_[i].address();
   record.older_tracks.w = state.tracks;
   record.count = count_;
-  record.interpolates_points = state.interpolates[kernel::band_far];
+  for (uint32_t band = 0; band < band_count; ++band)
+    record.interpolating_bands |= state.interpolates[band] ? 1U << band : 0;
   const auto& rates = options_.poses_per_second;
-  record.mesh_clocks = {stepped_clock(now, rates[kernel::band_near]), stepped_clock(now, rates[kernel::band_middle])};
-  record.far_clock = stepped_clock(now, rates[kernel::band_far]);
+  record.mesh_clocks = {stepped_clock(now_, rates[kernel::band_near]), stepped_clock(now_, rates[kernel::band_middle])};
+  record.far_clock = stepped_clock(now_, rates[kernel::band_far]);
   record.freeze_distance_squared = std::min(options_.freeze_distance * options_.freeze_distance, FLT_MAX);
   record.blob_distance_squared = std::min(options_.shadow_distance * options_.shadow_distance, FLT_MAX);
   std::tie(record.origin_high, record.origin_low) = kernel::split_origin(to_glm(options_.origin));
@@ -197,7 +245,9 @@ kernel::CrowdRecord Crowd::make_record(const CrowdState& state, int64_t now) con
   return record;
 }
 
-void Crowd::queue_uploads(const gpu::Recorder& recorder, int64_t now) {
+void Crowd::queue_uploads(const gpu::Recorder& recorder, int64_t stage_time) {
+  if (!paused_) now_ += stage_time - stage_time_;
+  stage_time_ = stage_time;
   CrowdState state{.options = options_, .extent = extent(), .has_palettes = has_palettes_};
   for (size_t band = 0; band < band_count; ++band) {
     state.interpolates[band] =
@@ -205,7 +255,7 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, int64_t now) {
   }
   // A band with few poses a second runs on an earlier time, at which a fade may not be over.
   const float slowest = *std::min_element(options_.poses_per_second.begin(), options_.poses_per_second.end());
-  const int64_t earliest = now - std::llround(kernel::ticks_per_second / slowest);
+  const int64_t earliest = now_ - std::llround(kernel::ticks_per_second / slowest);
   for (uint32_t depth = 1; depth <= older_tracks_.size(); ++depth) {
     if (earliest < needed_until_[depth - 1]) state.tracks = depth + 1;
   }
@@ -214,8 +264,7 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, int64_t now) {
   reshaped_ |= tracks_.queue_uploads(*heap_, recorder);
   looks_.queue_uploads(*heap_, recorder);
   for (Stream& older : older_tracks_) older.queue_uploads(*heap_, recorder);
-  heap_->queue_upload(recorder, record_address(),
-                      std::bit_cast<std::array<uvec4, record_texels>>(make_record(state, now)));
+  heap_->queue_upload(recorder, record_address(), std::bit_cast<std::array<uvec4, record_texels>>(make_record(state)));
 
   state.bounds_changed = std::exchange(reshaped_, false) || (state_ && (state_->tracks > 1) != (state.tracks > 1));
   state.scattered = drift_ >= count_ / 4.0;

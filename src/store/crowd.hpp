@@ -21,15 +21,22 @@ struct CrowdState {
 class Crowd {
  public:
   Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, uint32_t first_id,
-        const CrowdOptions& options);
+        const CrowdOptions& options, int64_t stage_time);
 
   void configure(const CrowdOptions& options);
   void place(uint32_t first, std::span<const Transform> transforms);
-  void play(uint32_t first, std::span<const Playback> playbacks, int64_t now);
+  void play(uint32_t first, std::span<const Playback> playbacks);
+  void set_speed(uint32_t first, std::span<const float> speeds);
   void dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes);
   void set_hidden(uint32_t first, uint32_t count, bool hidden);
 
-  void queue_uploads(const gpu::Recorder& recorder, int64_t now);
+  void set_clock(const CrowdClock& clock);
+
+  [[nodiscard]] CrowdClock clock() const { return {to_seconds(now_), paused_}; }
+  [[nodiscard]] MemberState member_state(uint32_t member) const;
+  [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
+
+  void queue_uploads(const gpu::Recorder& recorder, int64_t stage_time);
 
   [[nodiscard]] ResidentFigure& figure() const { return *figure_; }
   [[nodiscard]] uint32_t count() const { return count_; }
@@ -44,14 +51,17 @@ class Crowd {
  private:
   void check_range(uint32_t first, size_t count) const;
   [[nodiscard]] TrackStack stack_of(uint32_t member) const;
-  void store_stack(uint32_t member, const TrackStack& stack, int64_t now);
-  [[nodiscard]] kernel::CrowdRecord make_record(const CrowdState& state, int64_t now) const;
+  void store_stack(uint32_t member, const TrackStack& stack);
+  [[nodiscard]] kernel::CrowdRecord make_record(const CrowdState& state) const;
 
   Heap* heap_;
   std::shared_ptr<ResidentFigure> figure_;
   uint32_t count_;
   uint32_t first_id_;
   CrowdOptions options_;
+  int64_t stage_time_;  ///< In ticks, at the latest update.
+  int64_t now_;         ///< The crowd's own clock, at the same moment.
+  bool paused_ = false;
   Heap::Range record_;
   Stream placements_;
   Stream tracks_;

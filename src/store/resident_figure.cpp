@@ -51,6 +51,7 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
   record_.figure = address();
   record_.swatches = baked.swatches;
   record_.materials = baked.materials;
+  record_.rig = {baked.rig.parents, baked.rig.motions, baked.rig.binds, baked.rig.bones};
   record_.blob = blob_under(baked);
 
   Bounds all;

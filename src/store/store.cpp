@@ -34,7 +34,7 @@ CrowdId Store::add_crowd(const Figure& figure, uint32_t count, const CrowdOption
   const auto first = static_cast<uint32_t>(*found);
   try {
     const std::shared_ptr<ResidentFigure> resident = make_resident(figure);
-    const CrowdId id = crowds.add(std::make_unique<Crowd>(heap, resident, count, first * ids_per_block, options));
+    const CrowdId id = crowds.add(std::make_unique<Crowd>(heap, resident, count, first * ids_per_block, options, now_));
     figures_[&figure.data()] = resident;
     for (uint32_t block = first; block < first + blocks; ++block) {
       id_owners_[block] = id;

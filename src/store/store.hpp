@@ -16,8 +16,6 @@ class Store {
 
   /// Sends what has changed, and the clock. Returns the bytes of figures, members and palettes sent.
   uint64_t record_update(const gpu::Recorder& recorder, int64_t now);
-  /// In ticks, at the latest update.
-  [[nodiscard]] int64_t now() const { return now_; }
 
   Heap heap;
   Palettes palettes;
@@ -31,7 +29,7 @@ class Store {
   std::vector<CrowdId> id_owners_;
   gpu::RangeAllocator id_blocks_;
   std::map<const FigureData*, std::shared_ptr<ResidentFigure>> figures_;
-  int64_t now_ = 0;
+  int64_t now_ = 0;  ///< In ticks, at the latest update.
 };
 
 }  // namespace throng::store

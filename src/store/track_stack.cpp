@@ -10,6 +10,10 @@ namespace {
 
 /// Beyond this a double no longer holds microseconds.
 constexpr double max_seconds = 4e9;
+/// Three years, which a 48-bit time still tells from the past.
+constexpr double longest_wait_ticks = 1e14;
+/// The kernel reads only the low half of a ramp's y. A follower keeps there how far down its one-shot lies.
+constexpr uint32_t follower_shift = 16;
 
 void check_track(uint32_t clip, Seconds offset, float speed, const FigureData& figure) {
   // A figure with no clips has its rest pose as clip 0.
@@ -31,7 +35,11 @@ uvec4 make_track(uint32_t clip, Repeat repeat, int64_t start, Seconds offset, fl
                             speed * per_second);
 }
 
-/// A ramp's start, from its 48 bits.
+int64_t duration_of(uvec4 ramp) {
+  return std::llround(1 / std::bit_cast<float>(ramp.z));
+}
+
+/// A ramp's or a track's start, from its 48 bits.
 int64_t start_of(uvec4 ramp, int64_t now) {
   const uint64_t stored = uint64_t{ramp.y} << 32 | ramp.x;
   return now + (static_cast<int64_t>((stored - static_cast<uint64_t>(now)) << 16) >> 16);
@@ -44,6 +52,10 @@ int64_t to_ticks(Seconds time) {
     fail(ErrorCode::invalid_argument, "a time must be within {} seconds of zero, not {}", max_seconds, time.count());
   }
   return std::llround(time.count() * kernel::ticks_per_second);
+}
+
+Seconds to_seconds(int64_t ticks) {
+  return Seconds(static_cast<double>(ticks) / kernel::ticks_per_second);
 }
 
 void check_playback(const Playback& playback, const FigureData& figure) {
@@ -74,13 +86,14 @@ std::array<float, kernel::max_tracks> TrackStack::weights(int64_t now) const {
   return weights;
 }
 
-int64_t TrackStack::covered_from(size_t depth, int64_t now) const {
+int64_t TrackStack::covered_from(size_t depth, int64_t now, bool by_followers_too) const {
   int64_t earliest = INT64_MAX;
-  for (const Layer& above : layers().first(depth)) {
-    if (std::bit_cast<float>(above.ramp.w) < 1) continue;
+  for (size_t i = 0; i < depth; ++i) {
+    const Layer& above = layers_[i];
+    const bool follows = i + (above.ramp.y >> follower_shift) == depth;
+    if (std::bit_cast<float>(above.ramp.w) < 1 || (follows && !by_followers_too)) continue;
     if (above.ramp.z == 0) return INT64_MIN;
-    earliest =
-        std::min<int64_t>(earliest, start_of(above.ramp, now) + std::llround(1 / std::bit_cast<float>(above.ramp.z)));
+    earliest = std::min<int64_t>(earliest, start_of(above.ramp, now) + duration_of(above.ramp));
   }
   return earliest;
 }
@@ -117,22 +130,71 @@ void TrackStack::play(const Playback& playback, const FigureData& figure, int64_
     erase(0);
   while (size_ > 1 && covered_from(size_ - 1, now) <= now) --size_;
   // For all of the playback at once: its own layers start out as the faintest.
-  const bool hands_over = playback.then && playback.speed != 0;
-  make_room(1 + playback.blend.has_value() + hands_over, start, now);
+
+  make_room(1 + playback.blend.has_value() + playback.then.has_value(), start, now);
 
   push(make_track(playback.clip, playback.repeat, start, playback.offset, playback.speed, figure), start, fade, 1, now);
   if (const auto& blend = playback.blend) {
     push(make_track(blend->clip, playback.repeat, start, blend->offset, blend->speed, figure), start, fade,
          blend->weight, now);
   }
-  if (hands_over) {
-    const double duration = duration_of(playback.clip, figure);
-    const double offset = std::clamp(playback.offset.count(), 0.0, duration);
-    const double left = (playback.speed > 0 ? duration - offset : offset) / std::abs(playback.speed);
-    const int64_t end = start + to_ticks(Seconds(std::min(left, 1e8)));
-    const int64_t next = std::max(start, end - fade);
-    push(make_track(*playback.then, Repeat::loop, next, {}, 1, figure), next, end - next, 1, now);
+  if (playback.then) follow(playback.blend ? 1 : 0, *playback.then, fade, figure, now);
+}
+
+void TrackStack::follow(size_t depth, uint32_t clip, int64_t fade, const FigureData& figure, int64_t now) {
+  const Track shot = track(depth, now);
+  const double left = shot.cycles_per_tick >= 0 ? 1 - shot.position : shot.position;
+  // A paused one-shot never ends, but a still pose has ended already.
+  double ticks = duration_of(shot.clip, figure) > 0 ? longest_wait_ticks : 0;
+  if (shot.cycles_per_tick != 0) ticks = std::min(left / std::abs(shot.cycles_per_tick), longest_wait_ticks);
+  const int64_t end = shot.start + std::llround(ticks);
+  const int64_t next = std::max(shot.start, end - fade);
+  push(make_track(clip, Repeat::loop, next, {}, 1, figure), next, end - next, 1, now);
+  if (size_ > 1) layers_[0].ramp.y |= static_cast<uint32_t>(depth + 1) << follower_shift;
+}
+
+void TrackStack::set_speed(float speed, const FigureData& figure, int64_t now) {
+  std::optional<Layer> follower;
+  const uint32_t shot_depth = layers_[0].ramp.y >> follower_shift;
+  if (shot_depth > 0 && shot_depth < size_ && track(0, now).start > now) {
+    follower = layers_[0];
+    erase(0);
   }
+  for (size_t depth = 0; depth < size_; ++depth) {
+    const Track old = track(depth, now);
+    // A one-shot that is still to start takes the speed too, if its end is being waited for.
+    if (old.start > now && !(follower && depth < shot_depth)) continue;
+    uvec4& texel = layers_[depth].track;
+    const uint32_t position = kernel::track_position(texel, kernel::elapsed_since(texel, kernel::pack_time(now)));
+    texel = make_track(old.clip, old.repeat, std::max(old.start, now), {}, speed, figure);
+    texel.w = position;
+  }
+  if (follower) follow(shot_depth - 1, kernel::track_clip(follower->track), duration_of(follower->ramp), figure, now);
+}
+
+Track TrackStack::track(size_t depth, int64_t now) const {
+  const uvec4 texel = layers_[depth].track;
+  return {kernel::track_clip(texel), static_cast<Repeat>(texel.y >> 30), start_of(texel, now),
+          static_cast<double>(texel.w) / kernel::whole_cycle,
+          std::ldexp(static_cast<int32_t>(texel.z), -static_cast<int>(kernel::rate_fraction_bits))};
+}
+
+std::vector<ClipState> TrackStack::clip_states(const FigureData& figure, int64_t now) const {
+  std::vector<ClipState> states;
+  const auto shares = weights(now);
+  for (size_t depth = 0; depth < size_; ++depth) {
+    if (shares[depth] <= 0) continue;
+    const Track decoded = track(depth, now);
+    const uvec4 texel = layers_[depth].track;
+    const uvec2 elapsed = kernel::elapsed_since(texel, kernel::pack_time(now));
+    const bool returning =
+        decoded.repeat == Repeat::ping_pong && kernel::track_position(texel, elapsed) > kernel::whole_cycle;
+    const double duration = duration_of(decoded.clip, figure);
+    const auto speed = static_cast<float>(decoded.cycles_per_tick * kernel::ticks_per_second * duration);
+    states.push_back({decoded.clip, Seconds(kernel::track_phase(texel, elapsed) * duration), returning ? -speed : speed,
+                      decoded.repeat, shares[depth]});
+  }
+  return states;
 }
 
 }  // namespace throng::store

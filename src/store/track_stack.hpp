@@ -9,9 +9,19 @@
 namespace throng::store {
 
 int64_t to_ticks(Seconds time);
+Seconds to_seconds(int64_t ticks);
 
 /// Fails, saying what is wrong, unless `figure` can play it.
 void check_playback(const Playback& playback, const FigureData& figure);
+
+/// A track's texel, decoded.
+struct Track {
+  uint32_t clip = 0;
+  Repeat repeat = Repeat::loop;
+  int64_t start = 0;
+  double position = 0;  ///< In cycles, at the start.
+  double cycles_per_tick = 0;
+};
 
 class TrackStack {
  public:
@@ -24,12 +34,19 @@ class TrackStack {
   void add_below(const Layer& layer) { layers_[size_++] = layer; }
   [[nodiscard]] std::span<const Layer> layers() const { return std::span(layers_).first(size_); }
   [[nodiscard]] std::array<float, kernel::max_tracks> weights(int64_t now) const;
-  /// When the layer at `depth` will be wholly covered for good, or `INT64_MAX`.
-  [[nodiscard]] int64_t covered_from(size_t depth, int64_t now) const;
+  /// When the layer at `depth` will be wholly covered for good, or `INT64_MAX`. A one-shot's follower covers it just as
+  /// it ends, so whoever must see that end can leave followers out.
+  [[nodiscard]] int64_t covered_from(size_t depth, int64_t now, bool by_followers_too = true) const;
+  /// Any time within four years will do for `now`.
+  [[nodiscard]] Track track(size_t depth, int64_t now) const;
+  [[nodiscard]] std::vector<ClipState> clip_states(const FigureData& figure, int64_t now) const;
 
   void play(const Playback& playback, const FigureData& figure, int64_t now);
+  void set_speed(float speed, const FigureData& figure, int64_t now);
 
  private:
+  /// Adds `clip`, to loop from when the one-shot at `depth` ends, and to fade in over its last `fade` ticks.
+  void follow(size_t depth, uint32_t clip, int64_t fade, const FigureData& figure, int64_t now);
   void make_room(size_t layers, int64_t start, int64_t now);
   void push(uvec4 track, int64_t start, int64_t fade, float weight, int64_t now);
   void erase(size_t depth);

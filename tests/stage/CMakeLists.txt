@@ -8,10 +8,10 @@ target_link_libraries(throng_test_scene PUBLIC throng_test_host throng_test_shap
 string(JOIN : core Meshes.Colour* Meshes.EveryConvention* Meshes.AllOutputs* Meshes.TheGpuPoses* Culling.EveryMember*
        Culling.TheStatistics* Playing.BothClips* Shadow.ARaisedArm* Shadow.PointsCast* Shadow.FarBlobs*
        Points.TheyWrite* Points.Multisampling* Points.TheyTakeLight* Stereo.EachEye* Occlusion.AWall*
-       Materials.ANormalMap* Materials.AnAlphaMask* Frames.EachInFlight* Frames.TheHeapGrows*)
+       Materials.ANormalMap* Materials.AnAlphaMask* Frames.EachInFlight* Frames.TheHeapGrows* Fading.*)
 
 throng_add_tests(stage TOGETHER
-  SOURCES culling_test.cpp frames_test.cpp materials_test.cpp meshes_test.cpp misuse_test.cpp occlusion_test.cpp
-          playback_test.cpp points_test.cpp shadows_test.cpp
+  SOURCES culling_test.cpp directing_test.cpp frames_test.cpp materials_test.cpp meshes_test.cpp misuse_test.cpp
+          occlusion_test.cpp playback_test.cpp points_test.cpp shadows_test.cpp
   LIBRARIES throng_test_scene
   SWIFTSHADER ${core})
