@@ -8,7 +8,7 @@
 namespace throng::gpu {
 namespace {
 
-const DeviceLoan& checked(const DeviceLoan& loan) {
+DeviceLoan checked(const DeviceLoan& loan) {
   if (loan.get_instance_proc_addr == nullptr || loan.instance == VK_NULL_HANDLE ||
       loan.physical_device == VK_NULL_HANDLE || loan.device == VK_NULL_HANDLE) {
     fail(ErrorCode::invalid_argument,

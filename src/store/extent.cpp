@@ -42,7 +42,7 @@ void Extent::update(const Stream& placements, uint32_t first, uint32_t count) {
 
 const Extent::Summary& Extent::summary() const {
   if (!whole_) {
-    whole_.emplace();
+    whole_ = Summary{};
     for (const Block& block : blocks_) whole_->add(block.summary);
   }
   return *whole_;
