@@ -45,9 +45,9 @@ uint count_passed(vec4 starts, float distance_squared, float scale_squared) {
   return passed.x + passed.y + passed.z + passed.w;
 }
 
-/// What levels are picked by: see CullRecord.
+/// What levels are picked by: see CullRecord. It stays finite, since infinity marks a level that the figure lacks.
 vec2 level_measure(float distance_squared, float scale) {
-  return vec2(view.eyes[0].position.w != 0.0 ? distance_squared : 1.0,
+  return vec2(view.eyes[0].position.w != 0.0 ? min(distance_squared, 3e38) : 1.0,
               cull.ignores_scale != 0u ? 1.0 : max(scale * scale, 1e-30));
 }
 

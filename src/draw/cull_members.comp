@@ -21,7 +21,7 @@ void main() {
   bool visible = is_visible(member);
   uint slot = level_slot(level_measure(member));
   bool far = slot >= max_mesh_levels;
-  uint bin = slot * cull.sides + (is_mirrored(member) ? cull.sides - 1u : 0u);
+  uint bin = min(slot * cull.sides + (is_mirrored(member) ? cull.sides - 1u : 0u), cull.bins - 1u);
   if (!visible || !far) atomicAnd(work[at.far_masks + group], ~bit);
   if (visible && !far) atomicOr(work[at.bin_masks + bin * cull.groups + group], bit);
   if (visible)

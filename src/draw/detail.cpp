@@ -107,8 +107,8 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   record.culls = options.cull;
 
   const vec2 range = measure_range(crowd, lens, by_distance);
-  detail.may_have_meshes = range.x < starts.far;
-  detail.may_have_points = range.y >= starts.far;
+  detail.may_have_meshes = starts.far == never || !(range.x >= starts.far);
+  detail.may_have_points = starts.far != never && !(range.y < starts.far);
   return detail;
 }
 
