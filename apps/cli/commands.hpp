@@ -56,7 +56,7 @@ struct PictureOptions {
   uint32_t width = 1280;
   uint32_t height = 720;
   uint32_t samples = 4;
-  float error_px = 0.3F;  ///< Finer than the library's default, since a still is looked at for longer than a frame.
+  float error_px = 0.5F;  ///< Finer than the library's default, since a still is looked at for longer than a frame.
   Shadows shadows = Shadows::cascades;
   scenes::Framing framing = scenes::Framing::field;
   uint32_t seed = 1;

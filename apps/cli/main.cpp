@@ -107,7 +107,7 @@ void add_picture(CLI::App* app, PictureOptions& picture) {
            parse_number(text.substr(cross + 1), picture.height);
   });
   add_number(app, "--samples", picture.samples, "NUMBER", "For each pixel (4)");
-  add_number(app, "--error-px", picture.error_px, "PIXELS", "How far a level may stray on screen (0.3)");
+  add_number(app, "--error-px", picture.error_px, "PIXELS", "How far a level may stray on screen (0.5)");
   add_choice<Shadows>(app, "--shadows", picture.shadows,
                       {{"cascades", Shadows::cascades}, {"blob", Shadows::blob}, {"none", Shadows::none}},
                       "How members cast shadows (cascades)");

@@ -57,6 +57,15 @@ PointShape load_shape(Member member, vec3 position, uint point_number, out float
   return shape;
 }
 
+vec3 normal_at(Member member, PointShape shape, vec3 towards, vec2 offset) {
+  return normalize(place_normal(member, visible_normal(shape, towards, offset)));
+}
+
+vec3 swatch_albedo(uvec2 swatch, uvec4 look) {
+  vec3 root = unpackUnorm4x8(swatch.x).rgb;
+  return has_palettes ? recoloured(root * root, look, swatch.x >> 24) : root * root;
+}
+
 void resolve_member(FarCell cell, vec3 position, uint eye) {
   load_crowd(cell.id);
   Member member = load_member(cell.id - crowd.first_id, vec3(0.0));
@@ -64,26 +73,41 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   vec2 place = (vec2(ivec2(cell.offset)) + 0.5) / offset_steps;
   float area_unit;
   PointShape shape = load_shape(member, position, cell.point_number, area_unit);
-  vec3 normal = normalize(place_normal(member, visible_normal(shape, towards, 2.0 * place - 1.0)));
+  vec3 normal = normal_at(member, shape, towards, multisampled ? vec2(0.0) : 2.0 * place - 1.0);
+  vec2 exposure = exposure_of(normal);
+  if (multisampled) {
+    // Samples are averaged anyway, and a point that is lit evenly does not sparkle as it crosses them.
+    const float ring = 0.8;
+    exposure = (exposure_of(normal_at(member, shape, towards, vec2(ring, 0.3))) +
+                exposure_of(normal_at(member, shape, towards, vec2(-0.3, ring))) +
+                exposure_of(normal_at(member, shape, towards, vec2(-ring, -0.3))) +
+                exposure_of(normal_at(member, shape, towards, vec2(0.3, -ring)))) /
+               4.0;
+  }
   // The cell lies at the point's centre, inside the body, where it would be in its own shadow.
   position += normal * (largest_scale(member) * sqrt(dot(shape.diagonal, vec3(0.5)) * shape.scale * area_unit));
 
   // Fixed for a point of a member, so that it does not flicker.
   uint chance = (cell.id * 512u + cell.point_number) * 0x9E3779B1u;
   chance = (chance ^ chance >> 15) * 0x85EBCA6Bu;
-  float swatch_choice = (chance & 0x100u) != 0u ? place.y : 1.0 - place.y;
-  uvec2 swatch = load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards,
-                             float(int(chance >> 16)) / 65536.0, swatch_choice);
-  vec3 root = unpackUnorm4x8(swatch.x).rgb;
+  vec2 choice = vec2(ivec2(chance >> 16, (chance >> 8) & 255u)) / vec2(65536.0, 256.0);
+  uvec2 swatch = load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards, choice.x, choice.y);
+  uvec4 look = load_look(member.index);
+  vec3 albedo = swatch_albedo(swatch, look);
+  if (multisampled) {
+    choice = fract(choice + 0.5);
+    albedo = (albedo +
+              swatch_albedo(
+                  load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards, choice.x, choice.y), look)) /
+             2.0;
+  }
   vec3 glow =
       vec3(ivec3(uvec3(swatch.y, swatch.y >> 5, swatch.y >> 11) & uvec3(31u, 63u, 31u))) / vec3(31.0, 63.0, 31.0);
 
-  uvec4 look = load_look(member.index);
-  Surface surface = Surface(position, normal, root * root, glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
-  if (has_palettes) surface.albedo = recoloured(surface.albedo, look, swatch.x >> 24);
-  surface.albedo *= look_tint(look);
+  Surface surface =
+      Surface(position, normal, albedo * look_tint(look), glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
   apply_finish(surface, swatch.y >> 16);
-  write_surface(surface, swatch.y >> 31 != 0u, eye, cell.id);
+  write_surface(surface, exposure, swatch.y >> 31 != 0u, eye, cell.id);
 }
 
 vec3 cell_position(uvec2 cell, float key, uint eye) {

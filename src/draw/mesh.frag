@@ -90,6 +90,7 @@ void main() {
     apply_finish(surface, details.y >> 16);
   }
   if (!gl_FrontFacing) surface.normal = -surface.normal;
-  write_surface(surface, details.y >> 31 != 0u, eye_count > 1u ? gl_ViewIndex : 0u, crowd.first_id + details.w);
+  write_surface(surface, exposure_of(surface.normal), details.y >> 31 != 0u, eye_count > 1u ? gl_ViewIndex : 0u,
+                crowd.first_id + details.w);
   if (is_cutout && 255.0 * base.a * position_and_alpha.w < float(int(details.y & 255u)) - 0.01) discard;
 }

@@ -22,11 +22,11 @@ void apply_finish(inout Surface surface, uint finish) {
   surface.metallic *= float(int((finish >> 8) & 127u)) / 127.0;
 }
 
-void write_surface(Surface surface, bool unlit, uint eye, uint id) {
+void write_surface(Surface surface, vec2 exposure, bool unlit, uint eye, uint id) {
 #if defined(WRITES_ID)
   out_id = id;
 #elif defined(WRITES_FLOATS)
-  vec3 colour = shade(surface, normalize(towards_eye(eye, surface.position)));
+  vec3 colour = shade(surface, exposure, normalize(towards_eye(eye, surface.position)));
   if (has(feature_gloss) && unlit) colour = fogged(surface.albedo, surface.position);
   out_value = vec4(output_kind == output_normal ? surface.normal : colour, 1.0);
 #endif

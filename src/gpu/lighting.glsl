@@ -56,11 +56,16 @@ vec3 fogged(vec3 colour, vec3 position) {
   return has_fog ? mix(colour, LIGHT.fog_colour.rgb, fog_at(position)) : colour;
 }
 
-vec3 shade(Surface surface, vec3 to_eye) {
+/// How squarely a normal faces the sun, and how far up it points. Matt light is linear in both, so they can be
+/// averaged.
+vec2 exposure_of(vec3 normal) {
+  return vec2(max(dot(normal, LIGHT.to_sun.xyz), 0.0), normal.y);
+}
+
+vec3 shade(Surface surface, vec2 exposure, vec3 to_eye) {
   vec3 n = surface.normal;
-  float facing = max(dot(n, LIGHT.to_sun.xyz), 0.0);
-  vec3 sun = LIGHT.sun.rgb * (facing * sunlight(surface.position, n));
-  if (!has(feature_gloss)) return fogged(surface.albedo * (sun + ambient_light(n.y)), surface.position);
+  vec3 sun = LIGHT.sun.rgb * (exposure.x * sunlight(surface.position, n));
+  if (!has(feature_gloss)) return fogged(surface.albedo * (sun + ambient_light(exposure.y)), surface.position);
 
   // GGX, with the visibility and Fresnel terms merged as by Kelemen and Szirmay-Kalos.
   vec3 halfway = normalize(to_eye + LIGHT.to_sun.xyz + 1e-6);
@@ -70,7 +75,7 @@ vec3 shade(Surface surface, vec3 to_eye) {
   float grazing = dot(halfway, to_eye);
   float highlight = spread * spread / (max(grazing * grazing, 0.1) * (4.0 * surface.roughness + 2.0));
   vec3 reflectance = mix(vec3(0.04), surface.albedo, surface.metallic);
-  vec3 colour = surface.albedo * (1.0 - surface.metallic) * (sun + ambient_light(n.y) * surface.occlusion);
+  vec3 colour = surface.albedo * (1.0 - surface.metallic) * (sun + ambient_light(exposure.y) * surface.occlusion);
   float mirrored_up = mix(reflect(-to_eye, n).y, n.y, surface.roughness);
   colour += reflectance * (sun * highlight + ambient_light(mirrored_up) * surface.occlusion);
   return fogged(colour + surface.emission, surface.position);

@@ -8,10 +8,9 @@
 namespace throng::store {
 namespace {
 
-/// Beyond this a double no longer holds microseconds.
-constexpr double max_seconds = 4e9;
-/// Three years, which a 48-bit time still tells from the past.
-constexpr double longest_wait_ticks = 1e14;
+/// Three years. Tracks keep 48 bits of their start, and a clock that had run much longer would seem to be before it.
+constexpr double max_seconds = 1e8;
+constexpr double longest_wait_ticks = max_seconds * kernel::ticks_per_second;
 /// The kernel reads only the low half of a ramp's y. A follower keeps there how far down its one-shot lies.
 constexpr uint32_t follower_shift = 16;
 
@@ -49,7 +48,9 @@ int64_t start_of(uvec4 ramp, int64_t now) {
 
 int64_t to_ticks(Seconds time) {
   if (!(std::abs(time.count()) <= max_seconds)) {
-    fail(ErrorCode::invalid_argument, "a time must be within {} seconds of zero, not {}", max_seconds, time.count());
+    fail(ErrorCode::invalid_argument,
+         "a time must be within {:.0f} seconds of zero, not {}. Count it from your program's start.", max_seconds,
+         time.count());
   }
   return std::llround(time.count() * kernel::ticks_per_second);
 }

@@ -138,6 +138,7 @@ TEST_F(Directing, BadQuestionsAndSpeedsAreRefused) {
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{1U}, 0s, 1s), ErrorCode::invalid_argument, "member 1"));
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 2s, 1s), ErrorCode::invalid_argument, "backwards"));
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 0s, 1e8s), ErrorCode::over_limit, "events"));
+  EXPECT_TRUE(fails_with(stage.set_clock(crowd, {1.8e9s}), ErrorCode::invalid_argument, "your program's start"));
   EXPECT_TRUE(fails_with(stage.member_state(crowd, 1), ErrorCode::invalid_argument, "member 1"));
   EXPECT_TRUE(fails_with(stage.set_speed(crowd, 0, std::array{std::nanf("")}), ErrorCode::invalid_argument, "speed 0"));
   EXPECT_TRUE(fails_with(stage.set_clock(crowd, {Seconds(std::nan(""))}), ErrorCode::invalid_argument, "time"));

@@ -207,10 +207,10 @@ TEST_F(Points, MultisamplingSmoothsThem) {
       "noise_rough_smooth_reference",
       testing::PrintToString(std::tuple(noise(rough.points), noise(smooth.points), noise(smooth.reference))));
   EXPECT_LT(noise(smooth.points), 0.55 * noise(rough.points));
-  EXPECT_LT(noise(smooth.points), 1.4 * noise(smooth.reference));
+  EXPECT_LT(noise(smooth.points), 1.2 * noise(smooth.reference));
 }
 
-TEST_F(Points, TheyShimmerLittleMoreThanTheReferenceOnASlowMove) {
+TEST_F(Points, TheyShimmerAsMuchAsTheReferenceOnASlowMove) {
   const CrowdId crowd = add_people(3000, 30, {}, 2);
   for (const uint32_t samples : {1, 4}) {
     const auto shimmer = [&](const CrowdOptions& options) {
@@ -228,8 +228,7 @@ TEST_F(Points, TheyShimmerLittleMoreThanTheReferenceOnASlowMove) {
     };
     const double ratio = shimmer({}) / shimmer(full_detail);
     RecordProperty("shimmer_" + std::to_string(samples), std::to_string(ratio));
-    // Samples show the edges between a member's points, which its mesh does not have.
-    EXPECT_LT(ratio, samples == 1 ? 1.1 : 1.35);
+    EXPECT_LT(ratio, 1.04);
   }
 }
 
