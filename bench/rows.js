@@ -109,7 +109,8 @@ export function rowsFor(model) {
     },
     { name: '1m-street', ratio: longer(street(1e6), street(1e5), 2), picture: againstReference(street(1e6)) },
     { name: '10m-field', ratio: longer(field(1e7), field(1e6), 10) },
-    { name: 'stereo', ratio: longer({ ...field(1e5), stereo: true }, field(1e5), 1.6) },
+    { name: '100k-stereo', ratio: longer({ ...field(1e5), stereo: true }, field(1e5), 1.6) },
+    { name: '1m-stereo', ratio: longer({ ...field(1e6), stereo: true }, field(1e6), 1.6) },
     { name: 'cpu', ratio: { ...longer(field(1e5), field(1e3), 2), field: 'cpu_ms', unit: 'times the CPU time' } },
     {
       name: 'memory',
