@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
+#include "base/srgb.hpp"
 #include "kernel/pack.hpp"
 #include "throng/limits.hpp"
 
@@ -17,7 +18,7 @@ Wrap wrap_of(uint32_t map, uint32_t shift) {
 }
 
 vec3 decode(vec4 srgb) {
-  return {srgb_to_linear(srgb.r), srgb_to_linear(srgb.g), srgb_to_linear(srgb.b)};
+  return {from_srgb(srgb.r), from_srgb(srgb.g), from_srgb(srgb.b)};
 }
 
 /// Which of a vertex's coordinates serve `texture`. A vertex has two; a third mapping shares one of them.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/parallel.hpp"
+#include "base/srgb.hpp"
 
 namespace throng {
 namespace {
@@ -11,10 +12,6 @@ namespace {
 constexpr uint32_t max_side = 4096;  // Every Vulkan device takes this.
 constexpr uint64_t max_pixels = 1 << 24;
 constexpr uint32_t pixel_art_side = 256;  // The array is filtered smoothly, so hard-edged images are enlarged first.
-
-float linear_to_srgb(float linear) {
-  return linear <= 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
 
 struct Tap {
   uint32_t index;
@@ -40,7 +37,7 @@ std::vector<std::vector<Tap>> make_taps(uint32_t from, uint32_t to, bool nearest
 Image resample(const Image& image, uvec2 size, const LayerSource& source) {
   if (image.width == size.x && image.height == size.y) return image;
   std::array<float, 256> decoded{};
-  for (size_t i = 0; i < decoded.size(); ++i) decoded[i] = source.srgb ? srgb_to_linear(i / 255.0F) : i / 255.0F;
+  for (size_t i = 0; i < decoded.size(); ++i) decoded[i] = source.srgb ? from_srgb(i / 255.0F) : i / 255.0F;
 
   const auto columns = make_taps(image.width, size.x, source.nearest);
   const auto rows = make_taps(image.height, size.y, source.nearest);
@@ -61,7 +58,7 @@ Image resample(const Image& image, uvec2 size, const LayerSource& source) {
       }
       for (int c = 0; c < 3; ++c) {
         const float mean = colour[c] / colour.w;
-        out.rgba.push_back(static_cast<uint8_t>(std::lround(255 * (source.srgb ? linear_to_srgb(mean) : mean))));
+        out.rgba.push_back(static_cast<uint8_t>(std::lround(255 * (source.srgb ? to_srgb(mean) : mean))));
       }
       out.rgba.push_back(static_cast<uint8_t>(std::lround(alpha)));
     }
@@ -98,10 +95,6 @@ int wrap_index(float index, uint32_t size, Wrap wrap) {
 }
 
 }  // namespace
-
-float srgb_to_linear(float encoded) {
-  return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
-}
 
 TextureArray build_texture_array(std::span<const LayerSource> sources) {
   uvec2 size(0);

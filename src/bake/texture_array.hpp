@@ -21,6 +21,4 @@ TextureArray build_texture_array(std::span<const LayerSource> sources);
 /// Filters as the GPU does, without decoding sRGB. `footprint` is a pixel's width in texture coordinates.
 vec4 sample_texture(const TextureArray& texture, uint32_t layer, vec2 uv, Wrap wrap_u, Wrap wrap_v, float footprint);
 
-float srgb_to_linear(float encoded);
-
 }  // namespace throng

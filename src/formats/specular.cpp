@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/parallel.hpp"
-#include "formats/srgb.hpp"
+#include "base/srgb.hpp"
 
 namespace throng::formats {
 namespace {

@@ -1,8 +1,8 @@
 #include <unordered_map>
 
 #include "base/failure.hpp"
+#include "base/srgb.hpp"
 #include "formats/assimp/convert.hpp"
-#include "formats/srgb.hpp"
 #include "source/validate.hpp"
 #include "throng/limits.hpp"
 
