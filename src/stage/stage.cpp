@@ -60,19 +60,19 @@ Result<void> Stage::place(CrowdId crowd, uint32_t first, std::span<const Transfo
 }
 
 Result<void> Stage::play(CrowdId crowd, uint32_t first, std::span<const Playback> playbacks) {
-  return guarded([&] { state_->store.crowds[crowd].play(first, playbacks); });
+  return guarded([&] { state_->store.crowds[crowd].playbacks().play(first, playbacks); });
 }
 
 Result<void> Stage::set_speed(CrowdId crowd, uint32_t first, std::span<const float> speeds) {
-  return guarded([&] { state_->store.crowds[crowd].set_speed(first, speeds); });
+  return guarded([&] { state_->store.crowds[crowd].playbacks().set_speed(first, speeds); });
 }
 
 Result<CrowdClock> Stage::clock(CrowdId crowd) const {
-  return guarded([&] { return state_->store.crowds[crowd].clock(); });
+  return guarded([&] { return state_->store.crowds[crowd].playbacks().clock(); });
 }
 
 Result<void> Stage::set_clock(CrowdId crowd, const CrowdClock& clock) {
-  return guarded([&] { state_->store.crowds[crowd].set_clock(clock); });
+  return guarded([&] { state_->store.crowds[crowd].playbacks().set_clock(clock); });
 }
 
 Result<MemberState> Stage::member_state(CrowdId crowd, uint32_t member) const {
@@ -81,7 +81,7 @@ Result<MemberState> Stage::member_state(CrowdId crowd, uint32_t member) const {
 
 Result<std::vector<MemberEvent>> Stage::events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,
                                                Seconds to) const {
-  return guarded([&] { return state_->store.crowds[crowd].events(members, from, to); });
+  return guarded([&] { return state_->store.crowds[crowd].playbacks().events(members, from, to); });
 }
 
 Result<void> Stage::dress(CrowdId crowd, uint32_t first, std::span<const Look> looks) {

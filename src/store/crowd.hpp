@@ -2,8 +2,8 @@
 #pragma once
 
 #include "store/extent.hpp"
+#include "store/playbacks.hpp"
 #include "store/resident_figure.hpp"
-#include "store/track_stack.hpp"
 
 namespace throng::store {
 
@@ -25,20 +25,15 @@ class Crowd {
 
   void configure(const CrowdOptions& options);
   void place(uint32_t first, std::span<const Transform> transforms);
-  void play(uint32_t first, std::span<const Playback> playbacks);
-  void set_speed(uint32_t first, std::span<const float> speeds);
   void dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes);
   void set_hidden(uint32_t first, uint32_t count, bool hidden);
 
-  void set_clock(const CrowdClock& clock);
-
-  [[nodiscard]] CrowdClock clock() const { return {to_seconds(now_), paused_}; }
   [[nodiscard]] MemberState member_state(uint32_t member) const;
-  [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
 
   void queue_uploads(const gpu::Recorder& recorder, int64_t stage_time);
 
   [[nodiscard]] ResidentFigure& figure() const { return *figure_; }
+  [[nodiscard]] Playbacks& playbacks() { return playbacks_; }
   [[nodiscard]] uint32_t count() const { return count_; }
   [[nodiscard]] uint32_t first_id() const { return first_id_; }
   [[nodiscard]] const CrowdOptions& options() const { return options_; }
@@ -49,9 +44,6 @@ class Crowd {
   [[nodiscard]] const std::optional<CrowdState>& state() const { return state_; }
 
  private:
-  void check_range(uint32_t first, size_t count) const;
-  [[nodiscard]] TrackStack stack_of(uint32_t member) const;
-  void store_stack(uint32_t member, const TrackStack& stack);
   [[nodiscard]] kernel::CrowdRecord make_record(const CrowdState& state) const;
 
   Heap* heap_;
@@ -59,16 +51,10 @@ class Crowd {
   uint32_t count_;
   uint32_t first_id_;
   CrowdOptions options_;
-  int64_t stage_time_;  ///< In ticks, at the latest update.
-  int64_t now_;         ///< The crowd's own clock, at the same moment.
-  bool paused_ = false;
   Heap::Range record_;
   Stream placements_;
-  Stream tracks_;
   Stream looks_;
-  /// The layers under each member's top one: a ramp and a track. Only crowds that mix clips have any.
-  std::vector<Stream> older_tracks_;
-  std::array<int64_t, kernel::max_tracks - 1> needed_until_{INT64_MIN, INT64_MIN, INT64_MIN};
+  Playbacks playbacks_;
   Extent extent_;
   double drift_;  ///< How many members have left their group since the groups were made, counting part ways.
   bool has_palettes_ = false;

@@ -1,0 +1,45 @@
+// What each member of a crowd plays, and the clock that they play by.
+#pragma once
+
+#include "store/heap.hpp"
+#include "store/track_stack.hpp"
+
+namespace throng::store {
+
+class Playbacks {
+ public:
+  /// Everyone loops the first clip. `figure` must outlive it.
+  Playbacks(Heap& heap, const FigureData& figure, uint32_t count, int64_t stage_time);
+
+  void play(uint32_t first, std::span<const Playback> playbacks);
+  void set_speed(uint32_t first, std::span<const float> speeds);
+  void set_clock(const CrowdClock& clock);
+
+  [[nodiscard]] CrowdClock clock() const { return {to_seconds(now_), paused_}; }
+  [[nodiscard]] std::vector<ClipState> clip_states(uint32_t member) const {
+    return stack_of(member).clip_states(*figure_, now_);
+  }
+  [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
+
+  /// Moves the clock on. Returns whether any member's newest track had changed.
+  bool queue_uploads(const gpu::Recorder& recorder, int64_t stage_time);
+  /// Fills in the tracks' addresses, how many are in use, and each band's clock.
+  void describe(kernel::CrowdRecord& record, const std::array<float, band_count>& poses_per_second) const;
+
+ private:
+  [[nodiscard]] TrackStack stack_of(uint32_t member) const;
+  void store_stack(uint32_t member, const TrackStack& stack);
+
+  Heap* heap_;
+  const FigureData* figure_;
+  uint32_t count_;
+  int64_t stage_time_;  ///< In ticks, at the latest update.
+  int64_t now_;         ///< The crowd's own clock, at the same moment.
+  bool paused_ = false;
+  Stream tracks_;
+  /// The layers under each member's top one: a ramp and a track. Only crowds that mix clips have any.
+  std::vector<Stream> older_tracks_;
+  std::array<int64_t, kernel::max_tracks - 1> needed_until_{INT64_MIN, INT64_MIN, INT64_MIN};
+};
+
+}  // namespace throng::store
