@@ -11,7 +11,7 @@ void main() {
   uint bin = queue_lane();
   if (queue_entry() >= work[work_mixed_queue + 3u] || bin >= cull.bins) return;
   WorkLayout at = work_layout(cull.groups, cull.bins);
-  uint group = work[at.mixed_groups + queue_entry()];
+  uint group = work[at.mixed_groups + 4u * queue_entry()];
   uint masks = at.bin_masks + bin * cull.groups;
   uint members = work[masks + group];
   if (members == 0u) return;

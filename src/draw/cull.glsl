@@ -16,6 +16,8 @@ layout(binding = SLOT_STORAGE_0) WORK_ACCESS buffer Work {
   uint work[];
 };
 
+const uint no_entry = 0xFFFFFFFFu;
+
 const uint outside = 0u;
 const uint straddling = 1u;
 const uint inside = 2u;
@@ -69,11 +71,10 @@ vec2 level_measure(Member member) {
 }
 
 /// In a dispatch over a queue of groups, this thread's place in the queue. A CPU device gives each core one stretch of
-/// the dispatch, so runs of groups are shuffled: every core gets near ones and far, and still reads memory in order.
+/// the dispatch, so its layers take turns at runs of groups: every core gets near ones and far, and reads in order.
 uint queue_entry() {
-  uint workgroup = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-  uint run = workgroup / queue_rows * 65537u % gl_NumWorkGroups.x;
-  return (run * queue_rows + workgroup % queue_rows) * 2u + gl_LocalInvocationID.x / group_size;
+  uint run = gl_WorkGroupID.y * queue_layers + gl_WorkGroupID.z;
+  return (run * queue_run + gl_WorkGroupID.x) * 2u + gl_LocalInvocationID.x / group_size;
 }
 
 uint queue_lane() {

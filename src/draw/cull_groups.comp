@@ -12,10 +12,13 @@ layout(binding = SLOT_STORAGE_2) readonly buffer Wanted {
   uint wanted[];
 };
 
-void enqueue(uint queue, uint list, uint group) {
+/// Returns the address of the new entry.
+uint enqueue(uint queue, uint list, uint words, uint group, uint members) {
   uint entry = atomicAdd(work[queue + 3u], 1u);
-  if (entry % (2u * queue_rows) == 0u) atomicAdd(work[queue], 1u);
-  work[list + entry] = group;
+  if (entry % (2u * queue_run * queue_layers) == 0u) atomicAdd(work[queue + 1u], 1u);
+  work[list + words * entry] = group;
+  work[list + words * entry + 1u] = members;
+  return list + words * entry;
 }
 
 /// The least and the greatest, a little widened so that rounding never puts a member outside them.
@@ -43,11 +46,12 @@ void main() {
   uint finest = level_slot(level_measure(from_eye.x, group.max_scale));
   uint coarsest = level_slot(level_measure(from_eye.y, group.min_scale));
   WorkLayout at = work_layout(cull.groups, cull.bins);
-  work[at.far_masks + index] = group.members;
-  if (coarsest >= max_mesh_levels) enqueue(work_far_queue, at.far_groups, index);
+  uint far_entry = no_entry;
+  if (coarsest >= max_mesh_levels) far_entry = enqueue(work_far_queue, at.far_groups, 2u, index, group.members);
   if (finest >= max_mesh_levels && finest == coarsest && seen == inside && from_camera.y <= limit) {
     atomicAdd(work[work_level_counts + finest], bitCount(group.members));
   } else {
-    enqueue(work_mixed_queue, at.mixed_groups, index);
+    uint entry = enqueue(work_mixed_queue, at.mixed_groups, 4u, index, group.members);
+    work[entry + 2u] = far_entry;
   }
 }

@@ -13,16 +13,18 @@ bool is_visible(Member member) {
 void main() {
   if (queue_entry() >= work[work_mixed_queue + 3u]) return;
   WorkLayout at = work_layout(cull.groups, cull.bins);
-  uint group = work[at.mixed_groups + queue_entry()];
+  uint entry = at.mixed_groups + 4u * queue_entry();
+  uint group = work[entry];
   uint bit = 1u << queue_lane();
-  if ((work[at.far_masks + group] & bit) == 0u) return;
+  if ((work[entry + 1u] & bit) == 0u) return;
 
   Member member = load_member(member_of(group, queue_lane()), crowd_position());
   bool visible = is_visible(member);
   uint slot = level_slot(level_measure(member));
   bool far = slot >= max_mesh_levels;
   uint bin = min(slot * cull.sides + (is_mirrored(member) ? cull.sides - 1u : 0u), cull.bins - 1u);
-  if (!visible || !far) atomicAnd(work[at.far_masks + group], ~bit);
+  uint far_entry = work[entry + 2u];
+  if ((!visible || !far) && far_entry != no_entry) atomicAnd(work[far_entry + 1u], ~bit);
   if (visible && !far) atomicOr(work[at.bin_masks + bin * cull.groups + group], bit);
   if (visible)
     atomicAdd(work[far ? work_level_counts + slot : at.block_counts + bin * at.blocks + group / groups_per_block], 1u);

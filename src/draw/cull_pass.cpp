@@ -21,8 +21,8 @@ void ensure_size(gpu::Context& context, gpu::Buffer& buffer, uint64_t bytes) {
 std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) {
   std::array<uint32_t, kernel::work_header_size> header{};
   for (const uint32_t queue : {kernel::work_mixed_queue, kernel::work_far_queue}) {
-    header[queue + 1] = kernel::queue_rows;
-    header[queue + 2] = 1;
+    header[queue] = kernel::queue_run;
+    header[queue + 2] = kernel::queue_layers;
   }
   header[kernel::work_pool_queue + 1] = header[kernel::work_pool_queue + 2] = 1;
   header[kernel::work_blob_draw] = 6;
@@ -84,7 +84,7 @@ void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> 
     ensure_size(
         recorder.context, job.selection->list,
         sizeof(uvec4) * kernel::pool_address(job.crowd->count(), job.figure().rig.bones, job.detail.record.pool_size));
-    recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.far_masks - at.block_counts));
+    recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.mixed_groups - at.block_counts));
   }
 }
 

@@ -4,13 +4,20 @@
 
 #include "draw/far_member.glsl"
 
+layout(binding = SLOT_STORAGE_0_TEXELS) uniform usamplerBuffer work_texels;
+
+uvec2 work_pair(uint index) {
+  if (reads_texels) return half_of(texelFetch(work_texels, int(index / 2u)), index);
+  return uvec2(work[2u * index], work[2u * index + 1u]);
+}
+
 /// Finds this thread's member, if it has one.
 bool next_far_member(out uint member) {
   WorkLayout at = work_layout(cull.groups, cull.bins);
   if (queue_entry() >= work[work_far_queue + 3u]) return false;
-  uint group = work[at.far_groups + queue_entry()];
-  member = member_of(group, queue_lane());
-  return (work[at.far_masks + group] >> queue_lane() & 1u) != 0u;
+  uvec2 group_and_members = work_pair(at.far_groups / 2u + queue_entry());
+  member = member_of(group_and_members.x, queue_lane());
+  return (group_and_members.y >> queue_lane() & 1u) != 0u;
 }
 
 /// The cells whose centres lie in a rectangle. On average there are as many as its area, however small that is.

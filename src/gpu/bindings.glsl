@@ -33,6 +33,7 @@ const uint output_normal = 3;
 #define SLOT_STORAGE_3 9
 #define SLOT_TEXTURE 10
 #define SLOT_DEPTH 11
+#define SLOT_STORAGE_0_TEXELS 12
 
 layout(binding = 0) uniform usamplerBuffer heap_texels;
 layout(binding = 1) readonly buffer Heap {

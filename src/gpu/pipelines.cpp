@@ -33,6 +33,7 @@ VkDescriptorType descriptor_type(uint32_t binding) {
   switch (static_cast<Slot>(binding)) {
     case Slot::heap:
     case Slot::input:
+    case Slot::storage_0_texels:
       return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
     case Slot::view:
     case Slot::crowd:

@@ -22,9 +22,10 @@ enum class Slot : uint32_t {
   storage_3 = 9,
   texture = 10,
   depth = 11,
+  storage_0_texels = 12,  ///< Bound with `storage_0`.
 };
 
-inline constexpr uint32_t binding_count = 12;
+inline constexpr uint32_t binding_count = 13;
 inline constexpr uint32_t push_constant_bytes = 128;
 inline constexpr VkShaderStageFlags all_stages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;

@@ -14,6 +14,11 @@ Frame& current_frame(const Context& context, VkCommandBuffer commands) {
   return *context.frames.current();
 }
 
+Slot slot_for(uint32_t binding) {
+  if (static_cast<Slot>(binding) == Slot::storage_0_texels) return Slot::storage_0;
+  return static_cast<Slot>(binding < static_cast<uint32_t>(Slot::view) ? binding & ~1U : binding);
+}
+
 }  // namespace
 
 Context::Context(const DeviceLoan& loan)
@@ -84,7 +89,7 @@ void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bi
   Binding unread(Slot::heap, context.unread_buffer);
   unread.image = {context.point_sampler, context.unread_image.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
   for (uint32_t index = 0; index < binding_count; ++index) {
-    const auto slot = static_cast<Slot>(index < static_cast<uint32_t>(Slot::view) ? index & ~1U : index);
+    const Slot slot = slot_for(index);
     const auto given = std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.slot == slot; });
     const Binding& binding = given != bindings.end() ? *given : unread;
     buffers[index] = binding.buffer;

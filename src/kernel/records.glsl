@@ -130,16 +130,16 @@ KERNEL_CONSTANT uint work_draws = 40u;  // An indexed draw for each part of each
 KERNEL_CONSTANT uint work_overflow_draws = work_draws + 5u * max_parts * max_bins;
 KERNEL_CONSTANT uint work_header_size = work_overflow_draws + 5u * max_parts * max_bins;
 KERNEL_CONSTANT uint groups_per_block = 64u;
-/// A queue's dispatch is this many workgroups, of two groups each, for every step in x.
-KERNEL_CONSTANT uint queue_rows = 16u;
+/// A queue's dispatch has these sizes in x and z, and grows in y. A workgroup takes two groups.
+KERNEL_CONSTANT uint queue_run = 8u;
+KERNEL_CONSTANT uint queue_layers = 4u;
 
 struct WorkLayout {
   uint blocks;
   uint block_counts;  // For each bin and block of groups: its members, and then where they start in the bin.
   uint bin_masks;     // For each bin and group: its members that are in the bin.
-  uint far_masks;     // For each group: its members that are drawn as points.
-  uint mixed_groups;  // The groups whose members must be looked at one by one.
-  uint far_groups;
+  uint mixed_groups;  // Those to be looked at member by member. Four words: the group, its members, its far entry.
+  uint far_groups;    // Two words: the group, and its members that are drawn as points.
   uint size;
 };
 
@@ -148,10 +148,9 @@ KERNEL_FUNCTION WorkLayout work_layout(uint groups, uint bins) {
   at.blocks = (groups + groups_per_block - 1u) / groups_per_block;
   at.block_counts = work_header_size;
   at.bin_masks = at.block_counts + bins * at.blocks;
-  at.far_masks = at.bin_masks + bins * groups;
-  at.mixed_groups = at.far_masks + groups;
-  at.far_groups = at.mixed_groups + groups;
-  at.size = at.far_groups + groups;
+  at.mixed_groups = (at.bin_masks + bins * groups + 3u) & ~3u;
+  at.far_groups = at.mixed_groups + 4u * groups;
+  at.size = at.far_groups + 2u * groups;
   return at;
 }
 

@@ -253,6 +253,13 @@ TEST_F(Points, NothingPopsWhereLevelsMeet) {
   EXPECT_GE(meetings, 4);
 }
 
+TEST_F(Points, NoDistanceIsSoGreatThatItPicksALevelThatIsTurnedOff) {
+  add(person(), {{}, {.position = {0, 0, -1e30F}}}, {.error_px = 0, .cull = false});
+  const Picture picture = host.draw({.sight = from_afar});
+  EXPECT_EQ(picture.counts().drawn.points, 0);
+  EXPECT_EQ(picture.counts().levels[0].members, 2);
+}
+
 TEST_F(Points, WithoutWideAtomicsThePictureIsTheSame) {
   Host narrow(fixed_levels, false);
   Host wide(fixed_levels, true);
