@@ -70,10 +70,11 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   load_crowd(cell.id);
   Member member = load_member(cell.id - crowd.first_id, vec3(0.0));
   vec3 towards = normalize(figure_direction(member, towards_eye(eye, position)));
-  vec2 place = (vec2(ivec2(cell.offset)) + 0.5) / offset_steps;
+  // The steps stop short of the rim. Spread by this much, the normals lean as far on average as a whole disc's do.
+  vec2 offset = 1.03 * (2.0 * (vec2(ivec2(cell.offset)) + 0.5) / offset_steps - 1.0);
   float area_unit;
   PointShape shape = load_shape(member, position, cell.point_number, area_unit);
-  vec3 normal = normal_at(member, shape, towards, multisampled ? vec2(0.0) : 2.0 * place - 1.0);
+  vec3 normal = normal_at(member, shape, towards, multisampled ? vec2(0.0) : offset);
   vec2 exposure = exposure_of(normal);
   if (multisampled) {
     // Samples are averaged anyway, and a point that is lit evenly does not sparkle as it crosses them.
@@ -87,10 +88,10 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   // The cell lies at the point's centre, inside the body, where it would be in its own shadow.
   position += normal * (largest_scale(member) * sqrt(dot(shape.diagonal, vec3(0.5)) * shape.scale * area_unit));
 
-  // Fixed for a point of a member, so that it does not flicker.
-  uint chance = (cell.id * 512u + cell.point_number) * 0x9E3779B1u;
-  chance = (chance ^ chance >> 15) * 0x85EBCA6Bu;
-  vec2 choice = vec2(ivec2(chance >> 16, (chance >> 8) & 255u)) / vec2(65536.0, 256.0);
+  // Fixed for a point of a member, so that it does not flicker. Members and points that follow one another step by
+  // irrational fractions, which spreads their choices more evenly than chance would.
+  uvec2 steps = cell.id * uvec2(0x6A09E667u, 0xBB67AE85u) + cell.point_number * uvec2(0x3C6EF372u, 0xA54FF53Au);
+  vec2 choice = vec2(ivec2(steps >> 16)) / 65536.0;
   uvec2 swatch = load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards, choice.x, choice.y);
   uvec4 look = load_look(member.index);
   vec3 albedo = swatch_albedo(swatch, look);
