@@ -28,7 +28,7 @@ check_js() {
 
 check_tidy() {
   local tidy escaped_root
-  tidy=$(command -v clang-tidy-19 || echo clang-tidy)
+  tidy=$(command -v clang-tidy-22 || echo clang-tidy)
   # shellcheck disable=SC2001
   escaped_root=$(sed 's/[][\.*^$+?(){}|]/\\&/g' <<<"$PWD")
   # The filter leaves out generated headers and the GLSL that is also compiled as C++. Warnings are the build's job.

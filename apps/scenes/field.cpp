@@ -139,7 +139,7 @@ void play_clips(Stage& stage, CrowdId crowd, const Field& field, const Figure& f
     Dice dice(field.seed, Dice::Use::play, index);
     const auto drawn = std::ranges::upper_bound(shares_so_far, dice.between(0, total));
     if (!field.clip && drawn != shares_so_far.end()) playback.clip = drawn - shares_so_far.begin();
-    playback.offset = Seconds(dice.between(0, figure.clips()[playback.clip].duration));
+    playback.offset = Seconds(dice.between(0, figure.clips()[playback.clip.index()].duration));
     playback.speed = static_cast<float>(dice.between(0.85, 1.15));
     return playback;
   });

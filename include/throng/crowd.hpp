@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "throng/math.hpp"
+#include "throng/selector.hpp"
 
 namespace throng {
 
@@ -26,6 +27,15 @@ using CrowdId = Handle<struct CrowdKind>;
 using PaletteId = Handle<struct PaletteKind>;
 using ViewId = Handle<struct ViewKind>;
 
+/// One member of a crowd. It keeps its index for life. Once it is removed, using this is an error, even after a new
+/// member has taken the index.
+struct Member {
+  CrowdId crowd;
+  uint32_t index = 0;
+  uint32_t generation = 0;  ///< How many members had the index before this one.
+  bool operator==(const Member&) const = default;
+};
+
 inline constexpr float unlimited = std::numeric_limits<float>::infinity();
 
 enum class Repeat {
@@ -36,23 +46,23 @@ enum class Repeat {
 
 /// A second clip, mixed into a playback for as long as that lasts.
 struct Blend {
-  uint32_t clip = 0;
+  Selector clip;
   Seconds offset{};
   float speed = 1;
   float weight = 0.5F;  ///< From 0, for none of this clip, to 1.
 };
 
 struct Playback {
-  uint32_t clip = 0;  ///< `Figure::find_clip` turns a name into this.
-  Seconds offset{};   ///< How far into the clip it starts.
-  float speed = 1;    ///< Zero holds the pose, and a negative speed plays backwards.
+  Selector clip;
+  Seconds offset{};  ///< How far into the clip it starts.
+  float speed = 1;   ///< Zero holds the pose, and a negative speed plays backwards.
   Repeat repeat = Repeat::loop;
   /// On the crowd's clock. Until then the member goes on as before. Unset: the clock at the latest update.
   std::optional<Seconds> start;
   Seconds fade{};  ///< How long it takes to replace what the member was doing.
   std::optional<Blend> blend;
   /// With `Repeat::once`: the clip that loops afterwards. It fades in over the last `fade` of this one.
-  std::optional<uint32_t> then;
+  std::optional<Selector> then;
 };
 
 /// A crowd's time. It keeps pace with the time given to `Stage::record_update`, and starts out equal to it.
@@ -70,9 +80,34 @@ struct ClipState {
   float weight = 1;
 };
 
+/// Four numbers that a member carries for the host's own shaders.
+using MemberValues = std::array<float, 4>;
+
+/// What carries a member: a helmet's wearer, or a rider's horse.
+struct Attachment {
+  Member parent;
+  Selector socket;   ///< Of the parent's figure.
+  Transform offset;  ///< From the socket.
+};
+
+/// The host's word on one joint of an actor.
+struct JointPose {
+  Selector joint;
+  Transform local;   ///< Relative to the joint's parent.
+  float weight = 1;  ///< From 0, which leaves the joint to the clips, to 1.
+};
+
+struct JointState {
+  Transform local;   ///< Relative to the joint's parent.
+  Transform placed;  ///< Relative to the crowd's origin.
+};
+
 struct MemberState {
-  Transform transform;
-  bool hidden = false;
+  Transform transform;  ///< Where it is now, after any travel, or on the socket that carries it.
+  bool hidden = false;  ///< By `set_hidden`, or with whatever carries it.
+  bool actor = false;
+  std::optional<Member> parent;
+  MemberValues values{};
   std::vector<ClipState> clips;  ///< Those that show, newest first. Their weights sum to 1.
 };
 
@@ -90,6 +125,7 @@ struct MemberEvent {
 struct Look {
   Colour tint;        ///< Multiplies the whole member's colour. Alpha is ignored.
   PaletteId palette;  ///< Null: the figure's own colours.
+  Selector variant;   ///< One of `Figure::variants`.
 };
 
 /// What a palette makes of one role. The part keeps its shading and pattern, round this as its mean colour.
@@ -129,6 +165,9 @@ struct CrowdOptions {
   /// While clips are mixed, this many of the nearest members at bone levels are blended joint by joint, which keeps
   /// their limbs' lengths. The rest blend their vertices. Each takes 32 bytes a bone in each view, up to 16 MiB.
   uint32_t max_joint_blends = 4096;
+
+  /// For `Output::motion`: a member that moves further than this in one frame has jumped, and leaves no streak.
+  float teleport_distance = 5;
 
   Shadows shadows = Shadows::cascades;
   float shadow_distance = unlimited;  ///< Members beyond this cast none.

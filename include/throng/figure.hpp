@@ -12,6 +12,7 @@
 
 #include "throng/math.hpp"
 #include "throng/result.hpp"
+#include "throng/selector.hpp"
 #include "throng/source.hpp"
 
 namespace throng {
@@ -54,6 +55,11 @@ struct FigureMemory {
   [[nodiscard]] uint64_t total() const { return meshes + bone_frames + vertex_frames + points + rig + textures; }
 };
 
+struct JointInfo {
+  std::string name;
+  std::optional<uint32_t> parent;  ///< Always an earlier joint.
+};
+
 struct PoseRequest {
   std::optional<uint32_t> clip;  ///< Unset: the rest pose.
   Seconds time{};                ///< Clamped to the clip.
@@ -84,6 +90,10 @@ class Figure {
   [[nodiscard]] std::span<const LevelInfo> levels() const;
   [[nodiscard]] std::span<const std::string> sockets() const;
   [[nodiscard]] std::span<const std::string> roles() const;
+  /// Its sets of textures. The first is the model's own.
+  [[nodiscard]] std::span<const std::string> variants() const;
+  /// The nodes that move its vertices and sockets, and those above them.
+  [[nodiscard]] std::vector<JointInfo> joints() const;
   /// Holds every level in the rest pose.
   [[nodiscard]] Box rest_bounds() const;
   /// Whether poses between two frames are blended. If not, the nearest frame is shown.
@@ -94,6 +104,8 @@ class Figure {
   Result<uint32_t> find_clip(std::string_view name_or_index) const;
   /// Runs the shaders' own pose function on the CPU.
   Result<PosedMesh> pose(const PoseRequest& request) const;
+  /// Where a socket is in that pose, in the figure's space.
+  Result<Transform> socket(const Selector& socket, const PoseRequest& request) const;
 
   /// For throng's own libraries: `FigureData` is not public.
   explicit Figure(std::shared_ptr<const FigureData> data) : data_(std::move(data)) {}

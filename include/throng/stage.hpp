@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <variant>
 
 #include "throng/crowd.hpp"
 #include "throng/figure.hpp"
@@ -20,10 +21,28 @@ struct StageOptions {
   std::optional<float> points_per_triangle;
 };
 
-struct Member {
-  CrowdId crowd;
-  uint32_t index = 0;
-  bool operator==(const Member&) const = default;
+struct Sphere {
+  DVec3 centre;
+  double radius = 0;
+};
+
+/// Along the world's axes.
+struct WorldBox {
+  DVec3 min, max;
+};
+
+/// Pixels count from the top left of a view's attachments. In stereo they are the left eye's.
+struct ScreenRectangle {
+  ViewId view;
+  Vec2 min, max;
+};
+
+/// A member is in a sphere or a box if its position is, and in a rectangle if the middle of its body is.
+using Region = std::variant<Sphere, WorldBox, ScreenRectangle>;
+
+struct Hit {
+  Member member;
+  DVec3 position;  ///< On its surface. The host's own geometry may lie in front of it.
 };
 
 /// An answer from the GPU. It arrives in the `frame_done` of the frame that worked it out.
@@ -48,23 +67,63 @@ class Stage {
   Result<void> remove_crowd(CrowdId crowd);
   Result<void> configure(CrowdId crowd, const CrowdOptions& options);
 
-  // Members. Each call gives entry i of its list to member `first + i`.
+  /// They start as `add_crowd`'s do, and take the lowest free indices: those of removed members, then new ones.
+  /// Growth is amortised, and may change the crowd's ids.
+  Result<std::vector<Member>> add_members(CrowdId crowd, uint32_t count);
+  /// What they carried is dropped and hidden, as it is when their whole crowd is removed.
+  Result<void> remove_members(std::span<const Member> members);
+  /// Whoever has this index now.
+  Result<Member> member(CrowdId crowd, uint32_t index) const;
 
+  // Members. Each call gives entry i of its list to member `first + i`. A removed member's index is an error.
+
+  /// A member that was carried is so no longer. One that travels goes on from here.
   Result<void> place(CrowdId crowd, uint32_t first, std::span<const Transform> transforms);
   /// A member mixes up to four clips at once. Past that, the faintest is dropped.
   Result<void> play(CrowdId crowd, uint32_t first, std::span<const Playback> playbacks);
   /// Every clip that the member has started goes on from where it is at this speed, and one that is to follow a
   /// one-shot waits for its new end. Fades run on regardless.
   Result<void> set_speed(CrowdId crowd, uint32_t first, std::span<const float> speeds);
+  /// As `set_speed`, with the speed at which each clip's stride covers this many metres a second, so that feet do not
+  /// slide under a member that the host moves. Clips with no stride keep their speed.
+  Result<void> set_pace(CrowdId crowd, uint32_t first, std::span<const float> metres_per_second);
+  /// A member that travels is moved on the GPU by its clips' strides, the way that it faces. Fades blend the speeds, a
+  /// one-shot stops at its end, and a ping-pong stays put. Turning travel off leaves it where it has got to.
+  Result<void> set_travel(CrowdId crowd, uint32_t first, uint32_t count, bool travels);
+  Result<void> set_values(CrowdId crowd, uint32_t first, std::span<const MemberValues> values);
   Result<void> dress(CrowdId crowd, uint32_t first, std::span<const Look> looks);
   /// Hidden members are in no pass, and their clips run on.
   Result<void> set_hidden(CrowdId crowd, uint32_t first, uint32_t count, bool hidden);
 
-  // Time and events. The answers are worked out on the CPU, for the latest update, and agree with what it drew.
+  // Equipment
+
+  /// Puts each member on a socket, taking it off any other. It follows its parent's pose, and is hidden with it.
+  /// A crowd may not carry its own members, even through other crowds: add a second crowd of the figure for that.
+  Result<void> attach(CrowdId crowd, uint32_t first, std::span<const Attachment> attachments);
+  /// Drops them, where they are now. Members that are not carried are left alone.
+  Result<void> detach(CrowdId crowd, uint32_t first, uint32_t count);
+
+  // Actors. An actor is a member whose rig is posed on the CPU in every frame, and which takes a draw of its own.
+  // It keeps its index, id, look and equipment, and every call for members still applies.
+
+  /// Changes no pixel. Promoting an actor calls off any fade back into the crowd.
+  Result<void> promote(Member member);
+  /// An actor in a new crowd of one. `remove_crowd` removes it.
+  Result<Member> add_actor(const Figure& figure, const CrowdOptions& options = {});
+  /// Replaces the joints that the host poses. The others follow the member's clips.
+  Result<void> pose(Member actor, std::span<const JointPose> joints);
+  /// Fades the host's pose out, on the crowd's clock, and then makes it a plain member again.
+  Result<void> demote(Member actor, Seconds fade = {});
+
+  // Questions. The answers are worked out on the CPU, for the latest update, and agree with what it drew.
 
   Result<CrowdClock> clock(CrowdId crowd) const;
   Result<void> set_clock(CrowdId crowd, const CrowdClock& clock);
-  Result<MemberState> member_state(CrowdId crowd, uint32_t member) const;
+  Result<MemberState> member_state(Member member) const;
+  /// Relative to the crowd's origin, as the finest level has it.
+  Result<Transform> socket(Member member, const Selector& socket) const;
+  /// In the order of `Figure::joints`, with any pose from the host. It need not be an actor.
+  Result<std::vector<JointState>> joints(Member member) const;
   /// The events of these members' clips from `from` up to but not including `to`, in order of time. However long the
   /// span, none is lost; ask before `play` or `set_speed` replaces the past that they come from.
   Result<std::vector<MemberEvent>> events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,
@@ -75,6 +134,11 @@ class Stage {
 
   /// The member that drew a pixel of an `Output::id` pass, if its crowd is still there.
   [[nodiscard]] std::optional<Member> member_with_id(uint32_t id) const;
+  /// The members in a region, of all crowds and in order, whether or not others stand in front. Hidden ones are left
+  /// out. The next update works it out on the GPU; a rectangle uses its view as it is aimed now.
+  Result<Pending<std::vector<Member>>> find(const Region& region);
+  /// The nearest member that covers a pixel, if any, when the view is next culled.
+  Result<Pending<std::optional<Hit>>> pick(ViewId view, uint32_t x, uint32_t y);
   /// Holds every member that casts into cascades, in any pose, counted from `origin`. For fitting shadow maps.
   [[nodiscard]] std::optional<Box> caster_bounds(DVec3 origin) const;
   /// What the drawing shaders' pose function makes of the crowd's figure. The next frame works it out.
@@ -93,6 +157,7 @@ class Stage {
   // A frame, in this order and on one queue. Each call records the barriers for the stage's own memory, and leaves
   // its pipelines, descriptor sets, push constants, index buffer, viewport, scissor and cull state bound.
 
+  /// Aim the cameras' views first: equipment follows the pose that they see.
   /// Outside any pass. Frame numbers must rise, and any number of frames may be in flight.
   Result<void> record_update(VkCommandBuffer commands, uint64_t frame, Seconds now);
   /// Outside any pass: culls, picks levels, and draws far members into the stage's own buffers.

@@ -17,6 +17,7 @@ struct ViewOptions {
   bool stereo = false;         ///< Both eyes in one pass, whose view mask must be 0b11.
   bool shadow = false;         ///< It sees the crowds that cast into cascades, and draws only depth.
   bool occlusion = false;      ///< It is drawn in two halves: see `Stage::record_cull_late`.
+  bool motion = false;         ///< It can draw `Output::motion`. While any view can, each member takes 48 more bytes.
 };
 
 struct Eye {

@@ -29,6 +29,10 @@ enum class Output {
   depth,   ///< There is no colour attachment.
   id,      ///< For `VK_FORMAT_R32_UINT`. Never zero; `Stage::member_with_id` reads it.
   normal,  ///< The world's unit normal in red, green and blue, for a signed format.
+  /// In red and green, for a float format: how many pixels right and down the surface has moved since the update
+  /// before, through its pose, its place and the view. A member that has just appeared or jumped moves with the view
+  /// alone.
+  motion,
 };
 
 /// The pass, begun with `vkCmdBeginRendering`, that a draw is recorded into.

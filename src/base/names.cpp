@@ -57,6 +57,13 @@ void fail_unknown_name(std::string_view kind, std::string_view wanted, std::span
   fail(ErrorCode::not_found, "no {} named \"{}\". Its {}s: {}.{}", kind, wanted, kind, list, suggestion(wanted, names));
 }
 
+uint32_t select(std::string_view kind, const Selector& wanted, std::span<const std::string> names) {
+  if (wanted.is_name()) return find_by_name_or_index(kind, wanted.name(), names);
+  if (wanted.index() >= names.size())
+    fail(ErrorCode::not_found, "no {} {}: it has {}", kind, wanted.index(), names.size());
+  return wanted.index();
+}
+
 uint32_t find_by_name_or_index(std::string_view kind, std::string_view wanted, std::span<const std::string> names) {
   if (const auto named = std::find(names.begin(), names.end(), wanted); named != names.end()) {
     return static_cast<uint32_t>(named - names.begin());

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "throng/selector.hpp"
+
 namespace throng {
 
 /// Fails with, for instance: no clip named "wlak". Its clips: Idle, Walk. Did you mean "Walk"?
@@ -20,5 +22,8 @@ std::vector<std::string> names_of(const Range& items) {
   for (const auto& item : items) names.push_back(item.name);
   return names;
 }
+
+/// The position among `names` that `wanted` stands for. Fails if there is none.
+uint32_t select(std::string_view kind, const Selector& wanted, std::span<const std::string> names);
 
 }  // namespace throng

@@ -67,6 +67,7 @@ std::span<const ClipInfo> Figure::clips() const { return data_->clips; }
 std::span<const LevelInfo> Figure::levels() const { return data_->levels; }
 std::span<const std::string> Figure::sockets() const { return data_->sockets; }
 std::span<const std::string> Figure::roles() const { return data_->roles; }
+std::span<const std::string> Figure::variants() const { return data_->variants; }
 Box Figure::rest_bounds() const { return data_->rest_bounds; }
 bool Figure::interpolates() const { return data_->interpolates; }
 FigureMemory Figure::memory() const { return data_->memory; }

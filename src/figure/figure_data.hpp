@@ -62,6 +62,8 @@ struct FigureData {
   std::vector<LevelLayout> layouts;  ///< One for each level.
   RigLayout rig;
   std::vector<std::string> sockets;  ///< They are the last bones.
+  /// Each has `material_count` materials, end to end from `materials`, and its swatches likewise from `swatches`.
+  std::vector<std::string> variants{"default"};
   std::vector<std::string> roles;
   std::vector<float> role_luminances;  ///< The mean of each role, which a palette's colour replaces.
   Box rest_bounds;
@@ -81,6 +83,10 @@ struct FigureData {
     uint32_t count = 0;
     while (count < levels.size() && levels[count].encoding != Encoding::points) ++count;
     return count;
+  }
+  /// How far apart the variants' swatches lie.
+  [[nodiscard]] uint32_t swatch_texels() const {
+    return ((1U << (levels.size() - mesh_level_count())) - 1) * kernel::swatch_texels_per_point;
   }
   [[nodiscard]] uint32_t index(uint32_t word) const { return kernel::word_of(texels[word / 4], word); }
 };

@@ -75,8 +75,8 @@ Result<void> Stage::set_clock(CrowdId crowd, const CrowdClock& clock) {
   return guarded([&] { state_->store.crowds[crowd].playbacks().set_clock(clock); });
 }
 
-Result<MemberState> Stage::member_state(CrowdId crowd, uint32_t member) const {
-  return guarded([&] { return state_->store.crowds[crowd].member_state(member); });
+Result<MemberState> Stage::member_state(Member member) const {
+  return guarded([&] { return state_->store.crowds[member.crowd].member_state(member.index); });
 }
 
 Result<std::vector<MemberEvent>> Stage::events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,

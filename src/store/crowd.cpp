@@ -99,6 +99,9 @@ MemberState Crowd::member_state(uint32_t member) const {
   const vec4 q = placement.rotation;
   return {{to_public(placement.position), {q.x, q.y, q.z, q.w}, to_public(placement.scale)},
           (looks_.at(member)[0].y & kernel::look_hidden) != 0,
+          false,
+          {},
+          {},
           playbacks_.clip_states(member)};
 }
 

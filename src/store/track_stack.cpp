@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
+#include "base/names.hpp"
 #include "kernel/pack.hpp"
 
 namespace throng::store {
@@ -14,11 +15,20 @@ constexpr double longest_wait_ticks = max_seconds * kernel::ticks_per_second;
 /// The kernel reads only the low half of a ramp's y. A follower keeps there how far down its one-shot lies.
 constexpr uint32_t follower_shift = 16;
 
-void check_track(uint32_t clip, Seconds offset, float speed, const FigureData& figure) {
-  // A figure with no clips has its rest pose as clip 0.
-  if (clip >= std::max(figure.rest_clip(), 1U)) {
-    fail(ErrorCode::not_found, "{} has no clip {}: it has {}", figure.name, clip, figure.clips.size());
+uint32_t clip_index(const Selector& clip, const FigureData& figure) {
+  if (clip.is_name()) {
+    const auto found = std::ranges::find(figure.clips, clip.name(), &ClipInfo::name);
+    if (found != figure.clips.end()) return static_cast<uint32_t>(found - figure.clips.begin());
+    return guarded(figure.name, [&] { return select("clip", clip, names_of(figure.clips)); }).value();
   }
+  // A figure with no clips has its rest pose as clip 0.
+  if (clip.index() >= std::max(figure.rest_clip(), 1U))
+    fail(ErrorCode::not_found, "{} has no clip {}: it has {}", figure.name, clip.index(), figure.clips.size());
+  return clip.index();
+}
+
+void check_track(const Selector& clip, Seconds offset, float speed, const FigureData& figure) {
+  clip_index(clip, figure);
   if (!std::isfinite(offset.count()) || !std::isfinite(speed))
     fail(ErrorCode::invalid_argument, "its offset or its speed is not finite");
 }
@@ -134,12 +144,13 @@ void TrackStack::play(const Playback& playback, const FigureData& figure, int64_
 
   make_room(1 + playback.blend.has_value() + playback.then.has_value(), start, now);
 
-  push(make_track(playback.clip, playback.repeat, start, playback.offset, playback.speed, figure), start, fade, 1, now);
+  push(make_track(clip_index(playback.clip, figure), playback.repeat, start, playback.offset, playback.speed, figure),
+       start, fade, 1, now);
   if (const auto& blend = playback.blend) {
-    push(make_track(blend->clip, playback.repeat, start, blend->offset, blend->speed, figure), start, fade,
-         blend->weight, now);
+    push(make_track(clip_index(blend->clip, figure), playback.repeat, start, blend->offset, blend->speed, figure),
+         start, fade, blend->weight, now);
   }
-  if (playback.then) follow(playback.blend ? 1 : 0, *playback.then, fade, figure, now);
+  if (playback.then) follow(playback.blend ? 1 : 0, clip_index(*playback.then, figure), fade, figure, now);
 }
 
 void TrackStack::follow(size_t depth, uint32_t clip, int64_t fade, const FigureData& figure, int64_t now) {

@@ -96,7 +96,7 @@ TEST_F(Directing, WhatTheCpuIsToldIsWhatIsDrawn) {
     now += Seconds(between(0.05F, 0.5F));
     const vec3 drawn = drawn_at(now);
     vec3 told(0);
-    for (const ClipState& state : stage.member_state(crowd, 0).value().clips) {
+    for (const ClipState& state : stage.member_state({crowd, 0}).value().clips) {
       const auto along = static_cast<float>(2 * state.time.count());
       told += std::array{vec3(along, 0, 0), vec3(0, along, 0), vec3(-2, 0, 0)}[state.clip] * state.weight;
     }
@@ -139,7 +139,7 @@ TEST_F(Directing, BadQuestionsAndSpeedsAreRefused) {
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 2s, 1s), ErrorCode::invalid_argument, "backwards"));
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 0s, 1e8s), ErrorCode::over_limit, "events"));
   EXPECT_TRUE(fails_with(stage.set_clock(crowd, {1.8e9s}), ErrorCode::invalid_argument, "your program's start"));
-  EXPECT_TRUE(fails_with(stage.member_state(crowd, 1), ErrorCode::invalid_argument, "member 1"));
+  EXPECT_TRUE(fails_with(stage.member_state({crowd, 1}), ErrorCode::invalid_argument, "member 1"));
   EXPECT_TRUE(fails_with(stage.set_speed(crowd, 0, std::array{std::nanf("")}), ErrorCode::invalid_argument, "speed 0"));
   EXPECT_TRUE(fails_with(stage.set_clock(crowd, {Seconds(std::nan(""))}), ErrorCode::invalid_argument, "time"));
 }
