@@ -49,6 +49,22 @@ struct Material {
   std::array<std::string, 3> mask_roles;  ///< An empty name leaves that channel unused.
 };
 
+enum class MapKind { base_colour, emissive, normal, metallic_roughness, occlusion, role_mask };
+
+/// Another image for a map that the material has. It lies on the mesh as the map's own does, and may be of any size.
+struct ImageSwap {
+  uint32_t material = 0;  ///< Index into `Source::materials`.
+  uint32_t image = 0;     ///< Index into `Source::images`.
+  MapKind map = MapKind::base_colour;
+  bool operator==(const ImageSwap&) const = default;
+};
+
+/// A set of textures that a member can wear instead of the model's own, which are the variant "default".
+struct TextureVariant {
+  std::string name;
+  std::vector<ImageSwap> swaps;  ///< Of several for one map, the last counts.
+};
+
 /// Offsets from a primitive's own vertices. Either list may be empty.
 struct MorphTarget {
   std::vector<Vec3> positions;
@@ -139,7 +155,8 @@ struct Source {
   std::vector<Material> materials;
   std::vector<Image> images;
   std::vector<Socket> sockets;
-  std::vector<std::string> warnings;  ///< What an importer left out or replaced.
+  std::vector<TextureVariant> variants;  ///< In the figure they follow "default", so the first has the index 1.
+  std::vector<std::string> warnings;     ///< What an importer left out or replaced.
 };
 
 }  // namespace throng

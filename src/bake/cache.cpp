@@ -72,6 +72,8 @@ class Hasher {
   void add(const ClipEvent& v) { const auto& [a, b] = v; (*this)(a, b); }
   void add(const Clip& v) { const auto& [a, b, c, d, e, f] = v; (*this)(a, b, c, d, e, f); }
   void add(const Socket& v) { const auto& [a, b] = v; (*this)(a, b); }
+  void add(const ImageSwap& v) { const auto& [a, b, c] = v; (*this)(a, b, c); }
+  void add(const TextureVariant& v) { const auto& [a, b] = v; (*this)(a, b); }
   // clang-format on
 
   void add(const Primitive& v) {
@@ -97,11 +99,11 @@ bool is_entry(const fs::path& path) {
 }  // namespace
 
 std::string cache_key(const Source& source, const BakeOptions& options, std::string_view baker) {
-  const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, warnings] = source;
+  const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, variants, warnings] = source;
   // The options that are left out have done their work on the source, or do not change the figure.
   const auto& [method, kept, drop, in_place, rotation, height, tolerance, fps, interpolate, cache, progress] = options;
   Hasher hash;
-  hash(baker, method, tolerance, fps, interpolate, nodes, meshes, skins, clips, materials, images, sockets);
+  hash(baker, method, tolerance, fps, interpolate, nodes, meshes, skins, clips, materials, images, sockets, variants);
   return hash.digest();
 }
 
