@@ -159,11 +159,12 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
   const auto start = recorder.frame.mark_time(recorder.commands);
   shadow_sampling.record_setup(recorder);
   stage.aim(view, viewpoint).value();
+  stage.record_update(recorder.commands, ++frame, now).value();
+
+  // After the update, since the casters' box depends on its time.
   const std::vector<gpu::Cascade> cascades = aim_cascades(camera);
   std::vector<ViewId> views{view};
   views.insert(views.end(), cascade_views.begin(), cascade_views.begin() + static_cast<ptrdiff_t>(cascades.size()));
-
-  stage.record_update(recorder.commands, ++frame, now).value();
   stage.record_cull(recorder.commands, views).value();
   record_shadow_maps(recorder, cascades.size());
   record_picture(recorder, viewpoint, cascades);
