@@ -58,6 +58,7 @@ Json describe(const Figure& figure, const std::optional<Source>& source) {
                        {"levels", Json::array(figure.levels(), describe_level)},
                        {"sockets", Json::array(figure.sockets())},
                        {"roles", Json::array(figure.roles())},
+                       {"variants", Json::array(figure.variants())},
                        {"bounds", describe_box(figure.rest_bounds())},
                        {"interpolates", figure.interpolates()},
                        {"worst_error_mm", 1000 * worst_error(figure)},

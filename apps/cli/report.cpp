@@ -108,6 +108,7 @@ void print_figure(const Figure& figure) {
   if (!figure.interpolates()) fmt::print("Frames are not blended\n");
   if (!figure.sockets().empty()) fmt::print("Sockets: {}\n", listed(figure.sockets()));
   if (!figure.roles().empty()) fmt::print("Roles: {}\n", listed(figure.roles()));
+  if (figure.variants().size() > 1) fmt::print("Variants: {}\n", listed(figure.variants()));
 
   std::vector<Row> clips{{"Clip", "Name", "Duration", "Frames", "Error", "Seam", "Stride", "Speed", "Events"}};
   for (const ClipInfo& clip : figure.clips()) clips.push_back(clip_row(clips.size() - 1, clip));

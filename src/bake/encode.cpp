@@ -64,9 +64,8 @@ class Encoder {
   }
 
   void add_materials() {
-    const std::vector<uvec4> materials = plan_.materials.pack();
-    figure_.materials = append(materials);
-    figure_.material_count = count_of(materials.size() / kernel::texels_per_material);
+    figure_.materials = append(plan_.materials.pack());
+    figure_.material_count = plan_.materials.count();
     figure_.features = plan_.materials.features();
     figure_.texture = plan_.materials.texture();
     figure_.roles = plan_.materials.roles();
@@ -151,9 +150,11 @@ class Encoder {
   }
 
   void add_points() {
-    std::vector<std::vector<uvec4>> swatches(plan_.points.size());
-    parallel_for(swatches.size(), [&](size_t k) {
-      swatches[k] = make_swatches(plan_.points[k], model_, plan_.materials, plan_.survey);
+    const size_t levels = plan_.points.size();
+    std::vector<std::vector<uvec4>> swatches(levels * plan_.materials.variant_count());
+    parallel_for(swatches.size(), [&](size_t i) {
+      swatches[i] =
+          make_swatches(plan_.points[i % levels], model_, plan_.materials, plan_.survey, count_of(i / levels));
     });
     figure_.swatches = count_of(figure_.texels.size());
     for (const std::vector<uvec4>& level : swatches) append(level);
@@ -169,6 +170,7 @@ class Encoder {
     figure_.name = source.name;
     figure_.interpolates = plan_.interpolate;
     figure_.sockets = names_of(source.sockets);
+    for (const TextureVariant& variant : source.variants) figure_.variants.push_back(variant.name);
     for (size_t i = 0; i < source.clips.size(); ++i) {
       const Clip& clip = source.clips[i];
       figure_.clips.push_back({.name = clip.name,

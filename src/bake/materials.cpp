@@ -1,6 +1,7 @@
 #include "bake/materials.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/failure.hpp"
 #include "base/srgb.hpp"
@@ -31,6 +32,13 @@ size_t mapping_for(std::vector<Texture>& mappings, const Texture& texture) {
   return mappings.size() - 1;
 }
 
+uint32_t layer_for(std::vector<LayerSource>& layers, const LayerSource& layer) {
+  const auto index = static_cast<uint32_t>(std::find(layers.begin(), layers.end(), layer) - layers.begin());
+  if (index > kernel::map_layer_mask) fail(ErrorCode::over_limit, "it uses more images than the limit of {}", index);
+  if (index == layers.size()) layers.push_back(layer);
+  return index;
+}
+
 }  // namespace
 
 Paint blend_paint(const Paint& a, const Paint& b, const Paint& c, vec3 weights) {
@@ -39,7 +47,7 @@ Paint blend_paint(const Paint& a, const Paint& b, const Paint& c, vec3 weights) 
   return paint;
 }
 
-Materials::Materials(const Source& source) : entry_of_material_(source.materials.size() + 1, UINT32_MAX) {
+Materials::Materials(const Source& source) : maps_(1), entry_of_material_(source.materials.size() + 1, UINT32_MAX) {
   std::vector<LayerSource> layers;
   for (const Node& node : source.nodes) {
     if (!node.mesh) continue;
@@ -50,9 +58,7 @@ Materials::Materials(const Source& source) : entry_of_material_(source.materials
       add(source, primitive.material ? source.materials[*primitive.material] : Material{}, layers);
     }
   }
-  if (layers.size() > kernel::map_layer_mask + 1) {
-    fail(ErrorCode::over_limit, "it uses {} images, and the limit is {}", layers.size(), kernel::map_layer_mask + 1);
-  }
+  for (const TextureVariant& variant : source.variants) add_variant(source, variant, layers);
   if (roles_.size() > limits::roles) {
     fail(ErrorCode::over_limit, "it has {} roles, and the limit is {}", roles_.size(), limits::roles);
   }
@@ -63,11 +69,9 @@ Materials::Materials(const Source& source) : entry_of_material_(source.materials
 void Materials::add(const Source& source, const Material& material, std::vector<LayerSource>& layers) {
   Entry entry{material};
   const auto add_map = [&](const std::optional<Texture>& texture, uint32_t feature, bool srgb,
-                           std::optional<float> cutoff = {}) -> uint32_t {
+                           std::optional<float> cutoff = {}) -> uint16_t {
     if (!texture) return 0;
-    const LayerSource layer{&source.images[texture->image], srgb, texture->nearest, cutoff};
-    const auto index = static_cast<uint32_t>(std::find(layers.begin(), layers.end(), layer) - layers.begin());
-    if (index == layers.size()) layers.push_back(layer);
+    const uint32_t index = layer_for(layers, {&source.images[texture->image], srgb, texture->nearest, cutoff});
     const bool second = mapping_for(entry.mappings, *texture) == 1;
     features_ |= feature | (second ? kernel::feature_second_uv : 0);
     return kernel::map_present | index | (second ? kernel::map_second_uv : 0) |
@@ -79,12 +83,13 @@ void Materials::add(const Source& source, const Material& material, std::vector<
   if (texture_cutoff)
     *texture_cutoff = std::clamp(*texture_cutoff / std::max(material.base_colour.a, 1e-3F), 0.0F, 1.0F);
   const uint32_t detail = kernel::feature_detail_maps | kernel::feature_gloss;
-  entry.base = add_map(material.base_colour_map, kernel::feature_base_map, true, texture_cutoff);
-  entry.mask = add_map(material.role_mask, kernel::feature_role_mask, false);
-  entry.normal = add_map(material.normal_map, detail, false);
-  entry.metallic_roughness = add_map(material.metallic_roughness_map, detail, false);
-  entry.emissive = add_map(material.emissive_map, detail, true);
-  entry.occlusion = add_map(material.occlusion_map, detail, false);
+  auto& [base, emissive, normal, metallic_roughness, occlusion, mask] = maps_.front().emplace_back();
+  base = add_map(material.base_colour_map, kernel::feature_base_map, true, texture_cutoff);
+  mask = add_map(material.role_mask, kernel::feature_role_mask, false);
+  normal = add_map(material.normal_map, detail, false);
+  metallic_roughness = add_map(material.metallic_roughness_map, detail, false);
+  emissive = add_map(material.emissive_map, detail, true);
+  occlusion = add_map(material.occlusion_map, detail, false);
   if (material.unlit || material.metallic > 0 || material.roughness < matt_roughness ||
       vec3(to_glm(material.emissive)) != vec3(0)) {
     features_ |= kernel::feature_gloss;
@@ -93,6 +98,23 @@ void Materials::add(const Source& source, const Material& material, std::vector<
   entry.role = add_role(material.role);
   for (size_t i = 0; material.role_mask && i < 3; ++i) entry.mask_roles[i] = add_role(material.mask_roles[i]);
   entries_.push_back(std::move(entry));
+}
+
+/// A swap changes nothing of a map but its layer, so vertices and shaders serve every variant alike.
+void Materials::add_variant(const Source& source, const TextureVariant& variant, std::vector<LayerSource>& layers) {
+  std::map<std::pair<uint32_t, MapKind>, uint32_t> images;
+  for (const ImageSwap& swap : variant.swaps) {
+    const uint32_t entry = entry_of_material_[swap.material];
+    if (entry != UINT32_MAX) images[{entry, swap.map}] = swap.image;
+  }
+  std::vector<Maps> maps = maps_.front();
+  for (const auto& [place, image] : images) {
+    uint16_t& map = maps[place.first][static_cast<size_t>(place.second)];
+    LayerSource layer = layers[map & kernel::map_layer_mask];
+    layer.image = &source.images[image];
+    map = (map & ~kernel::map_layer_mask) | layer_for(layers, layer);
+  }
+  maps_.push_back(std::move(maps));
 }
 
 uint32_t Materials::add_role(const std::string& name) {
@@ -104,8 +126,8 @@ uint32_t Materials::add_role(const std::string& name) {
 
 void Materials::choose_wrap() {
   std::optional<std::pair<Wrap, Wrap>> shared;
-  for (const Entry& e : entries_) {
-    for (const uint32_t map : {e.base, e.emissive, e.normal, e.metallic_roughness, e.occlusion, e.mask}) {
+  for (const Maps& maps : maps_.front()) {
+    for (const uint32_t map : maps) {
       if (map == 0) continue;
       const std::pair wrap(wrap_of(map, kernel::map_wrap_u_shift), wrap_of(map, kernel::map_wrap_v_shift));
       if (shared && *shared != wrap) features_ |= kernel::feature_mixed_wrap;
@@ -138,35 +160,39 @@ vec4 Materials::sample(uint32_t map, const Paint& paint, float footprint) const 
 
 bool Materials::solid(const Paint& paint) const {
   const Entry& entry = entries_[paint.material];
-  return !entry.source.alpha_cutoff || paint.colour.a * sample(entry.base, paint, 0).a >= *entry.source.alpha_cutoff;
+  const uint32_t base = maps_.front()[paint.material][static_cast<size_t>(MapKind::base_colour)];
+  return !entry.source.alpha_cutoff || paint.colour.a * sample(base, paint, 0).a >= *entry.source.alpha_cutoff;
 }
 
-Appearance Materials::appearance(const Paint& paint, float footprint) const {
+Appearance Materials::appearance(const Paint& paint, float footprint, uint32_t variant) const {
   const Entry& entry = entries_[paint.material];
-  const vec4 finish = sample(entry.metallic_roughness, paint, footprint);
-  Appearance seen{vec3(paint.colour) * decode(sample(entry.base, paint, footprint)),
-                  vec3(to_glm(entry.source.emissive)) * decode(sample(entry.emissive, paint, footprint)),
+  const auto& [base, emissive, normal, metallic_roughness, occlusion, mask] = maps_[variant][paint.material];
+  const vec4 finish = sample(metallic_roughness, paint, footprint);
+  Appearance seen{vec3(paint.colour) * decode(sample(base, paint, footprint)),
+                  vec3(to_glm(entry.source.emissive)) * decode(sample(emissive, paint, footprint)),
                   entry.source.roughness * finish.g,
                   entry.source.metallic * finish.b,
                   entry.source.unlit,
                   entry.role};
-  const vec4 mask = sample(entry.mask, paint, 0);
+  const vec4 marks = sample(mask, paint, 0);
   for (int i = 0; i < 3; ++i) {
-    if (entry.mask_roles[i] != 0 && mask[i] > 0.5F) seen.role = entry.mask_roles[i];
+    if (entry.mask_roles[i] != 0 && marks[i] > 0.5F) seen.role = entry.mask_roles[i];
   }
   return seen;
 }
 
 std::vector<uvec4> Materials::pack() const {
   std::vector<uvec4> texels;
-  for (const Entry& entry : entries_) {
+  for (size_t i = 0; i < maps_.size() * count(); ++i) {
+    const Entry& entry = entries_[i % count()];
+    const auto& [base, emissive, normal, metallic_roughness, occlusion, mask] = maps_[i / count()][i % count()];
     const Material& m = entry.source;
     const vec3 glow = glm::clamp(vec3(to_glm(m.emissive)), 0.0F, 65000.0F);
     const auto cutoff = static_cast<uint32_t>(std::lround(255 * std::clamp(m.alpha_cutoff.value_or(0), 0.0F, 1.0F)));
-    texels.emplace_back(entry.base | entry.emissive << 16,
+    texels.emplace_back(base | uint32_t{emissive} << 16,
                         cutoff | kernel::pack_finish(m.roughness, m.metallic, m.unlit) << 16,
                         glm::packHalf2x16({glow.r, glow.g}), glm::packHalf2x16({glow.b, m.occlusion_strength}));
-    texels.emplace_back(entry.normal | entry.metallic_roughness << 16, entry.occlusion | entry.mask << 16,
+    texels.emplace_back(normal | uint32_t{metallic_roughness} << 16, occlusion | uint32_t{mask} << 16,
                         std::bit_cast<uint32_t>(m.normal_scale),
                         entry.mask_roles[0] | entry.mask_roles[1] << 8 | entry.mask_roles[2] << 16);
   }

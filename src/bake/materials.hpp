@@ -40,29 +40,35 @@ class Materials {
   /// False where a cut-out has a hole.
   [[nodiscard]] bool solid(const Paint& paint) const;
   /// `footprint` is a pixel's width in texture coordinates.
-  [[nodiscard]] Appearance appearance(const Paint& paint, float footprint) const;
+  [[nodiscard]] Appearance appearance(const Paint& paint, float footprint, uint32_t variant = 0) const;
 
+  /// Every material, for one variant after another.
   [[nodiscard]] std::vector<uvec4> pack() const;
+  [[nodiscard]] uint32_t count() const { return static_cast<uint32_t>(entries_.size()); }
+  [[nodiscard]] uint32_t variant_count() const { return static_cast<uint32_t>(maps_.size()); }
   [[nodiscard]] uint32_t features() const { return features_; }
   [[nodiscard]] const std::vector<std::string>& roles() const { return roles_; }
   [[nodiscard]] const TextureArray& texture() const { return texture_; }
 
  private:
+  /// A material's maps as the kernel reads them, in the order of `MapKind`. Zero is none.
+  using Maps = std::array<uint16_t, 6>;
+
   struct Entry {
     Material source;
     std::vector<Texture> mappings;  ///< How each of a vertex's two coordinates derives from the source's.
-    // Maps as the kernel reads them. Zero is none.
-    uint32_t base = 0, emissive = 0, normal = 0, metallic_roughness = 0, occlusion = 0, mask = 0;
     uint32_t role = 0;
     std::array<uint32_t, 3> mask_roles{};
   };
 
   void add(const Source& source, const Material& material, std::vector<LayerSource>& layers);
+  void add_variant(const Source& source, const TextureVariant& variant, std::vector<LayerSource>& layers);
   uint32_t add_role(const std::string& name);
   void choose_wrap();
   [[nodiscard]] vec4 sample(uint32_t map, const Paint& paint, float footprint) const;
 
   std::vector<Entry> entries_;
+  std::vector<std::vector<Maps>> maps_;      ///< For each variant, for each entry.
   std::vector<uint32_t> entry_of_material_;  ///< The last is for primitives that have no material.
   std::vector<std::string> roles_;
   TextureArray texture_;

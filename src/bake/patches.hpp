@@ -17,6 +17,6 @@ std::vector<PointLevel> make_point_levels(const Model& model, const Survey& surv
 
 /// What each of the level's points looks like from each side, as the kernel reads it.
 std::vector<uvec4> make_swatches(const PointLevel& level, const Model& model, const Materials& materials,
-                                 const Survey& survey);
+                                 const Survey& survey, uint32_t variant);
 
 }  // namespace throng

@@ -57,7 +57,8 @@ Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress)
   choose_frames(options, progress);
   choose_encodings(options.method);
   choose_joints();
-  while (points.size() > 1 && point_bytes() > point_budget) {
+  // Only the default variant counts, so that adding others changes no level.
+  while (points.size() > 1 && point_bytes(1) > point_budget) {
     points.pop_back();
     point_intervals.pop_back();
   }
@@ -128,18 +129,19 @@ void Plan::choose_joints() {
   }
 }
 
-uint64_t Plan::point_bytes() const {
+uint64_t Plan::point_bytes(uint32_t variants) const {
   uint64_t bytes = 0;
   for (size_t k = 0; k < points.size(); ++k) {
     bytes += frame_bytes(point_intervals[k], kernel::point_frame_texels(1U << k)) +
-             (kernel::swatch_texels_per_point * sizeof(uvec4) << k);
+             variants * (kernel::swatch_texels_per_point * sizeof(uvec4) << k);
   }
   return bytes;
 }
 
 FigureMemory Plan::memory() const {
   FigureMemory memory;
-  uint64_t mesh_texels = kernel::texels_per_clip * bone_intervals.size() + materials.pack().size();
+  uint64_t mesh_texels = kernel::texels_per_clip * bone_intervals.size() +
+                         uint64_t{kernel::texels_per_material} * materials.count() * materials.variant_count();
   for (const PlannedMesh& mesh : meshes) {
     const TriangleMesh& triangles = mesh.level.mesh;
     mesh_texels += triangles.vertices.size() *
@@ -149,7 +151,7 @@ FigureMemory Plan::memory() const {
   }
   memory.meshes = mesh_texels * sizeof(uvec4);
   memory.bone_frames = frame_bytes(bone_intervals, model.bones.size() * kernel::texels_per_bone);
-  memory.points = point_bytes();
+  memory.points = point_bytes(materials.variant_count());
   memory.rig =
       frame_bytes(joint_intervals, 2 * joints.size()) + (joints.size() + 4 * model.bones.size()) * sizeof(uvec4);
   memory.textures = materials.texture().rgba.size();

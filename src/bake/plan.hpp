@@ -41,7 +41,7 @@ struct Plan {
   void choose_frames(const BakeOptions& options, Progress& progress);
   void choose_encodings(Method method);
   void choose_joints();
-  [[nodiscard]] uint64_t point_bytes() const;
+  [[nodiscard]] uint64_t point_bytes(uint32_t variants) const;
 };
 
 }  // namespace throng

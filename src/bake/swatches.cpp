@@ -62,14 +62,14 @@ void add_face(std::span<const Dab> dabs, size_t face, std::vector<uvec2>& swatch
 }  // namespace
 
 std::vector<uvec4> make_swatches(const PointLevel& level, const Model& model, const Materials& materials,
-                                 const Survey& survey) {
+                                 const Survey& survey, uint32_t variant) {
   std::vector<uvec2> swatches;
   for (const std::vector<uint32_t>& patch : level.patches) {
     std::vector<Dab> dabs;
     for (const uint32_t s : patch) {
       const SurfaceSample& sample = survey.samples[s];
       const float footprint = footprint_in_errors * level.error * sample.uv_density;
-      dabs.push_back({materials.appearance(sample.point.paint(model.meshes.front()), footprint), &sample});
+      dabs.push_back({materials.appearance(sample.point.paint(model.meshes.front()), footprint, variant), &sample});
     }
     std::stable_sort(dabs.begin(), dabs.end(), [](const Dab& a, const Dab& b) {
       return std::pair(a.seen.role, kernel::luminance(a.seen.albedo)) <

@@ -59,13 +59,53 @@ void check_rig(const Source& into, const Source& from, const Partners& partners)
   }
 }
 
+/// The model's material that a level's stands for: its namesake, or else one with the same colour image.
+std::optional<uint32_t> find_original(std::span<const Material> originals, const Material& material) {
+  auto found = material.name.empty() ? originals.end() : std::ranges::find(originals, material.name, &Material::name);
+  if (found == originals.end() && material.base_colour_map) {
+    found = std::ranges::find_if(originals, [&](const Material& other) {
+      return other.base_colour_map && other.base_colour_map->image == material.base_colour_map->image;
+    });
+  }
+  return found != originals.end() ? std::optional<uint32_t>(found - originals.begin()) : std::nullopt;
+}
+
+/// Lest a member change its look with distance, a level's material takes its original's swaps, for the images that
+/// the two share. Any other image may be laid out differently.
+void inherit_swaps(Source& source, uint32_t original, uint32_t heir) {
+  for (TextureVariant& variant : source.variants) {
+    std::vector<ImageSwap> inherited;
+    for (const ImageSwap& swap : variant.swaps) {
+      if (swap.material != original) continue;
+      const std::optional<Texture>& map = map_of(source.materials[heir], swap.map);
+      const auto is_own = [&](const ImageSwap& other) { return other.material == heir && other.map == swap.map; };
+      if (!map || std::ranges::any_of(variant.swaps, is_own)) continue;
+      if (map->image == map_of(source.materials[original], swap.map)->image) {
+        inherited.push_back({heir, swap.image, swap.map});
+      } else {
+        source.warnings.push_back(
+            fmt::format("a level's {} has a {} map of its own, which variant \"{}\" does not swap",
+                        describe("material", heir, source.materials[heir].name),
+                        map_names[static_cast<size_t>(swap.map)], variant.name));
+      }
+    }
+    variant.swaps.insert(variant.swaps.end(), inherited.begin(), inherited.end());
+  }
+}
+
 /// A coarse file is often exported without its textures, and then its materials mean the model's.
 std::vector<uint32_t> adopt_materials(Source& into, const Source& from) {
+  const auto first_new = static_cast<uint32_t>(into.materials.size());
   std::vector<uint32_t> places;
   for (const Material& material : from.materials) {
     const auto namesake = std::ranges::find(into.materials, material.name, &Material::name);
     const bool shared = !material.name.empty() && !material.base_colour_map && namesake != into.materials.end();
     places.push_back(shared ? namesake - into.materials.begin() : append_material(into, from, material));
+  }
+  append_variants(into, from, places, first_new);
+  for (uint32_t heir = first_new; heir < into.materials.size() && !into.variants.empty(); ++heir) {
+    const std::optional original = find_original(std::span(into.materials).first(first_new), into.materials[heir]);
+    if (original) inherit_swaps(into, *original, heir);
   }
   return places;
 }

@@ -64,8 +64,10 @@ uint32_t add_saddle(Source& source, const Seat& seat) {
 /// Returns where the rider's first node now is.
 uint32_t add_body(Source& source, const Source& rider, const Seat& seat) {
   const uint32_t saddle = add_saddle(source, seat);
+  const size_t first_material = source.materials.size();
   std::vector<uint32_t> materials;
   for (const Material& material : rider.materials) materials.push_back(append_material(source, rider, material));
+  append_variants(source, rider, materials, first_material);
   const uint32_t first_mesh = append_meshes(source, rider, materials);
   const auto first_skin = static_cast<uint32_t>(source.skins.size());
   const auto first_node = static_cast<uint32_t>(source.nodes.size());

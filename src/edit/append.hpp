@@ -14,13 +14,22 @@ uint32_t append(std::vector<T>& list, T item) {
 }
 
 /// An image that `into` has already is shared.
+inline uint32_t append_image(Source& into, const Image& image) {
+  const auto index = static_cast<uint32_t>(std::ranges::find(into.images, image) - into.images.begin());
+  if (index == into.images.size()) into.images.push_back(image);
+  return index;
+}
+
+/// The variant of that name, which is added if there is none.
+inline TextureVariant& variant_named(Source& source, const std::string& name) {
+  const auto found = std::ranges::find(source.variants, name, &TextureVariant::name);
+  return found != source.variants.end() ? *found : source.variants.emplace_back(TextureVariant{name});
+}
+
 inline uint32_t append_material(Source& into, const Source& from, Material material) {
   for (const auto map : material_maps) {
-    std::optional<Texture>& texture = material.*map;
-    if (!texture) continue;
-    const Image& image = from.images[texture->image];
-    texture->image = static_cast<uint32_t>(std::ranges::find(into.images, image) - into.images.begin());
-    if (texture->image == into.images.size()) into.images.push_back(image);
+    if (std::optional<Texture>& texture = material.*map)
+      texture->image = append_image(into, from.images[texture->image]);
   }
   return append(into.materials, std::move(material));
 }
@@ -35,6 +44,18 @@ inline uint32_t append_meshes(Source& into, const Source& from, const std::vecto
     into.meshes.push_back(std::move(mesh));
   }
   return first;
+}
+
+/// Variants of one name become one. `materials` is as above; those that lead to before `first_new` are left alone.
+inline void append_variants(Source& into, const Source& from, const std::vector<uint32_t>& materials,
+                            size_t first_new) {
+  for (const TextureVariant& variant : from.variants) {
+    std::vector<ImageSwap>& swaps = variant_named(into, variant.name).swaps;
+    for (const ImageSwap& swap : variant.swaps) {
+      if (materials[swap.material] < first_new) continue;
+      swaps.push_back({materials[swap.material], append_image(into, from.images[swap.image]), swap.map});
+    }
+  }
 }
 
 inline void append_warnings(Source& into, const Source& from) {

@@ -17,6 +17,7 @@ class Checker {
     require(figure_.clips.size() <= limits::clips, "clips");
     for (const ClipInfo& clip : figure_.clips) require(clip.duration >= 0 && clip.share >= 0, "clips");
     require_texels(0, (figure_.clips.size() + 1) * kernel::texels_per_clip, "clips");
+    require(!figure_.variants.empty() && figure_.variants.size() <= limits::variants, "variants");
     check_texture();
     check_materials();
     check_rig();
@@ -34,7 +35,7 @@ class Checker {
               "points");
       check_motions(figure_.layouts[level].motions, points, kernel::point_frame_texels(points));
     }
-    const uint32_t swatch_texels = ((1U << (count - meshes)) - 1) * kernel::swatch_texels_per_point;
+    const uint64_t swatch_texels = figure_.variants.size() * figure_.swatch_texels();
     require_texels(figure_.swatches, swatch_texels, "swatches");
     for (const uvec4& two : std::span(figure_.texels).subspan(figure_.swatches, swatch_texels)) {
       require(is_role(two.x >> 24) && is_role(two.z >> 24), "swatches");
@@ -43,6 +44,10 @@ class Checker {
 
  private:
   [[nodiscard]] bool is_role(uint32_t role) const { return role <= figure_.roles.size(); }
+
+  [[nodiscard]] bool is_map(uint32_t map) const {
+    return map == 0 || (map & kernel::map_layer_mask) < figure_.texture.layers;
+  }
 
   void require_texels(uint64_t first, uint64_t count, std::string_view what) const {
     require(first + count <= figure_.texels.size(), what);
@@ -72,9 +77,14 @@ class Checker {
   void check_materials() const {
     require(figure_.roles.size() <= limits::roles && figure_.role_luminances.size() == figure_.roles.size(), "roles");
     require(figure_.features < 2 * kernel::feature_mixed_wrap, "materials");
-    require_texels(figure_.materials, uint64_t{figure_.material_count} * kernel::texels_per_material, "materials");
-    for (uint32_t i = 0; i < figure_.material_count; ++i) {
-      const uint32_t roles = figure_.texels[figure_.materials + i * kernel::texels_per_material + 1].w;
+    const uint64_t count = figure_.variants.size() * uint64_t{figure_.material_count};
+    require_texels(figure_.materials, count * kernel::texels_per_material, "materials");
+    for (uint64_t i = 0; i < count; ++i) {
+      const uvec4* material = &figure_.texels[figure_.materials + i * kernel::texels_per_material];
+      for (const uint32_t two : {material[0].x, material[1].x, material[1].y}) {
+        require(is_map(two & 0xFFFF) && is_map(two >> 16), "materials");
+      }
+      const uint32_t roles = material[1].w;
       require(is_role(roles & 0xFF) && is_role(roles >> 8 & 0xFF) && is_role(roles >> 16 & 0xFF), "materials");
     }
   }

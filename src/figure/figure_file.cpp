@@ -37,8 +37,8 @@ void fields(Archive& io, T& v) {
   } else if constexpr (std::is_same_v<Type, TextureArray>) {
     io(v.width, v.height, v.layers, v.wrap_u, v.wrap_v);
   } else {
-    io(v.clips, v.levels, v.layouts, v.rig, v.sockets, v.roles, v.role_luminances, v.rest_bounds, v.interpolates,
-       v.features, v.material_count, v.materials, v.swatches, v.memory, v.texture);
+    io(v.clips, v.levels, v.layouts, v.rig, v.sockets, v.variants, v.roles, v.role_luminances, v.rest_bounds,
+       v.interpolates, v.features, v.material_count, v.materials, v.swatches, v.memory, v.texture);
   }
 }
 
@@ -93,6 +93,7 @@ struct Reader {
     } else if constexpr (List<T>) {
       uint32_t count = 0;
       read(count);
+      value.clear();
       for (uint32_t i = 0; i < count; ++i) {
         value.push_back({});
         read(value.back());

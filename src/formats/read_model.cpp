@@ -72,17 +72,21 @@ void name_roles_after_materials(Import& import) {
 void drop_unused_images(Source& source) {
   std::vector<Image> used;
   std::vector<std::optional<uint32_t>> moved_to(source.images.size());
+  const auto keep = [&](uint32_t& image) {
+    std::optional<uint32_t>& index = moved_to[image];
+    if (!index) {
+      index = static_cast<uint32_t>(used.size());
+      used.push_back(std::move(source.images[image]));
+    }
+    image = *index;
+  };
   for (Material& material : source.materials) {
     for (const auto map : material_maps) {
-      std::optional<Texture>& texture = material.*map;
-      if (!texture) continue;
-      std::optional<uint32_t>& index = moved_to[texture->image];
-      if (!index) {
-        index = static_cast<uint32_t>(used.size());
-        used.push_back(std::move(source.images[texture->image]));
-      }
-      texture->image = *index;
+      if (std::optional<Texture>& texture = material.*map) keep(texture->image);
     }
+  }
+  for (TextureVariant& variant : source.variants) {
+    for (ImageSwap& swap : variant.swaps) keep(swap.image);
   }
   source.images = std::move(used);
 }

@@ -61,7 +61,7 @@ class Cook {
 
   void follow(const Setting& recipe) {
     recipe.allow_keys({"method", "tolerance", "fps", "interpolate", "height", "rotate", "clips_from", "levels", "edits",
-                       "riders", "sockets", "roles", "clips", "drop", "in_place"});
+                       "riders", "sockets", "roles", "variants", "clips", "drop", "in_place"});
     set_options(recipe);
     add_clips_from(recipe, source_);
     for (const Setting& file : items_of(recipe, "levels")) {
@@ -72,6 +72,7 @@ class Cook {
     for (const Setting& rider : items_of(recipe, "riders")) seat_rider(rider);
     for (const Setting& socket : members_of(recipe, "sockets")) set_socket(socket);
     for (const Setting& role : members_of(recipe, "roles")) set_role(role);
+    for (const Setting& variant : members_of(recipe, "variants")) set_variant(variant);
     set_patterns(recipe);
   }
 
@@ -91,6 +92,11 @@ class Cook {
       return (file.text().starts_with(builtin) ? builtin_source(file.text().substr(builtin.size())) : read_model(path))
           .value();
     });
+  }
+
+  uint32_t add_image(const Setting& file) {
+    const fs::path path = path_of(file);
+    return append_image(source_, file.blamed([&] { return read_image(path).value(); }));
   }
 
   void set_options(const Setting& recipe) {
@@ -203,9 +209,7 @@ class Cook {
       return;
     }
     entry.allow_keys({"role", "mask", "red", "green", "blue"});
-    const Setting& file = entry.need("mask");
-    const fs::path path = path_of(file);
-    const uint32_t image = append(source_.images, file.blamed([&] { return read_image(path).value(); }));
+    const uint32_t image = add_image(entry.need("mask"));
     const auto text_of = [&](std::string_view key) { return entry.find(key) != nullptr ? entry.need(key).text() : ""; };
     const std::array roles{text_of("red"), text_of("green"), text_of("blue")};
     if (roles == std::array<std::string, 3>{}) entry.reject("a mask needs a role for \"red\", \"green\" or \"blue\"");
@@ -216,6 +220,56 @@ class Cook {
       material.role_mask->image = image;
       material.mask_roles = roles;
     }
+  }
+
+  void set_variant(const Setting& entry) {
+    if (entry.is(Kind::null)) return;
+    if (entry.key().empty()) entry.reject("a variant needs a name");
+    if (entry.key() == default_variant) entry.reject("that is the name of the model's own textures");
+    TextureVariant& variant = variant_named(source_, entry.key());
+    entry.blamed([&] { check_limit("variants, counting the default", source_.variants.size() + 1, limits::variants); });
+    if (!entry.is(Kind::object)) return swap_images(variant, wearers_of_only_image(entry), MapKind::base_colour, entry);
+
+    for (const Setting& part : entry.members()) {
+      if (part.is(Kind::null)) continue;
+      const std::vector<uint32_t> materials = find_named(part, "material", part.key(), source_.materials);
+      if (!part.is(Kind::object)) {
+        swap_images(variant, materials, MapKind::base_colour, part);
+        continue;
+      }
+      const std::vector<std::string> kinds(map_names.begin(), map_names.end());
+      for (const Setting& file : part.members()) {
+        const auto kind = std::ranges::find(kinds, file.key());
+        if (kind == kinds.end()) file.blamed([&] { fail_unknown_name("map", file.key(), kinds); });
+        if (!file.is(Kind::null)) swap_images(variant, materials, static_cast<MapKind>(kind - kinds.begin()), file);
+      }
+    }
+  }
+
+  /// A bare file can only mean the model's colour image, so there must not be two.
+  [[nodiscard]] std::vector<uint32_t> wearers_of_only_image(const Setting& file) const {
+    std::vector<uint32_t> wearers;
+    for (uint32_t i = 0; i < source_.materials.size(); ++i) {
+      const Material& material = source_.materials[i];
+      if (!material.base_colour_map) continue;
+      wearers.push_back(i);
+      const Material& first = source_.materials[wearers.front()];
+      if (source_.images[material.base_colour_map->image] == source_.images[first.base_colour_map->image]) continue;
+      file.reject(fmt::format(R"({} and {} have different images. Say which is meant: {{"MATERIAL": "FILE"}})",
+                              describe("material", wearers.front(), first.name),
+                              describe("material", i, material.name)));
+    }
+    return wearers;
+  }
+
+  /// Materials that lack the map are passed over, so that a pattern can be broad.
+  void swap_images(TextureVariant& variant, std::vector<uint32_t> materials, MapKind map, const Setting& file) {
+    std::erase_if(materials, [&](uint32_t material) { return !map_of(source_.materials[material], map); });
+    if (materials.empty()) {
+      file.reject(fmt::format("there is no {} map for it to stand in for", map_names[static_cast<size_t>(map)]));
+    }
+    const uint32_t image = add_image(file);
+    for (const uint32_t material : materials) variant.swaps.push_back({material, image, map});
   }
 
   fs::path folder_;

@@ -257,6 +257,25 @@ void check_material(const Source& source, const Material& material) {
   }
 }
 
+void check_variants(const Source& source) {
+  std::set<std::string_view> names;
+  check_each("variant", source.variants, [&](const TextureVariant& variant) {
+    if (variant.name.empty()) fail(invalid, "it has no name");
+    if (variant.name == default_variant) fail(invalid, "that is the name of the model's own textures");
+    if (!names.insert(variant.name).second) fail(invalid, "another variant has that name");
+    check_each("swap", variant.swaps, [&](const ImageSwap& swap) {
+      check_index("material", swap.material, source.materials.size());
+      check_index("image", swap.image, source.images.size());
+      check_index("map", static_cast<uint32_t>(swap.map), material_maps.size());
+      const Material& material = source.materials[swap.material];
+      if (!map_of(material, swap.map)) {
+        fail(invalid, "{} has no {} map to swap", describe("material", swap.material, material.name),
+             map_names[static_cast<size_t>(swap.map)]);
+      }
+    });
+  });
+}
+
 size_t role_count(const std::vector<Material>& materials) {
   std::set<std::string_view> roles;
   for (const Material& material : materials) {
@@ -291,9 +310,11 @@ void validate_structure(const Source& source) {
   check_limit("clips", source.clips.size(), limits::clips);
   check_limit("materials", source.materials.size(), limits::materials);
   check_limit("roles", role_count(source.materials), limits::roles);
+  check_limit("variants, counting the default", source.variants.size() + 1, limits::variants);
 
   check_each("image", source.images, validate_image);
   check_each("material", source.materials, [&](const Material& material) { check_material(source, material); });
+  check_variants(source);
   check_each("mesh", source.meshes, [&](const Mesh& mesh) { check_mesh(source, mesh); });
   check_each("skin", source.skins, [&](const Skin& skin) { check_skin(source, skin); });
   check_each("node", source.nodes, [&](const Node& node) { check_node(source, node); });

@@ -173,5 +173,56 @@ TEST_F(GltfMaterial, OnlyTheFirstNamesBecomeRoles) {
   EXPECT_EQ(source.materials[295].role, "5");
 }
 
+class GltfVariants : public GltfMaterial {
+ protected:
+  GltfVariants() {
+    for (uint8_t grey = 0; grey < 3; ++grey) add_texture(png_of({1, 1, {grey, grey, grey, 255}}));
+    set("/extensionsUsed", R"(["KHR_materials_variants"])");
+    set("/extensions", R"({"KHR_materials_variants": {"variants": [{"name": "red"}, {"name": "blue"}]}})");
+    set("/materials", R"([{"name": "Tunic", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}},
+                          {"pbrMetallicRoughness": {"baseColorTexture": {"index": 1}}},
+                          {"pbrMetallicRoughness": {"baseColorTexture": {"index": 2}}}])");
+    map(R"([{"material": 2, "variants": [0]}, {"material": 0, "variants": [1]}])");
+  }
+  void map(const std::string& mappings) {
+    set("@/extensions", R"({"KHR_materials_variants": {"mappings": )" + mappings + "}}");
+  }
+};
+
+TEST_F(GltfVariants, SwapImagesOnlyOnThePrimitivesThatTheyMap) {
+  set("/meshes/0/primitives/1", R"({"attributes": {"POSITION": 0}, "material": 0})");
+  source = read().value();
+  EXPECT_THAT(source.warnings, IsEmpty());
+  ASSERT_EQ(source.variants.size(), 2U);
+  EXPECT_EQ(source.variants[0].name, "red");
+  ASSERT_EQ(source.variants[0].swaps.size(), 1U);
+  const ImageSwap swap = source.variants[0].swaps[0];
+  EXPECT_EQ(source.images.at(swap.image).rgba[0], 2);
+  EXPECT_EQ(swap.material, source.meshes[0].primitives[0].material);
+  EXPECT_THAT(source.variants[1].swaps, IsEmpty());
+
+  const uint32_t unmapped = source.meshes[0].primitives[1].material.value();
+  EXPECT_NE(unmapped, swap.material);
+  EXPECT_EQ(source.materials[unmapped].role, "Tunic");
+  EXPECT_EQ(image(source.materials[unmapped].base_colour_map).rgba[0], 0);
+}
+
+TEST_F(GltfVariants, WhatIsNoImageIsLeftOutWithAWarning) {
+  set("/materials/2", R"({"normalTexture": {"index": 1},
+      "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1], "baseColorTexture": {"index": 2, "texCoord": 1}}})");
+  set("/extensions/KHR_materials_variants/variants/1/name", R"("default")");
+  source = read().value();
+  EXPECT_THAT(source.variants[0].swaps, IsEmpty());
+  EXPECT_THAT(source.warnings, ElementsAre(HasSubstr("renamed \"default 2\""), HasSubstr("keeps its factors"),
+                                           HasSubstr("keeps its colour map"), HasSubstr("lack of a normal map")));
+}
+
+TEST_F(GltfVariants, AWrongMappingIsNamed) {
+  map(R"([{"material": 1, "variants": [2]}])");
+  EXPECT_TRUE(fails_with(read(), ErrorCode::bad_file, "mappings[0].variants[0]"));
+  map(R"([{"material": 1, "variants": [0]}, {"material": 2, "variants": [0]}])");
+  EXPECT_TRUE(fails_with(read(), ErrorCode::bad_file, "variant 0 has another material already"));
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -127,5 +127,26 @@ TEST_F(Recipe, ThatFailsChangesNothing) {
   EXPECT_EQ(source.clips[0].name, "walk");
 }
 
+TEST_F(Recipe, NamesVariantsByTheirImages) {
+  const Image red{1, 1, {255, 0, 0, 255}};
+  write_png(red, scratch / "red.png").value();
+  source.materials[0] = {.name = "Tunic", .base_colour_map = Texture{}, .normal_map = Texture{}};
+  for (Material& material : std::span(source.materials).subspan(1)) material.base_colour_map.reset();
+  follow(R"({"variants": {"red": "red.png", "wide": {"*": "red.png"}, "bumpy": {"Tunic": {"normal": "red.png"}}}})")
+      .value();
+  ASSERT_THAT(names_of(source.variants), ElementsAre("red", "wide", "bumpy"));
+  EXPECT_THAT(source.images, ElementsAre(testing::_, red));
+  EXPECT_THAT(source.variants[0].swaps, ElementsAre(ImageSwap{0, 1}));
+  EXPECT_THAT(source.variants[1].swaps, ElementsAre(ImageSwap{0, 1}));
+  EXPECT_THAT(source.variants[2].swaps, ElementsAre(ImageSwap{0, 1, MapKind::normal}));
+
+  EXPECT_THAT(complaint(R"({"variants": {"a": "lost.png"}})"), HasSubstr("line 1, variants.a: "));
+  EXPECT_THAT(complaint(R"({"variants": {"default": "red.png"}})"), HasSubstr("the model's own"));
+  EXPECT_THAT(complaint(R"({"variants": {"a": {"1": "red.png"}}})"), HasSubstr("no colour map"));
+  EXPECT_THAT(complaint(R"({"variants": {"a": {"Tunic": {"color": "red.png"}}}})"), HasSubstr("mean \"colour\""));
+  source.materials[1].base_colour_map = Texture{.image = 1};
+  EXPECT_THAT(complaint(R"({"variants": {"a": "red.png"}})"), HasSubstr("have different images"));
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -12,7 +12,8 @@ namespace {
 
 constexpr auto known_extensions = std::to_array<std::string_view>({
     "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression", "KHR_materials_emissive_strength",
-    "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform",
+    "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_materials_variants", "KHR_mesh_quantization",
+    "KHR_texture_transform",
     "KHR_texture_basisu",                      // Each such texture gets its own warning.
     "KHR_lights_punctual", "KHR_xmp_json_ld",  // Lights and metadata are no part of a figure.
 });
@@ -27,7 +28,6 @@ constexpr auto finishes = std::to_array<std::string_view>({
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
-    "KHR_materials_variants",
     "KHR_materials_volume",
 });
 

@@ -68,13 +68,18 @@ Materials::Use Materials::use(const Field& reference) {
   if (const auto known = uses_.find(index); known != uses_.end()) return known->second;
 
   const Field field = list.at(index);
-  Material material = read(field);
+  Material material = as_written(index);
   if (field["alphaMode"].text("") == "BLEND") blended_.push_back(index);
   const Use use{index, place_uv_sets(document_->import(), field, material)};
   std::vector<Material>& materials = document_->import().source.materials;
   if (index == materials.size()) materials.emplace_back();
   materials[index] = std::move(material);
   return uses_[index] = use;
+}
+
+const Material& Materials::as_written(uint32_t index) {
+  if (const auto known = written_.find(index); known != written_.end()) return known->second;
+  return written_[index] = read((*document_)["materials"].at(index));
 }
 
 Material Materials::read(const Field& field) {

@@ -24,6 +24,10 @@ class Materials {
   /// `reference` is a primitive's `material`. If it is absent, the specification's default is used.
   Use use(const Field& reference);
 
+  /// A material as the file gives it, used or not. Its maps keep the file's numbers for their coordinates.
+  /// The index after the last is the specification's default.
+  const Material& as_written(uint32_t index);
+
   /// The materials in use whose alpha mode is BLEND.
   [[nodiscard]] const std::vector<uint32_t>& blended() const { return blended_; }
 
@@ -35,6 +39,7 @@ class Materials {
   std::optional<uint32_t> load_image(const Field& reference);
 
   Document* document_;
+  std::map<uint32_t, Material> written_;
   std::map<uint32_t, Use> uses_;
   std::map<uint32_t, std::optional<uint32_t>> images_;
   std::vector<uint32_t> blended_;

@@ -6,6 +6,7 @@
 #include "formats/gltf/accessor.hpp"
 #include "formats/gltf/draco.hpp"
 #include "formats/gltf/materials.hpp"
+#include "formats/gltf/variants.hpp"
 #include "source/validate.hpp"
 #include "throng/limits.hpp"
 
@@ -198,7 +199,8 @@ class PrimitiveReader {
   std::vector<uint32_t> rows_;  ///< For each vertex that is kept, its row in the accessors.
 };
 
-Mesh read_mesh(Document& document, Materials& materials, const Field& field) {
+/// Adds the place of each primitive that it keeps to `entries`.
+Mesh read_mesh(Document& document, Materials& materials, const Field& field, std::vector<Field>& entries) {
   Mesh mesh{.name = std::string(field["name"].text(""))};
   size_t targets = 0;
   for (const Field& entry : field["primitives"].items()) {
@@ -209,7 +211,9 @@ Mesh read_mesh(Document& document, Materials& materials, const Field& field) {
     }
     Primitive primitive = PrimitiveReader(document, entry).read(materials.use(entry["material"]));
     targets = std::max(targets, primitive.morphs.size());
-    if (!primitive.indices.empty()) mesh.primitives.push_back(std::move(primitive));
+    if (primitive.indices.empty()) continue;
+    mesh.primitives.push_back(std::move(primitive));
+    entries.push_back(entry);
   }
   document.import().reserve(mesh.primitives.size() * targets, sizeof(MorphTarget));
   for (Primitive& primitive : mesh.primitives) primitive.morphs.resize(targets);
@@ -228,11 +232,13 @@ void read_meshes(Document& document) {
   check_claims(document, copies);
 
   Materials materials(document);
+  std::vector<Field> entries;
   source.meshes.resize(meshes.size());
   for (size_t i = 0; i < copies.size(); ++i) {
-    if (copies[i] > 0) source.meshes[i] = read_mesh(document, materials, meshes.at(i));
+    if (copies[i] > 0) source.meshes[i] = read_mesh(document, materials, meshes.at(i), entries);
   }
   turn_blending_into_cut_outs(document.import(), materials.blended());
+  read_variants(document, materials, entries);
 }
 
 }  // namespace throng::formats::gltf
