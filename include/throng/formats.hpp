@@ -2,9 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "throng/figure.hpp"
 #include "throng/image.hpp"
+#include "throng/raster.hpp"
 #include "throng/result.hpp"
 #include "throng/source.hpp"
 
@@ -20,6 +24,15 @@ Result<Image> read_image(const std::filesystem::path& path);
 
 /// Leaves out the alpha channel if the image is opaque. A failure leaves an existing file as it was.
 Result<void> write_png(const Image& image, const std::filesystem::path& path);
+
+/// OpenEXR, with 32 bits a number and nothing lost. A failure leaves an existing file as it was.
+Result<void> write_exr(const Raster<float>& raster, const std::vector<std::string>& channel_names,
+                       const std::filesystem::path& path);
+Result<void> write_exr(const Raster<uint32_t>& raster, const std::vector<std::string>& channel_names,
+                       const std::filesystem::path& path);
+
+/// For what goes with a picture, such as a legend. A failure leaves an existing file as it was.
+Result<void> write_text_file(std::string_view text, const std::filesystem::path& path);
 
 /// Every number reads back as the same float. A failure leaves an existing file as it was.
 Result<void> write_obj(const PosedMesh& mesh, const std::filesystem::path& path);

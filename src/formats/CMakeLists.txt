@@ -2,14 +2,16 @@ find_package(assimp REQUIRED)
 find_package(draco REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(tinyexr REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 
 throng_add_library(formats throng::bake)
 target_sources(throng_formats PRIVATE
-  cut_outs.cpp images.cpp import.cpp read_model.cpp specular.cpp write_obj.cpp
+  cut_outs.cpp images.cpp import.cpp read_model.cpp specular.cpp write_exr.cpp write_obj.cpp
   assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp assimp/rehearsal.cpp assimp/takes.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/draco.cpp gltf/field.cpp gltf/materials.cpp gltf/meshes.cpp
   gltf/meshopt.cpp gltf/scene.cpp gltf/uri.cpp gltf/variants.cpp)
 target_link_libraries(throng_formats PRIVATE
-  assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb PkgConfig::webp)
+  assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb PkgConfig::webp
+  tinyexr::tinyexr)
