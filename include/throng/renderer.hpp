@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "throng/image.hpp"
+#include "throng/raster.hpp"
 #include "throng/stage.hpp"
 
 namespace throng {
@@ -29,6 +30,9 @@ struct RendererOptions {
   uint32_t samples = 4;    ///< For each pixel. Every device has 1 and 4.
   bool stereo = false;     ///< Pictures then have the left eye beside the right, and are twice as wide.
   bool occlusion = false;  ///< Pays where large members hide many others.
+  /// Any of id, depth, normal and motion, for each frame to draw besides its colour. Each costs about a pass, and
+  /// with several samples or occlusion they share one more cull.
+  std::vector<Output> outputs;
 
   uint32_t cascades = 3;  ///< The most shadow maps that a frame uses. Zero: none.
   uint32_t shadow_map_size = 2048;
@@ -81,6 +85,8 @@ class Renderer {
 
   /// For crowds, palettes and statistics. The renderer makes the calls for views, lighting and frames.
   [[nodiscard]] Stage& stage();
+  /// The camera's view, as the latest frame aimed it, for `Stage::pick` and `ScreenRectangle`.
+  [[nodiscard]] ViewId view() const;
   [[nodiscard]] const DeviceInfo& device() const;
   Result<void> set_scenery(const Scenery& scenery);
 
@@ -88,6 +94,19 @@ class Renderer {
   Result<void> draw(const Camera& camera, Seconds now);
   /// Reads back the latest frame, in sRGB.
   Result<Image> picture();
+
+  // The latest frame's `RendererOptions::outputs`. Each tells of the surface at the centre of a pixel, whatever the
+  // samples, and the ground and the sky are in them.
+
+  /// For `Stage::member_with_id`. The ground and the sky have zero.
+  Result<Raster<uint32_t>> ids();
+  /// Metres along the camera's line of sight. The sky has infinity.
+  Result<Raster<float>> depths();
+  /// The world's x, y and z. The sky has zeros.
+  Result<Raster<float>> normals();
+  /// How many pixels right and down the surface has moved since the frame before.
+  Result<Raster<float>> motion();
+
   /// Of the latest frame. `stage().stats()` has the details.
   [[nodiscard]] const RendererStats& stats() const;
 

@@ -1,3 +1,7 @@
-target_sources(throng_renderer PRIVATE cameras.cpp queue.cpp renderer.cpp scenery_pass.cpp vulkan_device.cpp)
+target_sources(throng_renderer PRIVATE
+  cameras.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp)
 throng_add_shader(throng_renderer scenery_vert scenery.vert)
+throng_add_shader(throng_renderer scenery_cover_vert scenery.vert COVERS_ONLY)
 throng_add_shader(throng_renderer scenery_frag scenery.frag)
+throng_add_shader(throng_renderer scenery_id_frag scenery_surface.frag WRITES_ID)
+throng_add_shader(throng_renderer scenery_surface_frag scenery_surface.frag)

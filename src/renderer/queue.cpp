@@ -1,5 +1,7 @@
 #include "renderer/queue.hpp"
 
+#include <cstring>
+
 namespace throng::renderer {
 
 Queue::Queue(gpu::Context& context) : context_(&context) {
@@ -31,6 +33,25 @@ void Queue::run(const std::function<void(const gpu::Recorder&)>& record) {
     throw;
   }
   submit_and_wait();
+}
+
+void Queue::read_back(const gpu::DeviceImage& image, std::span<std::byte> pixels) {
+  const gpu::ImageShape& shape = image.shape();
+  const uint64_t row_bytes = pixels.size() / shape.height / shape.layers;
+  run([&](const gpu::Recorder& recorder) {
+    const gpu::Slice space = recorder.frame.readback_space(pixels.size());
+    // A layer's rows lie between the other's, so each gets a buffer copy and a barrier of its own.
+    for (uint32_t layer = 0; layer < shape.layers; ++layer) {
+      const VkBufferImageCopy region{.bufferOffset = space.offset + layer * row_bytes,
+                                     .bufferRowLength = shape.width * shape.layers,
+                                     .imageSubresource = {image.whole().aspectMask, 0, layer, 1},
+                                     .imageExtent = {shape.width, shape.height, 1}};
+      recorder.vk.vkCmdCopyImageToBuffer(recorder.commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, space.buffer,
+                                         1, &region);
+      recorder.barrier(gpu::access::transfer, gpu::access::transfer | gpu::access::host);
+    }
+    recorder.frame.when_done([pixels, space] { std::memcpy(pixels.data(), space.mapped, pixels.size()); });
+  });
 }
 
 void Queue::submit_and_wait() {

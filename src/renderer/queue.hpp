@@ -11,6 +11,8 @@ class Queue {
 
   /// Whatever `record` had recorded is run even if it throws, since the stage counts its uploads as made.
   void run(const std::function<void(const gpu::Recorder&)>& record);
+  /// Fills `pixels` from an image that is laid out for transfers, with its layers side by side.
+  void read_back(const gpu::DeviceImage& image, std::span<std::byte> pixels);
 
  private:
   void submit_and_wait();

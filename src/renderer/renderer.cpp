@@ -1,11 +1,10 @@
 #include "throng/renderer.hpp"
 
-#include <cstring>
-
 #include "base/failure.hpp"
 #include "renderer/cameras.hpp"
 #include "renderer/queue.hpp"
 #include "renderer/scenery_pass.hpp"
+#include "renderer/surface_pass.hpp"
 #include "renderer/vulkan_device.hpp"
 
 namespace throng {
@@ -30,6 +29,11 @@ struct Renderer::State {
   void record_shadow_maps(const gpu::Recorder& recorder, size_t count);
   void record_picture(const gpu::Recorder& recorder, const Viewpoint& viewpoint,
                       std::span<const gpu::Cascade> cascades);
+  void check_drawn() const;
+  [[nodiscard]] const renderer::SurfacePass& drawn_surfaces() const {
+    check_drawn();
+    return surfaces;
+  }
 
   RendererOptions options;
   renderer::VulkanDevice device;
@@ -38,6 +42,7 @@ struct Renderer::State {
   gpu::ShadowSampling shadow_sampling;
   Stage stage;
   ViewId view;
+  ViewId surface_view;  ///< Null with no outputs, and `view` itself where that can draw them.
   ViewOptions cascade_options;
   std::vector<ViewId> cascade_views;
   gpu::DeviceImage colour;
@@ -45,6 +50,7 @@ struct Renderer::State {
   gpu::DeviceImage depth;
   gpu::DeviceImage shadow_maps;  ///< It has as many layers as any frame has needed.
   std::vector<gpu::Owned<VkImageView>> shadow_layers;
+  renderer::SurfacePass surfaces;
   Scenery scenery;
   uint64_t frame = 0;
   bool has_picture = false;
@@ -58,20 +64,25 @@ Renderer::State::State(const RendererOptions& wanted)
       queue(context),
       shadow_sampling(context.memory),
       stage(Stage::create(device.loan(), options.stage).value()),
-      view(stage
-               .add_view({.width = options.width,
-                          .height = options.height,
-                          .samples = options.samples,
-                          .stereo = options.stereo,
-                          .occlusion = options.occlusion})
-               .value()),
       cascade_options{.width = options.shadow_map_size, .height = options.shadow_map_size, .shadow = true} {
   if (options.cascades > max_cascades)
     fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", options.cascades, max_cascades);
   if (!context.device.supports(depth_format, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
     fail(ErrorCode::unsupported, "{} lacks 32-bit float depth", device.info().name);
   }
+  const ViewOptions plain = renderer::SurfacePass::view_options(options);
+  const bool shares_view = options.samples == 1 && !options.occlusion;
+  view = stage
+             .add_view({.width = options.width,
+                        .height = options.height,
+                        .samples = options.samples,
+                        .stereo = options.stereo,
+                        .occlusion = options.occlusion,
+                        .motion = shares_view && plain.motion})
+             .value();
   for (uint32_t i = 0; i < options.cascades; ++i) cascade_views.push_back(stage.add_view(cascade_options).value());
+  if (!options.outputs.empty()) surface_view = shares_view ? view : stage.add_view(plain).value();
+  surfaces = renderer::SurfacePass(context.memory, options);
 
   const auto image = [&](VkFormat format, VkImageUsageFlags usage, uint32_t sample_count) {
     return gpu::DeviceImage(context.memory,
@@ -158,19 +169,25 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
   stats = {};
   const auto start = recorder.frame.mark_time(recorder.commands);
   shadow_sampling.record_setup(recorder);
-  stage.aim(view, viewpoint).value();
+  std::vector<ViewId> views{view};
+  if (surface_view && surface_view != view) views.push_back(surface_view);
+  for (const ViewId id : views) stage.aim(id, viewpoint).value();
   stage.record_update(recorder.commands, ++frame, now).value();
 
   // After the update, since the casters' box depends on its time.
   const std::vector<gpu::Cascade> cascades = aim_cascades(camera);
-  std::vector<ViewId> views{view};
   views.insert(views.end(), cascade_views.begin(), cascade_views.begin() + static_cast<ptrdiff_t>(cascades.size()));
   stage.record_cull(recorder.commands, views).value();
   record_shadow_maps(recorder, cascades.size());
   record_picture(recorder, viewpoint, cascades);
+  if (surface_view) stats.draws += surfaces.record(recorder, stage, surface_view, scenery, viewpoint);
   recorder.frame.when_done([this, timed = &recorder.frame, start, end = recorder.frame.mark_time(recorder.commands)] {
     stats.gpu_ms = timed->milliseconds_between(start, end);
   });
+}
+
+void Renderer::State::check_drawn() const {
+  if (!has_picture) fail(ErrorCode::wrong_order, "there is no picture until a frame has been drawn");
 }
 
 Result<Renderer> Renderer::create(const RendererOptions& options) {
@@ -184,6 +201,7 @@ Renderer::~Renderer() = default;
 
 // clang-format off
 Stage& Renderer::stage() { return state_->stage; }
+ViewId Renderer::view() const { return state_->view; }
 const DeviceInfo& Renderer::device() const { return state_->device.info(); }
 const RendererStats& Renderer::stats() const { return state_->stats; }
 // clang-format on
@@ -213,25 +231,29 @@ Result<void> Renderer::draw(const Camera& camera, Seconds now) {
 
 Result<Image> Renderer::picture() {
   return guarded([&] {
-    if (!state_->has_picture) fail(ErrorCode::wrong_order, "there is no picture until a frame has been drawn");
+    state_->check_drawn();
     const gpu::ImageShape& shape = state_->colour.shape();
     Image image{shape.width * shape.layers, shape.height};
     image.rgba.resize(4ULL * image.width * image.height);
-    state_->queue.run([&](const gpu::Recorder& recorder) {
-      const gpu::Slice pixels = recorder.frame.readback_space(image.rgba.size());
-      // An eye's rows lie between the other's, so each gets a buffer copy and a barrier of its own.
-      for (uint32_t eye = 0; eye < shape.layers; ++eye) {
-        const VkBufferImageCopy region{
-            pixels.offset + 4ULL * eye * shape.width, image.width, 0,
-            {VK_IMAGE_ASPECT_COLOR_BIT, 0, eye, 1},   {},          {shape.width, shape.height, 1}};
-        recorder.vk.vkCmdCopyImageToBuffer(recorder.commands, state_->colour, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                                           pixels.buffer, 1, &region);
-        recorder.barrier(transfer, transfer | host);
-      }
-      recorder.frame.when_done([&image, pixels] { std::memcpy(image.rgba.data(), pixels.mapped, image.rgba.size()); });
-    });
+    state_->queue.read_back(state_->colour, std::as_writable_bytes(std::span(image.rgba)));
     return image;
   });
+}
+
+Result<Raster<uint32_t>> Renderer::ids() {
+  return guarded([&] { return state_->drawn_surfaces().read_ids(state_->queue); });
+}
+
+Result<Raster<float>> Renderer::depths() {
+  return guarded([&] { return state_->drawn_surfaces().read_depths(state_->queue); });
+}
+
+Result<Raster<float>> Renderer::normals() {
+  return guarded([&] { return state_->drawn_surfaces().read_normals(state_->queue); });
+}
+
+Result<Raster<float>> Renderer::motion() {
+  return guarded([&] { return state_->drawn_surfaces().read_motion(state_->queue); });
 }
 
 }  // namespace throng

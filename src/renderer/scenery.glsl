@@ -9,9 +9,11 @@ const uint step_sky = 2u;
 layout(binding = SLOT_VIEW) uniform Scenery {
   mat4 clip_from_local[2];
   mat4 local_from_clip[2];
-  vec4 ground_square;  // Its low x and z, then its high ones.
-  vec4 ground_colour;  // w: its height.
-  vec4 grain;          // xy: the eye's place in the texture. z: patches for each metre.
+  mat4 earlier_clip_from_local[2];  // As the frame before saw it.
+  vec4 half_size;                   // Of the picture, in pixels.
+  vec4 ground_square;               // Its low x and z, then its high ones.
+  vec4 ground_colour;               // w: its height.
+  vec4 grain;                       // xy: the eye's place in the texture. z: patches for each metre.
   vec4 zenith;
   vec4 horizon;
   LightRecord light;

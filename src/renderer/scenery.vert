@@ -2,7 +2,11 @@
 // The ground, or one quad that covers the screen at the far plane.
 #include "renderer/scenery.glsl"
 
+#ifdef COVERS_ONLY
+vec3 position;
+#else
 layout(location = 0) out vec3 position;
+#endif
 
 /// A square under the eye, and four trapezoids round it. Across one quad that is kilometres wide, some devices
 /// misplace the ground at the eye's feet by centimetres.

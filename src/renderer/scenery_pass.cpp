@@ -1,6 +1,9 @@
 #include "renderer/scenery_pass.hpp"
 
+#include <shaders/scenery_cover_vert.hpp>
 #include <shaders/scenery_frag.hpp>
+#include <shaders/scenery_id_frag.hpp>
+#include <shaders/scenery_surface_frag.hpp>
 #include <shaders/scenery_vert.hpp>
 
 #include "base/failure.hpp"
@@ -16,6 +19,8 @@ constexpr uint32_t ground_quads = 5;
 struct SceneryRecord {
   std::array<mat4, 2> clip_from_local;
   std::array<mat4, 2> local_from_clip;
+  std::array<mat4, 2> earlier_clip_from_local;
+  vec4 half_size;
   vec4 ground_square;
   vec4 ground_colour;
   vec4 grain;
@@ -24,14 +29,17 @@ struct SceneryRecord {
   kernel::LightRecord light;
 };
 
+glm::dmat4 clip_of_eye(const Viewpoint& viewpoint, size_t index, dvec3 from) {
+  return gpu::clip_from(viewpoint, index == 0 ? viewpoint.eye : viewpoint.right_eye.value_or(viewpoint.eye), from);
+}
+
 SceneryRecord make_record(const Scenery& scenery, const Viewpoint& viewpoint, std::span<const gpu::Cascade> cascades) {
   const dvec3 eye = to_glm(viewpoint.origin);
   SceneryRecord record{.zenith = to_glm(scenery.zenith),
                        .horizon = to_glm(scenery.horizon),
                        .light = gpu::make_light_record(scenery.lighting, cascades, eye)};
   for (size_t i = 0; i < 2; ++i) {
-    const glm::dmat4 clip =
-        gpu::clip_from(viewpoint, i == 0 ? viewpoint.eye : viewpoint.right_eye.value_or(viewpoint.eye), eye);
+    const glm::dmat4 clip = clip_of_eye(viewpoint, i, eye);
     record.clip_from_local[i] = clip;
     record.local_from_clip[i] = glm::inverse(clip);
   }
@@ -44,6 +52,14 @@ SceneryRecord make_record(const Scenery& scenery, const Viewpoint& viewpoint, st
       record.grain = vec4(glm::mod(-middle / double{ground->grain}, texture_period), 1 / ground->grain, 0);
   }
   return record;
+}
+
+void record_step(const gpu::Recorder& recorder, gpu::Graphics graphics) {
+  const bool is_sky = graphics.variant.step == sky;
+  graphics.compose = is_sky ? gpu::Compose::backdrop : gpu::Compose::opaque;
+  recorder.use_graphics(graphics);
+  const uint32_t instances = graphics.variant.eyes;  // See blank_instances.
+  recorder.vk.vkCmdDraw(recorder.commands, 6 * (is_sky ? 1 : ground_quads), instances, 0, 0);
 }
 
 }  // namespace
@@ -67,19 +83,43 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
                 {{gpu::Slot::view, recorder.uniform(make_record(scenery, viewpoint, cascades))},
                  {gpu::Slot::depth, shadow_maps}});
   uint32_t draws = 0;
-  const auto draw = [&](Step step, gpu::Compose compose) {
+  const auto draw = [&](Step step) {
     const gpu::Variant variant{.step = step,
                                .eyes = viewpoint.right_eye ? 2U : 1U,
                                .cascades = step == sky ? 0 : static_cast<uint32_t>(cascades.size()),
                                .multisampled = target.samples > 1,
                                .fog = scenery.lighting.fog.has_value()};
-    recorder.use_graphics({shaders::scenery_vert, shaders::scenery_frag, variant, target, compose});
-    recorder.vk.vkCmdDraw(recorder.commands, 6 * (step == sky ? 1 : ground_quads), variant.eyes, 0,
-                          0);  // See blank_instances.
+    record_step(recorder, {shaders::scenery_vert, shaders::scenery_frag, variant, target});
     ++draws;
   };
-  if (scenery.ground) draw(scenery.ground->grain > 0 ? textured_ground : flat_ground, gpu::Compose::opaque);
-  if (scenery.zenith != scenery.horizon) draw(sky, gpu::Compose::backdrop);
+  if (scenery.ground) draw(scenery.ground->grain > 0 ? textured_ground : flat_ground);
+  if (scenery.zenith != scenery.horizon) draw(sky);
+  return draws;
+}
+
+uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
+                                const Viewpoint& before, const Pass& pass, const gpu::ImageShape& shape) {
+  SceneryRecord record = make_record(scenery, viewpoint, {});
+  for (size_t i = 0; i < 2; ++i) record.earlier_clip_from_local[i] = clip_of_eye(before, i, to_glm(viewpoint.origin));
+  record.half_size = vec4(shape.width, shape.height, 0, 0) / 2.0F;
+  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{gpu::Slot::view, recorder.uniform(record)}});
+  recorder.cover(shape.width, shape.height);
+
+  gpu::Graphics graphics{shaders::scenery_vert,
+                         shaders::scenery_surface_frag,
+                         {.eyes = shape.layers, .output = static_cast<uint32_t>(pass.output)},
+                         {pass.colour_format, pass.depth_format, 1, viewpoint.right_eye ? 0b11U : 0U}};
+  if (pass.output == Output::id || pass.output == Output::depth) graphics.vertex = shaders::scenery_cover_vert;
+  if (pass.output == Output::id) graphics.fragment = shaders::scenery_id_frag;
+  if (pass.output == Output::depth) graphics.fragment = {};
+  uint32_t draws = 0;
+  const auto draw = [&](Step step) {
+    graphics.variant.step = step;
+    record_step(recorder, graphics);
+    ++draws;
+  };
+  if (scenery.ground) draw(flat_ground);
+  if (pass.output == Output::motion) draw(sky);
   return draws;
 }
 

@@ -13,4 +13,9 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
                         std::span<const gpu::Cascade> cascades, const VkDescriptorImageInfo& shadow_maps,
                         const gpu::Target& target);
 
+/// Draws their depth, id, normal or motion into a pass of one sample that was cleared to zero. `before` is the
+/// viewpoint of the frame before. Returns the number of draws.
+uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
+                                const Viewpoint& before, const Pass& pass, const gpu::ImageShape& shape);
+
 }  // namespace throng::renderer
