@@ -17,8 +17,9 @@ table='
   recipe:   base source edit
   gpu:      base kernel
   store:    base kernel figure gpu
+  motion:   base kernel figure gpu store
   draw:     base kernel figure gpu store
-  stage:    base kernel figure gpu store draw
+  stage:    base kernel figure gpu store motion draw
   renderer: base kernel gpu
 '
 

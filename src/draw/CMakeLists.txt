@@ -1,8 +1,8 @@
-target_sources(throng_stage PRIVATE cull_pass.cpp detail.cpp far_pass.cpp grouping.cpp lens.cpp mesh_pass.cpp
-                                    occlusion_pass.cpp pose_pass.cpp)
+target_sources(throng_stage PRIVATE actor_draws.cpp cull_pass.cpp detail.cpp far_pass.cpp find_pass.cpp grouping.cpp
+                                    lens.cpp mesh_pass.cpp occlusion_pass.cpp pick_pass.cpp pose_pass.cpp)
 
-foreach(name bin_lists bin_offsets blend_bones cull_groups cull_members far_tiles group_bounds group_keys occlude pyramid read_pose
-             splat_blobs splat_points split_draws)
+foreach(name bin_lists bin_offsets blend_bones cull_groups cull_members far_tiles find_members group_bounds group_keys
+             occlude pyramid read_pose splat_blobs splat_points split_draws)
   throng_add_shader(throng_stage ${name} ${name}.comp)
 endforeach()
 throng_add_shader(throng_stage pyramid_multisampled pyramid.comp MULTISAMPLED)

@@ -1,5 +1,5 @@
 #version 460
-// Blends one bone of one pooled member, joint by joint from the bone up to the root.
+// Blends one bone of one pooled member.
 #define WORK_ACCESS readonly
 #include "draw/cull.glsl"
 
@@ -28,16 +28,6 @@ void main() {
   uint band = entry < work[work_near_count] ? band_near : band_middle;
   Mix mixed = load_visible_mix(member, mesh_clock(band));
   bool blends_frames = (crowd.interpolating_bands >> band & 1u) != 0u;
-
-  FrameAddress frames[max_tracks];
-  FOR_EACH_TRACK(i, frames[i] = joint_frame(figure_texels(), rig, mixed.clips[i], mixed.phases[i], blends_frames));
-  Bone bone = load_bind(figure_texels(), rig, index);
-  // A parent is stored as its index plus one, and always comes before its child.
-  for (uint next = fetch(figure_texels(), rig.binds + 4u * index).w + 1u; next != 0u;
-       next = fetch(figure_texels(), rig.parents + next - 1u).x) {
-    Placement joint = zero_placement();
-    FOR_EACH_TRACK(i, joint = add_joint(joint, figure_texels(), frames[i], next - 1u, mixed.weights[i]));
-    bone = carry_bone(joint, bone);
-  }
-  store_bone(pool_address(crowd.count, rig.bones, entry) + index * texels_per_bone, bone);
+  store_bone(pool_address(crowd.count, rig.bones, entry) + index * texels_per_bone,
+             blend_joints(mixed, blends_frames, index));
 }

@@ -3,13 +3,20 @@
 #extension GL_EXT_multiview : require
 #include "gpu/bindings.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
+
 #include "draw/view.glsl"
 
 #include "draw/blob.glsl"
 #include "draw/quad.glsl"
 #define LIGHT view.light
 #include "gpu/lighting.glsl"
+
+const uint step_actor = 1u;
+
+layout(push_constant) uniform Actor {
+  uint actor;
+};
 
 layout(location = 0) out vec3 place_and_darkness;
 
@@ -19,7 +26,8 @@ void main() {
     gl_Position = blank_position;
     return;
   }
-  Blob blob = blob_of(load_member(input_word(list_header_size + gl_InstanceIndex - blank_instances), crowd_position()));
+  uint member = step_index == step_actor ? actor : input_word(list_header_size + gl_InstanceIndex - blank_instances);
+  Blob blob = blob_of(load_member(member, crowd_position()));
   vec2 corner = blob.is_cast ? 2.0 * vec2(quad_corner(gl_VertexIndex)) - 1.0 : vec2(0.0);
   vec3 position = blob.centre + blob.across * corner.x + blob.along * corner.y;
   // Moving along the line of sight lifts it clear of uneven ground without moving it on screen.

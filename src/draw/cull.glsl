@@ -1,7 +1,8 @@
 // Opens the passes that decide what one view draws of one crowd.
 #include "gpu/compute.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
+
 #include "draw/groups.glsl"
 #include "draw/view.glsl"
 

@@ -3,6 +3,8 @@
 // the order in which threads arrive changes nothing.
 #include "draw/cull.glsl"
 
+const uint step_with_actors = 1u;
+
 bool is_visible(Member member) {
   Box box = member_box(member);
   float radius = length(abs(box.half_axes[0]) + abs(box.half_axes[1]) + abs(box.half_axes[2]));
@@ -22,6 +24,7 @@ void main() {
   bool visible = is_visible(member);
   uint slot = level_slot(level_measure(member));
   bool far = slot >= max_mesh_levels;
+  if (step_index == step_with_actors && !far && (load_look(member.index).y & look_actor) != 0u) visible = false;
   uint bin = min(slot * cull.sides + (is_mirrored(member) ? cull.sides - 1u : 0u), cull.bins - 1u);
   uint far_entry = work[entry + 2u];
   if ((!visible || !far) && far_entry != no_entry) atomicAnd(work[far_entry + 1u], ~bit);

@@ -41,17 +41,20 @@ std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) 
   return header;
 }
 
-void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint32_t* slots) {
+using ActorCounts = std::array<uint32_t, kernel::max_mesh_levels>;
+
+void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint32_t* slots,
+                const ActorCounts& actors) {
   stats.levels.resize(levels.size());
   stats.blend_overflow += slots[kernel::work_overflow_count - kernel::work_level_counts];
   for (size_t level = 0; level < levels.size(); ++level) {
     const bool far = levels[level].encoding == Encoding::points;
-    const uint64_t members = slots[far ? kernel::level_slots - (levels.size() - level) : level];
+    const uint64_t members = far ? slots[kernel::level_slots - (levels.size() - level)] : slots[level] + actors[level];
     const Tally tally{members, members * levels[level].triangles, far ? members * levels[level].vertices : 0};
     stats.levels[level] += tally;
     stats.bands[far ? kernel::band_far : std::min<size_t>(level, kernel::band_middle)] += tally;
     stats.drawn += tally;
-    stats.culled -= members;
+    stats.culled -= std::min(members, stats.culled);
   }
 }
 
@@ -83,7 +86,7 @@ void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> 
     if (!job.detail.may_have_meshes) continue;
     ensure_size(
         recorder.context, job.selection->list,
-        sizeof(uvec4) * kernel::pool_address(job.crowd->count(), job.figure().rig.bones, job.detail.record.pool_size));
+        sizeof(uvec4) * kernel::pool_address(job.state().count, job.figure().rig.bones, job.detail.record.pool_size));
     recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.mixed_groups - at.block_counts));
   }
 }
@@ -99,7 +102,7 @@ void record_cull(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) 
   }
   recorder.barrier(compute, compute);
   for (const CrowdJob& job : jobs) {
-    job.use(recorder, shaders::cull_members, job.culling(), {&job.selection->work});
+    job.use(recorder, shaders::cull_members, job.culling(job.state().has_actors), {&job.selection->work});
     dispatch_mixed_groups(job);
   }
   recorder.barrier(compute, compute);
@@ -125,12 +128,14 @@ void record_count_readback(const gpu::Recorder& recorder, const CrowdJob& job, c
                             [&](const CrowdStats& crowd) { return crowd.view == view && crowd.crowd == job.id; });
   const size_t index = entry != stats->crowds.rend() ? stats->crowds.rend() - entry - 1 : stats->crowds.size();
   if (index == stats->crowds.size())
-    stats->crowds.push_back({.view = view, .crowd = job.id, .culled = job.crowd->count()});
+    stats->crowds.push_back({.view = view, .crowd = job.id, .culled = job.state().members});
 
   const gpu::Slice counts =
       recorder.read_back(job.selection->work, 4ULL * kernel::work_level_counts, 4ULL * (kernel::level_slots + 1));
-  recorder.frame.when_done([stats, index, counts, levels = job.figure().levels] {
-    add_counts(stats->crowds[index], levels, reinterpret_cast<const uint32_t*>(counts.mapped));
+  ActorCounts actors{};
+  for (const ActorDraw& actor : job.actors) ++actors[actor.level];
+  recorder.frame.when_done([stats, index, counts, actors, levels = job.figure().levels] {
+    add_counts(stats->crowds[index], levels, reinterpret_cast<const uint32_t*>(counts.mapped), actors);
   });
 }
 

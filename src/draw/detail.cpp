@@ -56,7 +56,7 @@ vec2 measure_range(const store::Crowd& crowd, const Lens& lens, bool ignores_sca
   vec2 range(1);
   if (lens.perspective) {
     const vec3 offset = glm::abs(vec3(to_glm(state.options.origin) - lens.eye) + state.extent.positions.centre());
-    const vec3 half = state.extent.positions.size() / 2.0F + crowd.figure().reach() * state.extent.max_scale;
+    const vec3 half = state.extent.positions.size() / 2.0F + crowd.reach() * state.extent.max_scale;
     range = {glm::length(glm::max(offset - half, 0.0F)), glm::length(offset + half)};
   }
   if (!ignores_scale) range /= glm::max(vec2(state.extent.max_scale, state.extent.min_scale), 1e-15F);
@@ -94,14 +94,14 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   // A caster in the fog may still shade ground that is not.
   record.fog_distance = fog && !view.shadow ? fog->end : never;
   record.ignores_scale = by_distance;
-  record.groups = gpu::divide_up(crowd.count(), kernel::group_size);
+  record.groups = gpu::divide_up(state.count, kernel::group_size);
   record.sides = state.extent.mirrored ? 2 : 1;
   record.bins = figure.mesh_level_count() * record.sides;
   if (state.tracks > 1) {
     while (record.bone_bins < record.bins && figure.levels[record.bone_bins / record.sides].encoding == Encoding::bones)
       ++record.bone_bins;
     const uint32_t fit = max_pool_texels / (figure.rig.bones * kernel::texels_per_bone);
-    if (record.bone_bins > 0) record.pool_size = std::min({crowd.count(), options.max_joint_blends, fit});
+    if (record.bone_bins > 0) record.pool_size = std::min({state.count, options.max_joint_blends, fit});
   }
   record.occlusion_margin_px = 2 * (by_distance ? widest_point_px : point_error_px);
   record.culls = options.cull;

@@ -100,6 +100,7 @@ uint32_t FarPass::record_resolve(const gpu::Recorder& recorder, const ViewJob& v
                                                   {Slot::view, view.record},
                                                   {Slot::storage_0, tiles_},
                                                   {Slot::depth, view.shadow_maps}});
+  recorder.push(view.first_pixel);
   recorder.vk.vkCmdDrawIndirect(recorder.commands, tiles_, 0, 1, 0);
   return 1;
 }

@@ -5,16 +5,22 @@
 
 // Neighbouring cells may belong to different crowds.
 CrowdRecord crowd;
-#include "draw/member.glsl"
+#include "store/member.glsl"
+
 #include "draw/view.glsl"
 
 #include "draw/blob.glsl"
 #include "draw/far_member.glsl"
+#include "draw/history.glsl"
 #include "draw/output.glsl"
 
 const uint step_members = 0u;
 const uint step_keys_alone = 1u;
 const uint step_blobs = 2u;
+
+layout(push_constant) uniform Window {
+  ivec2 first_pixel;
+};
 
 layout(location = 0) flat in uint sample_index;
 
@@ -37,6 +43,40 @@ void load_crowd(uint id) {
   texel = heap(address + 5u);
   crowd.far_clock = texel.xy;
   crowd.freeze_distance_squared = uintBitsToFloat(texel.z);
+  if (has_palettes) crowd.variant_swatches = heap(address + 12u).y;
+  if (output_kind != output_motion) return;
+  crowd.count = heap(address + 3u).z;
+  crowd.interpolating_bands = heap(address + 3u).w;
+  crowd.origin_high = uintBitsToFloat(heap(address + 6u));
+  crowd.origin_low = uintBitsToFloat(heap(address + 7u));
+  texel = heap(address + 13u);
+  crowd.far_clock_before = texel.xy;
+  crowd.history = texel.z;
+  crowd.teleport_distance_squared = uintBitsToFloat(texel.w);
+}
+
+/// Of the level that a point belongs to.
+uint doublings_of(uint point_number) {
+  return (floatBitsToUint(float(int(point_number + 1u))) >> 23) - 127u;
+}
+
+vec3 point_position(Mix mixed, uint point_number) {
+  uint doublings = doublings_of(point_number);
+  bool blends_frames = (crowd.interpolating_bands >> band_far & 1u) != 0u;
+  vec3 sum = vec3(0.0);
+  FOR_EACH_TRACK(i, {
+    PointTrack track = load_point_track(doublings, mixed.clips[i], mixed.phases[i], blends_frames, mixed.weights[i]);
+    sum += pose_point(figure_texels(), track, blends_frames, point_number + 1u - (1u << doublings)).position;
+  });
+  return sum;
+}
+
+void resolve_motion(FarCell cell, uint eye) {
+  load_crowd(cell.id);
+  Member member = load_member(cell.id - crowd.first_id, crowd_position());
+  vec3 now = place_point(member, point_position(load_visible_mix(member, crowd.far_clock), cell.point_number));
+  write_motion(now, position_before(member, point_position(load_mix_before(member, band_far), cell.point_number), now),
+               eye);
 }
 
 PointShape load_shape(Member member, vec3 position, uint point_number, out float area_unit) {
@@ -49,7 +89,7 @@ PointShape load_shape(Member member, vec3 position, uint point_number, out float
       mixed.weights[0] = mixed.weights[i];
     }
   });
-  uint doublings = (floatBitsToUint(float(int(point_number + 1u))) >> 23) - 127u;
+  uint doublings = doublings_of(point_number);
   PointTrack track = load_point_track(doublings, mixed.clips[0], mixed.phases[0], false, 1.0);
   PointShape shape =
       unpack_shape(load_point(figure_texels(), track.frame.first, point_number + 1u - (1u << doublings)).y);
@@ -92,15 +132,16 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   // irrational fractions, which spreads their choices more evenly than chance would.
   uvec2 steps = cell.id * uvec2(0x6A09E667u, 0xBB67AE85u) + cell.point_number * uvec2(0x3C6EF372u, 0xA54FF53Au);
   vec2 choice = vec2(ivec2(steps >> 16)) / 65536.0;
-  uvec2 swatch = load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards, choice.x, choice.y);
   uvec4 look = load_look(member.index);
+  uint swatches = crowd.swatches + (has_palettes ? look_variant(look) * crowd.variant_swatches : 0u);
+  uvec2 swatch = load_swatch(figure_texels(), swatches, cell.point_number, towards, choice.x, choice.y);
   vec3 albedo = swatch_albedo(swatch, look);
   if (multisampled) {
     choice = fract(choice + 0.5);
-    albedo = (albedo +
-              swatch_albedo(
-                  load_swatch(figure_texels(), crowd.swatches, cell.point_number, towards, choice.x, choice.y), look)) /
-             2.0;
+    albedo =
+        (albedo +
+         swatch_albedo(load_swatch(figure_texels(), swatches, cell.point_number, towards, choice.x, choice.y), look)) /
+        2.0;
   }
   vec3 glow =
       vec3(ivec3(uvec3(swatch.y, swatch.y >> 5, swatch.y >> 11) & uvec3(31u, 63u, 31u))) / vec3(31.0, 63.0, 31.0);
@@ -118,7 +159,7 @@ vec3 cell_position(uvec2 cell, float key, uint eye) {
 
 void main() {
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
-  uvec2 cell = uvec2(ivec2(gl_FragCoord.xy));
+  uvec2 cell = uvec2(ivec2(gl_FragCoord.xy) + first_pixel);
   if (multisampled) {
     cell = cell * view.cells_per_pixel +
            uvec2(sample_index % view.cells_per_pixel.x, sample_index / view.cells_per_pixel.x);
@@ -132,7 +173,11 @@ void main() {
   float key = step_index == step_members ? far.key : uintBitsToFloat(stored.y);
   gl_FragDepth = clamp(depth_of_key(key), 0.0, 1.0);
 
-  if (step_index == step_members) resolve_member(far, cell_position(cell, key, eye), eye);
+  if (output_kind == output_motion) {
+    resolve_motion(far, eye);
+  } else if (step_index == step_members) {
+    resolve_member(far, cell_position(cell, key, eye), eye);
+  }
 #ifdef WRITES_FLOATS
   if (step_index == step_blobs) out_value = vec4(1.0 - blob_darkness * (1.0 - fog_at(cell_position(cell, key, eye))));
 #endif

@@ -2,7 +2,8 @@
 // Measures each group.
 #include "gpu/compute.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
+
 #include "draw/groups.glsl"
 
 layout(binding = SLOT_STORAGE_0) writeonly buffer Groups {
@@ -15,7 +16,7 @@ void main() {
   Group group = Group(vec3(3e38), vec3(-3e38), 0u, 3e38, 0.0);
   for (uint lane = 0u; lane < min(group_size, crowd.count - index * group_size); ++lane) {
     Member member = load_member(member_of(index, lane), vec3(0.0));
-    if ((load_look(member.index).y & look_hidden) != 0u || largest_scale(member) == 0.0) continue;
+    if ((load_look(member.index).y & (look_hidden | look_posed)) != 0u || largest_scale(member) == 0.0) continue;
     Box box = member_box(member);
     vec3 reach = abs(box.half_axes[0]) + abs(box.half_axes[1]) + abs(box.half_axes[2]);
     group.low = min(group.low, min(box.centre - reach, member_centre(member)));

@@ -2,7 +2,7 @@
 // Gives each member its place on a Z-order curve through the crowd's box. Sorted by that, neighbours are adjacent.
 #include "gpu/compute.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
 
 layout(push_constant) uniform Curve {
   vec4 low;

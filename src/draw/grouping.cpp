@@ -33,7 +33,8 @@ Curve curve_through(const Bounds& box, uint32_t count) {
 }  // namespace
 
 Grouping::Grouping(gpu::Memory& memory, uint32_t count)
-    : order_(memory, 4 * gpu::round_up(count, kernel::group_size)),
+    : count_(count),
+      order_(memory, 4 * gpu::round_up(count, kernel::group_size)),
       groups_(memory, 2 * sizeof(uvec4) * gpu::divide_up(count, kernel::group_size)) {}
 
 void Grouping::record_sort(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {

@@ -13,12 +13,14 @@ class Grouping {
   /// Costs nothing unless the crowd's last update changed it. A barrier must follow.
   void record(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd);
 
+  [[nodiscard]] uint32_t count() const { return count_; }
   [[nodiscard]] const gpu::Buffer& order() const { return order_; }
   [[nodiscard]] const gpu::Buffer& groups() const { return groups_; }
 
  private:
   void record_sort(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd);
 
+  uint32_t count_;
   gpu::Buffer order_;
   gpu::Buffer groups_;
   bool sorted_ = false;

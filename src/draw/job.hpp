@@ -1,7 +1,7 @@
 // What the passes share about the view in hand, and about each crowd in it.
 #pragma once
 
-#include "draw/detail.hpp"
+#include "draw/actor_draws.hpp"
 #include "draw/grouping.hpp"
 
 namespace throng::draw {
@@ -14,6 +14,7 @@ struct ViewJob {
   VkDescriptorImageInfo shadow_maps{};
   bool counter_clockwise = true;
   gpu::Variant variant;  ///< With the view's own constants.
+  uvec2 first_pixel{0};  ///< The view's pixel that the attachments start at.
 
   [[nodiscard]] gpu::Target target(const Pass& pass) const {
     return {pass.output == Output::depth ? VK_FORMAT_UNDEFINED : pass.colour_format, pass.depth_format, options.samples,
@@ -43,6 +44,7 @@ struct CrowdJob {
   Detail detail;
   Selection* selection = nullptr;
   const gpu::Buffer* wanted = nullptr;  ///< A bit for each member to consider. Null: everyone.
+  std::vector<ActorDraw> actors;
 
   [[nodiscard]] const store::CrowdState& state() const { return *crowd->state(); }
   [[nodiscard]] const FigureData& figure() const { return crowd->figure().data(); }

@@ -55,6 +55,7 @@ kernel::EyeRecord make_eye(const ViewOptions& options, const Viewpoint& viewpoin
                            mat4(glm::inverse(glm::transpose(dmat4(cell_x, cell_y, key, dvec4(0, 0, 0, 1)))))};
   record.position =
       is_perspective(eye) ? dvec4(eye_position(viewpoint, eye) - origin, 1) : dvec4(-glm::normalize(dvec3(key)), 0);
+  record.clip_before_from_local = record.clip_from_local;
   record.depth_from_key = depth_from_key(eye, options.reversed_depth);
   const glm::dvec2 widen = 1.0 + 2 * (kernel::max_point_radius + 0.5) / glm::dvec2(grid.cells);
   const std::array planes{rows[3] * widen.x + rows[0],

@@ -3,7 +3,8 @@
 #extension GL_EXT_multiview : require
 #include "gpu/bindings.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
+
 #include "draw/view.glsl"
 
 #include "draw/output.glsl"
@@ -70,6 +71,7 @@ vec3 dressed(vec3 albedo, uvec4 second) {
 
 void main() {
   uint material = crowd.materials + (details.z & 0xFFFFu) * texels_per_material;
+  if (has_palettes) material += look_variant(load_look(details.w)) * crowd.variant_materials;
   uvec4 second = fetch(figure_texels(), material + 1u);
   vec4 base = has(feature_base_map) ? sample_map(details.x, vec4(1.0)) : vec4(1.0);
   Surface surface = Surface(position_and_alpha.xyz, normalize(normal_and_u.xyz), colour_and_v.rgb * decoded(base.rgb),
@@ -90,7 +92,8 @@ void main() {
     apply_finish(surface, details.y >> 16);
   }
   if (!gl_FrontFacing) surface.normal = -surface.normal;
-  write_surface(surface, exposure_of(surface.normal), details.y >> 31 != 0u, eye_count > 1u ? gl_ViewIndex : 0u,
-                crowd.first_id + details.w);
+  uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
+  write_surface(surface, exposure_of(surface.normal), details.y >> 31 != 0u, eye, crowd.first_id + details.w);
+  if (output_kind == output_motion) write_motion(surface.position, colour_and_v.rgb, eye);
   if (is_cutout && 255.0 * base.a * position_and_alpha.w < float(int(details.y & 255u)) - 0.01) discard;
 }

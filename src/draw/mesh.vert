@@ -3,11 +3,14 @@
 #extension GL_EXT_multiview : require
 #include "gpu/bindings.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
+
 #include "draw/mesh_pose.glsl"
 #include "draw/view.glsl"
 
-const uint step_pooled = 1u;
+#include "draw/history.glsl"
+
+const bool is_actor = step_index >= step_actor;
 
 layout(push_constant) uniform Mesh {
   MeshRecord mesh;
@@ -22,11 +25,19 @@ layout(push_constant) uniform Mesh {
 invariant gl_Position;
 
 void main() {
-  uint entry = max(input_word(mesh.bin), mesh.first_entry) + max(gl_InstanceIndex, blank_instances) - blank_instances;
-  Member member = load_member(input_word(list_header_size + entry), crowd_position());
-  PosedVertex posed = step_index == step_pooled
-                          ? pose_pooled_vertex(mesh, entry, gl_VertexIndex)
-                          : pose_vertex(mesh, load_visible_mix(member, mesh_clock(mesh.band)), gl_VertexIndex);
+  uint entry =
+      is_actor ? 0u
+               : max(input_word(mesh.bin), mesh.first_entry) + max(gl_InstanceIndex, blank_instances) - blank_instances;
+  Member member = load_member(is_actor ? mesh.actor : input_word(list_header_size + entry), crowd_position());
+  Mix mixed = load_visible_mix(member, mesh_clock(mesh.band));
+  PosedVertex posed;
+  if (is_actor) {
+    posed = pose_actor_vertex(mesh, mixed, gl_VertexIndex);
+  } else if (step_index == step_pooled) {
+    posed = pose_pooled_vertex(mesh, entry, gl_VertexIndex);
+  } else {
+    posed = pose_vertex(mesh, mixed, gl_VertexIndex);
+  }
   vec3 position = place_point(member, posed.position);
   gl_Position = view.eyes[eye_count > 1u ? gl_ViewIndex : 0u].clip_from_local * vec4(position, 1.0);
   if (gl_InstanceIndex < blank_instances) gl_Position = blank_position;
@@ -35,11 +46,20 @@ void main() {
   uint address = mesh.surfaces + gl_VertexIndex * surface_texels(features);
   uvec4 surface = fetch(figure_texels(), address);
   vec3 colour = unpack_colour(surface.z);
-  if (!has_palettes) colour *= look_tint(load_look(member.index));
+  uvec4 look = load_look(member.index);
+  if (!has_palettes) colour *= look_tint(look);
+  if (output_kind == output_motion) {
+    // Bones are blended for this frame alone, so the step back is taken from the clips' own vertices.
+    vec3 moved = pose_vertex(mesh, mixed, gl_VertexIndex).position -
+                 pose_vertex(mesh, load_mix_before(member, mesh.band), gl_VertexIndex).position;
+    if (is_actor) moved += actor_pose_change(mesh, gl_VertexIndex);
+    colour = position_before(member, posed.position - moved, position);
+  }
+  uint materials = crowd.materials + (has_palettes ? look_variant(look) * crowd.variant_materials : 0u);
   normal_and_u = vec4(normalize(place_normal(member, posed.normal)), uintBitsToFloat(surface.x));
   colour_and_v = vec4(colour, uintBitsToFloat(surface.y));
   position_and_alpha = vec4(position, float(int((surface.w >> 16) & 255u)) / 255.0);
-  details = uvec4(fetch(figure_texels(), crowd.materials + (surface.w & 0xFFFFu) * texels_per_material).xy, surface.w,
+  details = uvec4(fetch(figure_texels(), materials + (surface.w & 0xFFFFu) * texels_per_material).xy, surface.w,
                   member.index);
   if (has(feature_second_uv)) second_uv = uintBitsToFloat(fetch(figure_texels(), address + 1u).xy);
 #endif

@@ -1,5 +1,6 @@
 #include "draw/mesh_pass.hpp"
 
+#include <algorithm>
 #include <shaders/blob_frag.hpp>
 #include <shaders/blob_vert.hpp>
 #include <shaders/mesh_depth_frag.hpp>
@@ -16,12 +17,13 @@ namespace {
 using gpu::Slot;
 
 void bind_crowd(const gpu::Recorder& recorder, const CrowdJob& job) {
-  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{Slot::heap, *job.view->heap},
-                                                  {Slot::input, job.selection->list},
-                                                  {Slot::view, job.view->record},
-                                                  {Slot::crowd, job.crowd->record()},
-                                                  {Slot::texture, job.crowd->figure().texture()},
-                                                  {Slot::depth, job.view->shadow_maps}});
+  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS,
+                {{Slot::heap, *job.view->heap},
+                 {Slot::input, job.detail.may_have_meshes ? job.selection->list : recorder.context.unread_buffer},
+                 {Slot::view, job.view->record},
+                 {Slot::crowd, job.crowd->record()},
+                 {Slot::texture, job.crowd->figure().texture()},
+                 {Slot::depth, job.view->shadow_maps}});
 }
 
 gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, const MeshPart& part) {
@@ -44,6 +46,38 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   return graphics;
 }
 
+void use_part(const gpu::Recorder& recorder, const gpu::Graphics& graphics, const MeshPart& part) {
+  recorder.use_graphics(graphics);
+  recorder.vk.vkCmdSetCullMode(recorder.commands, part.double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+}
+
+void set_winding(const gpu::Recorder& recorder, const CrowdJob& job, bool mirrored) {
+  recorder.vk.vkCmdSetFrontFace(recorder.commands, job.view->counter_clockwise != mirrored
+                                                       ? VK_FRONT_FACE_COUNTER_CLOCKWISE
+                                                       : VK_FRONT_FACE_CLOCKWISE);
+}
+
+/// The actors must share a level.
+uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass,
+                       std::span<const ActorDraw> actors) {
+  const uint32_t level = actors.front().level;
+  const LevelLayout& layout = job.figure().layouts[level];
+  for (const MeshPart& part : layout.parts) {
+    gpu::Graphics graphics = describe(job, pass, level, part);
+    graphics.variant.step = job.figure().levels[level].encoding == Encoding::bones ? 2 : 3;  // See mesh_pose.glsl.
+    graphics.variant.influences = layout.influences;
+    use_part(recorder, graphics, part);
+    for (const ActorDraw& actor : actors) {
+      set_winding(recorder, job, actor.mirrored);
+      recorder.push(kernel::MeshRecord{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
+                                       layout.skin, 0, actor.member, actor.bones});
+      recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count, job.view->variant.eyes,
+                                   4 * job.crowd->figure().address() + part.first_index, 0, 0);
+    }
+  }
+  return static_cast<uint32_t>(layout.parts.size() * actors.size());
+}
+
 /// Which of a level's members a draw takes: see split_draws.comp.
 enum class Share { all, pooled, overflow };
 
@@ -56,14 +90,11 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
   for (uint32_t part = 0; part < layout.parts.size(); ++part) {
     gpu::Graphics graphics = describe(job, pass, level, layout.parts[part]);
     graphics.variant.step = share == Share::pooled;
-    if (share == Share::pooled) graphics.variant.tracks = 1;
-    recorder.use_graphics(graphics);
-    vk.vkCmdSetCullMode(recorder.commands, layout.parts[part].double_sided ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
+    if (share == Share::pooled && pass.output != Output::motion) graphics.variant.tracks = 1;
+    use_part(recorder, graphics, layout.parts[part]);
     for (uint32_t side = 0; side < cull.sides; ++side) {
       const uint32_t bin = level * cull.sides + side;
-      const bool counter_clockwise = job.view->counter_clockwise == (side == 0);
-      vk.vkCmdSetFrontFace(recorder.commands,
-                           counter_clockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE);
+      set_winding(recorder, job, side == 1);
       recorder.push(kernel::MeshRecord{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
                                        layout.skin, overflow ? cull.pool_size : 0});
       vk.vkCmdDrawIndexedIndirect(
@@ -77,7 +108,7 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
 }  // namespace
 
 uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
-  if (!job.detail.may_have_meshes) return 0;
+  if (!job.detail.may_have_meshes && job.actors.empty()) return 0;
   const gpu::DeviceFunctions& vk = recorder.vk;
   bind_crowd(recorder, job);
   // The figure's address is in the draws, since lavapipe ignores this offset when they are indirect.
@@ -85,12 +116,16 @@ uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const
 
   // Finest first is roughly front to back.
   uint32_t draws = 0;
+  for (auto first = job.actors.begin(); first != job.actors.end();) {
+    const auto end = std::ranges::upper_bound(job.actors, first->level, {}, &ActorDraw::level);
+    draws += record_actors(recorder, job, pass, {std::exchange(first, end), end});
+  }
   const kernel::CullRecord& cull = job.detail.record;
-  for (uint32_t level = 0; level < cull.bins / cull.sides; ++level) {
+  for (uint32_t level = 0; job.detail.may_have_meshes && level < cull.bins / cull.sides; ++level) {
     if (level > 0 && cull.mesh_from[(level - 1) / 4][static_cast<int>(level - 1) % 4] >= cull.mesh_from[2].w) break;
     const bool blends_bones = level * cull.sides < cull.bone_bins;
     draws += record_level(recorder, job, pass, level, blends_bones ? Share::pooled : Share::all);
-    if (blends_bones && cull.pool_size < job.crowd->count())
+    if (blends_bones && cull.pool_size < job.state().count)
       draws += record_level(recorder, job, pass, level, Share::overflow);
   }
   vk.vkCmdSetCullMode(recorder.commands, VK_CULL_MODE_NONE);
@@ -98,13 +133,24 @@ uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const
 }
 
 uint32_t record_mesh_blobs(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
-  if (!job.detail.may_have_meshes || !job.casts_blobs()) return 0;
+  if (!job.casts_blobs()) return 0;
   bind_crowd(recorder, job);
-  const gpu::Variant variant{.eyes = job.view->variant.eyes, .fog = job.view->variant.fog};
-  recorder.use_graphics(
-      {shaders::blob_vert, shaders::blob_frag, variant, job.view->target(pass), gpu::Compose::darken});
-  recorder.vk.vkCmdDrawIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_blob_draw, 1, 0);
-  return 1;
+  const auto use_blobs = [&](uint32_t step) {
+    const gpu::Variant variant{.step = step, .eyes = job.view->variant.eyes, .fog = job.view->variant.fog};
+    recorder.use_graphics(
+        {shaders::blob_vert, shaders::blob_frag, variant, job.view->target(pass), gpu::Compose::darken});
+    recorder.push(uint32_t{0});
+  };
+  if (!job.actors.empty()) use_blobs(1);
+  for (const ActorDraw& actor : job.actors) {
+    recorder.push(actor.member);
+    recorder.vk.vkCmdDraw(recorder.commands, 6, job.view->variant.eyes, 0, 0);
+  }
+  if (job.detail.may_have_meshes) {
+    use_blobs(0);
+    recorder.vk.vkCmdDrawIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_blob_draw, 1, 0);
+  }
+  return static_cast<uint32_t>(job.actors.size()) + job.detail.may_have_meshes;
 }
 
 }  // namespace throng::draw

@@ -1,7 +1,13 @@
 // A mesh vertex's pose, in the figure's space, for whichever encoding the shader is specialised to.
 
+// Where a draw's bones come from. An actor needs them at every level, whatever its encoding.
+const uint step_pooled = 1u;
+const uint step_actor = 2u;
+const uint step_actor_baked = 3u;
+
 PosedVertex pose_vertex(MeshRecord mesh, uint clip, float phase, uint vertex) {
-  if (influence_count == 0u) return pose_baked_vertex(figure_texels(), mesh.motions, clip, phase, interpolates, vertex);
+  if (influence_count == 0u || step_index == step_actor_baked)
+    return pose_baked_vertex(figure_texels(), mesh.motions, clip, phase, interpolates, vertex);
   FrameAddress frame = bone_frame(figure_texels(), mesh.motions, clip, phase, interpolates);
   return pose_skinned_vertex(figure_texels(), figure_texels(), frame, interpolates, mesh.skin, influence_count, vertex);
 }
@@ -24,4 +30,32 @@ PosedVertex pose_pooled_vertex(MeshRecord mesh, uint entry, uint vertex) {
   Texels bones = Texels(pool_address(crowd.count, crowd.rig.bones, entry), true);
   return pose_skinned_vertex(figure_texels(), bones, FrameAddress(0u, 0u, 0.0), false, mesh.skin, influence_count,
                              vertex);
+}
+
+/// The weighted sum of a vertex's bones, from one of an actor's sets.
+mat4 actor_matrix(MeshRecord mesh, uint set, uint vertex) {
+  Texels bones = Texels(actor_bones(mesh.bones, crowd.rig.bones, set), false);
+  Bone bone = vertex_bone(figure_texels(), bones, FrameAddress(0u, 0u, 0.0), false, mesh.skin, influence_count, vertex);
+  return mat4(mat4x3(bone.x, bone.y, bone.z, bone.origin));
+}
+
+/// At a baked level, the member's own vertex is carried from its bones to the actor's, so morphs and linear fades stay.
+PosedVertex pose_actor_vertex(MeshRecord mesh, Mix mixed, uint vertex) {
+  PosedVertex skinned = pose_skinned_vertex(figure_texels(), Texels(mesh.bones, false), FrameAddress(0u, 0u, 0.0),
+                                            false, mesh.skin, influence_count, vertex);
+  if (step_index == step_actor) return skinned;
+  mat4 from = actor_matrix(mesh, bones_of_member, vertex);
+  vec3 sides = vec3(length(from[0]), length(from[1]), length(from[2]));
+  if (!(abs(determinant(mat3(from))) > 1e-3 * sides.x * sides.y * sides.z)) return skinned;
+  mat4 carry = actor_matrix(mesh, bones_now, vertex) * inverse(from);
+  PosedVertex baked = pose_vertex(mesh, mixed, vertex);
+  return PosedVertex((carry * vec4(baked.position, 1.0)).xyz,
+                     transform_normal(Bone(carry[0].xyz, carry[1].xyz, carry[2].xyz, vec3(0.0)), baked.normal));
+}
+
+/// How much further the host's pose moves a vertex than it did an update ago.
+vec3 actor_pose_change(MeshRecord mesh, uint vertex) {
+  mat4 change = actor_matrix(mesh, bones_now, vertex) - actor_matrix(mesh, bones_of_member, vertex) -
+                actor_matrix(mesh, bones_before, vertex) + actor_matrix(mesh, bones_of_member_before, vertex);
+  return (change * vec4(as_floats(fetch(figure_texels(), mesh.skin + vertex * skin_texels(influence_count))), 1.0)).xyz;
 }

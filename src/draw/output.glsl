@@ -11,7 +11,7 @@ layout(location = 0) out vec4 out_value;
 /// The albedo, with the palette's colour for `role` in place of the role's mean.
 vec3 recoloured(vec3 albedo, uvec4 look, uint role) {
   uvec4 entry = fetch(figure_texels(), crowd.roles + role);
-  if (entry.x >= look.w) return albedo;
+  if (entry.x >= (look.w & look_palette_mask)) return albedo;
   uvec4 colour = heap(look.z + entry.x);
   float pattern = entry.y != 0u ? luminance(albedo) * uintBitsToFloat(entry.y) : 1.0;
   return colour.w != 0u ? as_floats(colour) * pattern : albedo;
@@ -20,6 +20,17 @@ vec3 recoloured(vec3 albedo, uvec4 look, uint role) {
 void apply_finish(inout Surface surface, uint finish) {
   surface.roughness *= float(int(finish & 255u)) / 255.0;
   surface.metallic *= float(int((finish >> 8) & 127u)) / 127.0;
+}
+
+/// In place of `write_surface`'s value. Both positions are in local space.
+void write_motion(vec3 position, vec3 before, uint eye) {
+#ifdef WRITES_FLOATS
+  vec4 is = view.eyes[eye].clip_from_local * vec4(position, 1.0);
+  vec4 was = view.eyes[eye].clip_before_from_local * vec4(before, 1.0);
+  vec2 pixels = (is.xy / is.w - was.xy / was.w) * 0.5 * vec2(view.cells / view.cells_per_pixel);
+  // What was behind the eye has no place on screen to have come from.
+  out_value = vec4(was.w > 0.0 ? pixels : vec2(0.0), 0.0, 1.0);
+#endif
 }
 
 void write_surface(Surface surface, vec2 exposure, bool unlit, uint eye, uint id) {

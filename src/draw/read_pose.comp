@@ -2,7 +2,8 @@
 // Writes out one pose of one level, through the functions that draw it.
 #include "gpu/compute.glsl"
 
-#include "draw/crowd.glsl"
+#include "store/crowd.glsl"
+
 #include "draw/mesh_pose.glsl"
 
 const uint step_points = 1u;

@@ -34,6 +34,8 @@ struct RigLayout {
   uint32_t bones = 0;
   uint32_t binds = 0;  ///< Four texels for each bone: its bind matrix's columns, and in the first w its joint.
   uint32_t bone_motions = 0;
+
+  [[nodiscard]] kernel::Rig record() const { return {parents, motions, binds, bones}; }
 };
 
 /// All of a figure's maps, as layers of one size. The pixels go mip by mip, and within a mip layer by layer.
@@ -84,6 +86,7 @@ struct FigureData {
     while (count < levels.size() && levels[count].encoding != Encoding::points) ++count;
     return count;
   }
+  [[nodiscard]] uint32_t first_socket_bone() const { return rig.bones - static_cast<uint32_t>(sockets.size()); }
   /// How far apart the variants' swatches lie.
   [[nodiscard]] uint32_t swatch_texels() const {
     return ((1U << (levels.size() - mesh_level_count())) - 1) * kernel::swatch_texels_per_point;

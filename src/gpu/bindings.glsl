@@ -24,6 +24,7 @@ const uint output_colour = 0;
 const uint output_depth = 1;
 const uint output_id = 2;
 const uint output_normal = 3;
+const uint output_motion = 4;
 
 #define SLOT_VIEW 4
 #define SLOT_CROWD 5
@@ -72,6 +73,7 @@ uvec4 fetch(Texels texels, uint index) {
 // clang-format off
 #include "kernel/packing.glsl"
 #include "kernel/phase.glsl"
+#include "kernel/travel.glsl"
 #include "kernel/pose.glsl"
 #include "kernel/rig.glsl"
 #include "kernel/points.glsl"

@@ -16,7 +16,7 @@
   X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBeginRendering) X(vkCmdBindDescriptorSets)                         \
   X(vkCmdBindIndexBuffer) X(vkCmdBindPipeline) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage)                            \
   X(vkCmdCopyImageToBuffer) X(vkCmdClearDepthStencilImage) X(vkCmdDispatch) X(vkCmdDispatchIndirect) X(vkCmdDraw)      \
-  X(vkCmdDrawIndexedIndirect) X(vkCmdDrawIndirect) X(vkCmdEndRendering) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier2)    \
+  X(vkCmdDrawIndexed) X(vkCmdDrawIndexedIndirect) X(vkCmdDrawIndirect) X(vkCmdEndRendering) X(vkCmdFillBuffer) X(vkCmdPipelineBarrier2)    \
   X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdSetCullMode) X(vkCmdSetFrontFace) X(vkCmdSetScissor)             \
   X(vkCmdSetViewport) X(vkCmdUpdateBuffer) X(vkCmdWriteTimestamp2) X(vkCreateBuffer) X(vkCreateBufferView)             \
   X(vkCreateCommandPool) X(vkCreateComputePipelines) X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout)          \

@@ -29,6 +29,7 @@ inline uvec4 fetch(Texels texels, uint index) {
 // clang-format off
 #include "kernel/packing.glsl"
 #include "kernel/phase.glsl"
+#include "kernel/travel.glsl"
 #include "kernel/pose.glsl"
 #include "kernel/rig.glsl"
 #include "kernel/points.glsl"

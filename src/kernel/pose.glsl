@@ -147,9 +147,10 @@ KERNEL_FUNCTION uint skin_texels(uint influences) {
   return 1u + (influences + 3u) / 4u;
 }
 
-/// `skin` is the address of the level's bind positions, normals and influences. `frame` counts from `bones`.
-KERNEL_FUNCTION PosedVertex pose_skinned_vertex(Texels figure, Texels bones, FrameAddress frame, bool interpolate,
-                                                uint skin, uint influences, uint vertex) {
+/// The weighted sum of a vertex's bones. `skin` is the address of the level's bind positions, normals and influences.
+/// `frame` counts from `bones`.
+KERNEL_FUNCTION Bone vertex_bone(Texels figure, Texels bones, FrameAddress frame, bool interpolate, uint skin,
+                                 uint influences, uint vertex) {
   uint address = skin + vertex * skin_texels(influences);
   Bone bone = zero_bone();
   uvec4 four = uvec4(0u);
@@ -159,7 +160,13 @@ KERNEL_FUNCTION PosedVertex pose_skinned_vertex(Texels figure, Texels bones, Fra
     float weight = float(int(influence >> 16)) * (1.0f / 65535.0f);
     if (weight > 0.0f) bone = add_posed_bone(bone, bones, frame, interpolate, influence & 0xFFFFu, weight);
   }
-  uvec4 bind = fetch(figure, address);
+  return bone;
+}
+
+KERNEL_FUNCTION PosedVertex pose_skinned_vertex(Texels figure, Texels bones, FrameAddress frame, bool interpolate,
+                                                uint skin, uint influences, uint vertex) {
+  Bone bone = vertex_bone(figure, bones, frame, interpolate, skin, influences, vertex);
+  uvec4 bind = fetch(figure, skin + vertex * skin_texels(influences));
   vec3 position = as_floats(bind);
   PosedVertex posed;
   posed.position = bone.x * position.x + bone.y * position.y + bone.z * position.z + bone.origin;

@@ -10,8 +10,32 @@ KERNEL_CONSTANT uint group_size = 32u;
 KERNEL_CONSTANT uint id_bits = 25u;
 KERNEL_CONSTANT uint id_block_bits = 10u;
 
-// A look is one texel:  x, y  tint, as three halves | hidden << 63    z  palette address    w  its length
+// A look is one texel:  x, y  tint, as three halves | variant << 48 | flags
+//                       z     palette address    w  its length | an actor's slot << 12
 KERNEL_CONSTANT uint look_hidden = 0x80000000u;
+KERNEL_CONSTANT uint look_actor = 0x40000000u;  // As a mesh, it has a draw of its own.
+KERNEL_CONSTANT uint look_posed = 0x20000000u;  // The host poses it, so its clips' bounds and points do not hold.
+KERNEL_CONSTANT uint look_flags = look_hidden | look_actor | look_posed;
+KERNEL_CONSTANT uint look_slot_shift = 12u;
+KERNEL_CONSTANT uint look_palette_mask = (1u << look_slot_shift) - 1u;
+
+KERNEL_FUNCTION uint look_variant(uvec4 look) {
+  return (look.y >> 16) & 255u;
+}
+
+// An actor has four sets of bones: its own and those that it would have as a plain member, now and an update ago.
+KERNEL_CONSTANT uint bones_now = 0u;
+KERNEL_CONSTANT uint bones_of_member = 1u;
+KERNEL_CONSTANT uint bones_before = 2u;
+KERNEL_CONSTANT uint bones_of_member_before = 3u;
+
+KERNEL_FUNCTION uint actor_bones(uint address, uint bones, uint set) {
+  return address + set * bones * texels_per_bone;
+}
+
+KERNEL_FUNCTION uint actor_texels(uint bones) {
+  return actor_bones(0u, bones, 4u);
+}
 
 KERNEL_CONSTANT uint band_near = 0u;
 KERNEL_CONSTANT uint band_middle = 1u;
@@ -46,6 +70,23 @@ struct CrowdRecord {
   vec4 any_pose;  // The centre and the half side of a cube that holds any blend of clips.
   vec4 blob;      // Its centre's x and z, and its radii in x and z. All zero without blob shadows.
   Rig rig;
+
+  // Zero for a stream that the crowd lacks.
+  uint placed;  // What the host set. `placements` is the same, or what the device has made of it.
+  uint paths;
+  uint links;
+  uint values;
+
+  uint variant_materials;  // How far apart the variants lie.
+  uint variant_swatches;
+  uint bone_motions;
+  uint actors;
+
+  uvec2 far_clock_before;
+  uint history;  // The last update's placements and then its looks, if either has changed.
+  float teleport_distance_squared;
+
+  uvec4 mesh_clocks_before;
 };
 
 struct CascadeRecord {
@@ -67,11 +108,12 @@ struct LightRecord {
 /// clip space's w in perspective, and otherwise from 0 to 1.
 struct EyeRecord {
   mat4 clip_from_local;
-  mat4 cell_from_local;  // To (x w, y w, key, w).
-  mat4 local_from_cell;  // From (x w, y w, key, 1).
-  vec4 position;         // With w = 0, the direction towards an orthographic eye.
-  vec4 depth_from_key;   // Depth is (x key + y) / w. The keys that are in view run from z to w.
-  vec4 planes[6];        // Inwards, and a little wider than the view, since points are wider than what they show.
+  mat4 cell_from_local;         // To (x w, y w, key, w).
+  mat4 local_from_cell;         // From (x w, y w, key, 1).
+  mat4 clip_before_from_local;  // With the eye as it was when the view was last culled.
+  vec4 position;                // With w = 0, the direction towards an orthographic eye.
+  vec4 depth_from_key;          // Depth is (x key + y) / w. The keys that are in view run from z to w.
+  vec4 planes[6];  // Inwards, and a little wider than the view, since points are wider than what they show.
 };
 
 struct ViewRecord {
@@ -170,6 +212,8 @@ struct MeshRecord {
   uint surfaces;
   uint skin;
   uint first_entry;  // It draws none of the list before this.
+  uint actor;        // Or it draws this member alone,
+  uint bones;        // with the bones at this address.
 };
 
 /// The pyramid's finest level has one depth for this many pixels each way.

@@ -18,6 +18,25 @@ gpu::Recorder Stage::State::recorder_for(VkCommandBuffer commands) {
   return {context, commands};
 }
 
+std::vector<motion::Watcher> Stage::State::watchers_of(const store::Crowd& crowd) const {
+  std::vector<motion::Watcher> watchers;
+  views.for_each([&](ViewId, const View& view) {
+    if (view.options.shadow || !view.lens) return;
+    watchers.push_back({view.lens->eye, view.lens->perspective,
+                        draw::choose_detail(crowd, view.options, *view.lens, {}, points_per_triangle).record});
+  });
+  return watchers;
+}
+
+draw::Grouping& Stage::State::grouping_for(CrowdId id) {
+  draw::Grouping& grouping = groupings.at(id.index);
+  if (const uint32_t count = store.crowds[id].count(); grouping.count() != count) {
+    context.frames.retire(std::exchange(grouping, draw::Grouping(context.memory, count)));
+    views.for_each([&](ViewId, View& view) { view.forget(context, id); });
+  }
+  return grouping;
+}
+
 void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Seconds now) {
   const int64_t ticks = store::to_ticks(now);
   if (commands == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the command buffer is null");
@@ -28,9 +47,14 @@ void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Secon
   Stopwatch stopwatch(recorder, stats);
 
   shadow_sampling.record_setup(recorder);
-  stats->uploaded_bytes = store.record_update(recorder, ticks);
-  store.crowds.for_each(
-      [&](CrowdId id, const store::Crowd& crowd) { groupings.at(id.index).record(recorder, store, crowd); });
+  bool keeps_history = false;
+  views.for_each([&](ViewId, const View& view) { keeps_history |= view.options.motion; });
+  stats->uploaded_bytes = store.record_update(recorder, ticks, keeps_history);
+  for (const CrowdId id : store.update_order())
+    motion::record_placing(recorder, store, store.crowds[id],
+                           [&](const auto& carrier) { return watchers_of(carrier); });
+  for (const CrowdId id : store.update_order()) grouping_for(id).record(recorder, store, store.crowds[id]);
+  for (const draw::FindQuery& query : std::exchange(find_queries, {})) record_find(recorder, store, query);
   for (const draw::PoseQuery& query : std::exchange(pose_queries, {})) record_pose_query(recorder, store, query);
   stopwatch.lap("update");
   recording = stats;
@@ -48,6 +72,11 @@ void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
   }
   kernel::ViewRecord record = view.lens->record;
   record.light = gpu::make_light_record(lighting, cascades, view.lens->eye);
+  if (const std::optional<Viewpoint> before = std::exchange(view.culled_from, view.lens->viewpoint)) {
+    record.eyes[0].clip_before_from_local = gpu::clip_from(*before, before->eye, view.lens->eye);
+    record.eyes[1].clip_before_from_local =
+        gpu::clip_from(*before, before->right_eye.value_or(before->eye), view.lens->eye);
+  }
   view.job = {view.options,
               &store.heap.buffer(),
               recorder.uniform(record),
@@ -74,7 +103,8 @@ void Stage::State::prepare_jobs(const gpu::Recorder& recorder, View& view) {
                        &view.early.selections[id.index]};
     if (view.occlusion)
       job.wanted = &view.histories.try_emplace(id.index, recorder, job.detail.record.groups).first->second.seen;
-    view.early.jobs.push_back(job);
+    job.actors = choose_actor_draws(crowd, *view.lens, job.detail);
+    view.early.jobs.push_back(std::move(job));
   });
 }
 
@@ -110,6 +140,21 @@ void Stage::State::record_rounds(const gpu::Recorder& recorder, std::span<const 
   stopwatch.lap("splat");
 }
 
+void Stage::State::record_picks(const gpu::Recorder& recorder, View& view) {
+  const auto draw_ids = [&](const draw::ViewJob& pixel, const Pass& pass) {
+    for (const Round* round : {&view.early, &view.late}) {
+      if (!round->culled_in_frame) continue;
+      for (draw::CrowdJob job : round->jobs) {
+        job.view = &pixel;
+        recording->draws += record_meshes(recorder, job, pass);
+      }
+      recording->draws += round->far.record_resolve(recorder, pixel, pass);
+    }
+  };
+  for (const draw::PickQuery& query : std::exchange(view.picks, {}))
+    view.picking->record(recorder, store, view.job, *view.lens, query, draw_ids);
+}
+
 void Stage::State::record_cull(VkCommandBuffer commands, std::span<const ViewId> ids) {
   const gpu::Recorder recorder = recorder_for(commands);
   for (const ViewId id : ids) {
@@ -123,6 +168,9 @@ void Stage::State::record_cull(VkCommandBuffer commands, std::span<const ViewId>
     prepare_jobs(recorder, views[id]);
   }
   record_rounds(recorder, ids, &View::early);
+  for (const ViewId id : ids) {
+    if (!views[id].occlusion) record_picks(recorder, views[id]);
+  }
 }
 
 void Stage::State::record_cull_late(VkCommandBuffer commands, ViewId id, const DepthImage& depth) {
@@ -143,9 +191,11 @@ void Stage::State::record_cull_late(VkCommandBuffer commands, ViewId id, const D
     view.occlusion->record_test(recorder, job, history);
     job.selection = &view.late.selections[job.id.index];
     job.wanted = &history.late;
+    job.actors.clear();
   }
   stopwatch.lap("occlusion", id);
   record_rounds(recorder, {&id, 1}, &View::late);
+  record_picks(recorder, view);
 }
 
 void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::*round, const Pass& pass) {
@@ -156,6 +206,8 @@ void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::
     fail(ErrorCode::wrong_order, "a view must be culled in the frame that draws it");
   if (view.options.shadow && pass.output != Output::depth)
     fail(ErrorCode::invalid_argument, "a shadow view draws only depth");
+  if (pass.output == Output::motion && !view.options.motion)
+    fail(ErrorCode::invalid_argument, "only a view whose options ask for motion can draw it");
   if (pass.depth_format == VK_FORMAT_UNDEFINED ||
       (pass.output != Output::depth && pass.colour_format == VK_FORMAT_UNDEFINED)) {
     fail(ErrorCode::invalid_argument,

@@ -55,62 +55,19 @@ Result<void> Stage::configure(CrowdId crowd, const CrowdOptions& options) {
   return guarded([&] { state_->store.crowds[crowd].configure(options); });
 }
 
-Result<void> Stage::place(CrowdId crowd, uint32_t first, std::span<const Transform> transforms) {
-  return guarded([&] { state_->store.crowds[crowd].place(first, transforms); });
-}
-
-Result<void> Stage::play(CrowdId crowd, uint32_t first, std::span<const Playback> playbacks) {
-  return guarded([&] { state_->store.crowds[crowd].playbacks().play(first, playbacks); });
-}
-
-Result<void> Stage::set_speed(CrowdId crowd, uint32_t first, std::span<const float> speeds) {
-  return guarded([&] { state_->store.crowds[crowd].playbacks().set_speed(first, speeds); });
-}
-
-Result<CrowdClock> Stage::clock(CrowdId crowd) const {
-  return guarded([&] { return state_->store.crowds[crowd].playbacks().clock(); });
-}
-
-Result<void> Stage::set_clock(CrowdId crowd, const CrowdClock& clock) {
-  return guarded([&] { state_->store.crowds[crowd].playbacks().set_clock(clock); });
-}
-
-Result<MemberState> Stage::member_state(Member member) const {
-  return guarded([&] { return state_->store.crowds[member.crowd].member_state(member.index); });
-}
-
-Result<std::vector<MemberEvent>> Stage::events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,
-                                               Seconds to) const {
-  return guarded([&] { return state_->store.crowds[crowd].playbacks().events(members, from, to); });
-}
-
-Result<void> Stage::dress(CrowdId crowd, uint32_t first, std::span<const Look> looks) {
-  return guarded([&] { state_->store.crowds[crowd].dress(first, looks, state_->store.palettes); });
-}
-
-Result<void> Stage::set_hidden(CrowdId crowd, uint32_t first, uint32_t count, bool hidden) {
-  return guarded([&] { state_->store.crowds[crowd].set_hidden(first, count, hidden); });
-}
-
 Result<PaletteId> Stage::add_palette(std::span<const RoleColour> colours) {
   return guarded([&] { return state_->store.palettes.add(state_->store.heap, colours); });
 }
 
-std::optional<Member> Stage::member_with_id(uint32_t id) const {
-  const CrowdId owner = state_->store.crowd_with_id(id);
-  const store::Crowd* crowd = state_->store.crowds.find(owner);
-  if (crowd == nullptr || id - crowd->first_id() >= crowd->count()) return std::nullopt;
-  return Member{owner, id - crowd->first_id()};
-}
-
 std::optional<Box> Stage::caster_bounds(DVec3 origin) const {
   Bounds all;
-  state_->store.crowds.for_each([&](CrowdId, const store::Crowd& crowd) {
-    if (crowd.options().shadows != Shadows::cascades) return;
+  for (const auto& [id, extent] : survey(state_->store.crowds)) {
+    const store::Crowd& crowd = state_->store.crowds[id];
+    if (crowd.options().shadows != Shadows::cascades || extent.max_scale == 0) continue;
     const vec3 offset(to_glm(crowd.options().origin) - to_glm(origin));
-    const float reach = crowd.figure().reach() * crowd.extent().max_scale;
-    all.add({offset + crowd.extent().positions.min - reach, offset + crowd.extent().positions.max + reach});
-  });
+    const float reach = crowd.reach() * extent.max_scale;
+    all.add({offset + extent.positions.min - reach, offset + extent.positions.max + reach});
+  }
   return all.empty() ? std::nullopt : std::optional(all.box());
 }
 
@@ -132,7 +89,10 @@ Result<ViewId> Stage::add_view(const ViewOptions& options) {
 }
 
 Result<void> Stage::remove_view(ViewId view) {
-  return guarded([&] { state_->context.frames.retire(state_->views.remove(view)); });
+  return guarded([&] {
+    for (const draw::PickQuery& query : state_->views[view].picks) query.answer->emplace();
+    state_->context.frames.retire(state_->views.remove(view));
+  });
 }
 
 Result<void> Stage::aim(ViewId view, const Viewpoint& viewpoint) {

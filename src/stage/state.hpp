@@ -1,7 +1,9 @@
 #pragma once
 
+#include "draw/find_pass.hpp"
 #include "draw/pose_pass.hpp"
 #include "gpu/lighting.hpp"
+#include "motion/placing.hpp"
 #include "stage/view.hpp"
 #include "throng/stage.hpp"
 
@@ -27,12 +29,16 @@ struct Stage::State {
   Lighting lighting;
   ShadowMaps shadow_maps;
   std::vector<draw::PoseQuery> pose_queries;
+  std::vector<draw::FindQuery> find_queries;
   std::shared_ptr<FrameStats> recording;  ///< Null unless the latest update succeeded.
   std::shared_ptr<FrameStats> finished = std::make_shared<FrameStats>();
   std::deque<std::shared_ptr<FrameStats>> in_flight;
 
  private:
   [[nodiscard]] gpu::Recorder recorder_for(VkCommandBuffer commands);
+  [[nodiscard]] std::vector<motion::Watcher> watchers_of(const store::Crowd& crowd) const;
+  draw::Grouping& grouping_for(CrowdId id);
+  void record_picks(const gpu::Recorder& recorder, stage::View& view);
   void prepare_view(const gpu::Recorder& recorder, stage::View& view);
   void prepare_jobs(const gpu::Recorder& recorder, stage::View& view);
   void record_rounds(const gpu::Recorder& recorder, std::span<const ViewId> ids, stage::Round stage::View::*round);

@@ -4,6 +4,7 @@
 
 #include "draw/far_pass.hpp"
 #include "draw/occlusion_pass.hpp"
+#include "draw/pick_pass.hpp"
 
 namespace throng::stage {
 
@@ -29,11 +30,14 @@ struct View {
 
   ViewOptions options;
   std::optional<draw::Lens> lens;
+  std::optional<Viewpoint> culled_from;
   draw::ViewJob job;
   Round early;
   Round late;
   std::optional<draw::OcclusionPass> occlusion;
   std::map<uint32_t, draw::History> histories;  ///< By the crowd's index.
+  std::optional<draw::PickPass> picking;
+  std::vector<draw::PickQuery> picks;
 };
 
 }  // namespace throng::stage

@@ -1,2 +1,3 @@
-target_sources(throng_stage PRIVATE crowd.cpp events.cpp extent.cpp heap.cpp palettes.cpp playbacks.cpp
-                                    resident_figure.cpp store.cpp track_stack.cpp)
+target_sources(throng_stage PRIVATE actors.cpp crowd.cpp equipment.cpp events.cpp extent.cpp heap.cpp looks.cpp
+                                    palettes.cpp path.cpp placements.cpp playbacks.cpp resident_figure.cpp roster.cpp
+                                    store.cpp track_stack.cpp)

@@ -1,7 +1,6 @@
 #include "store/crowd.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "kernel/pack.hpp"
 #include "store/batch.hpp"
@@ -11,7 +10,6 @@ namespace {
 
 constexpr size_t record_texels = sizeof(kernel::CrowdRecord) / sizeof(uvec4);
 constexpr float max_stepped_poses_per_second = 15;
-constexpr float max_tint = 65000;  // Halves go no higher.
 
 void check_options(const CrowdOptions& options) {
   const auto require = [](bool holds, std::string_view name, std::string_view range, float value) {
@@ -23,6 +21,7 @@ void check_options(const CrowdOptions& options) {
   require(options.max_distance >= 0, "max_distance", "0 or more", options.max_distance);
   require(options.freeze_distance >= 0, "freeze_distance", "0 or more", options.freeze_distance);
   require(options.shadow_distance >= 0, "shadow_distance", "0 or more", options.shadow_distance);
+  require(options.teleport_distance >= 0, "teleport_distance", "0 or more", options.teleport_distance);
   for (const float rate : options.poses_per_second) require(rate >= 0.001F, "poses_per_second", "0.001 or more", rate);
   if (const auto& bands = options.distances) {
     require(bands->middle_from >= 0, "middle_from", "0 or more", bands->middle_from);
@@ -36,33 +35,24 @@ Heap& with_room_for(Heap& heap, uint32_t count) {
   return heap;
 }
 
-uvec4 pack_look(const Colour& tint, uvec2 palette, uint32_t hidden) {
-  const vec4 safe = glm::clamp(to_glm(tint), 0.0F, max_tint);
-  return {glm::packHalf2x16({safe.r, safe.g}), glm::packHalf2x16({safe.b, 0}) | hidden, palette};
-}
-
-/// About how wide a group is, were the members spread evenly over the two longest sides of their box.
-float group_width(const Bounds& positions, uint32_t count) {
-  const vec3 size = positions.size();
-  const float area = std::max({size.x * size.y, size.y * size.z, size.z * size.x});
-  return std::max(std::sqrt(area * kernel::group_size / static_cast<float>(count)), 1e-6F);
+float squared(float distance) {
+  return std::min(distance * distance, FLT_MAX);
 }
 
 }  // namespace
 
-Crowd::Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, uint32_t first_id,
-             const CrowdOptions& options, int64_t stage_time)
-    : heap_(&heap),
+Crowd::Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, const CrowdOptions& options,
+             int64_t stage_time)
+    : roster(count),
+      playbacks(with_room_for(heap, count), figure->data(), count, stage_time),
+      placements(heap, count),
+      looks(heap, count),
+      actors(heap, figure->data()),
+      heap_(&heap),
       figure_(std::move(figure)),
       count_(count),
-      first_id_(first_id),
-      playbacks_(with_room_for(heap, count), figure_->data(), count, stage_time),
-      extent_(count),
-      drift_(count) {
+      record_(heap.allocate(record_texels)) {
   configure(options);
-  record_ = heap.allocate(record_texels);
-  placements_ = Stream(heap, count, kernel::pack_placement({}));
-  looks_ = Stream(heap, count, std::array{pack_look({}, uvec2(0), 0)});
 }
 
 void Crowd::configure(const CrowdOptions& options) {
@@ -71,95 +61,215 @@ void Crowd::configure(const CrowdOptions& options) {
   options_ = options;
 }
 
-void Crowd::place(uint32_t first, std::span<const Transform> transforms) {
-  check_range(first, transforms.size(), count_);
-  check_entries("transform", first, transforms, [](const Transform& transform) {
-    const vec4 rotation(transform.rotation.x, transform.rotation.y, transform.rotation.z, transform.rotation.w);
-    if (!is_finite(to_glm(transform.position)) || !is_finite(rotation) || !is_finite(to_glm(transform.scale))) {
-      fail(ErrorCode::invalid_argument, "it has a number that is not finite");
-    }
-    if (rotation == vec4(0))
-      fail(ErrorCode::invalid_argument, "its rotation is all zeros; no rotation is (0, 0, 0, 1)");
-  });
+void Crowd::grow(uint32_t count) {
+  with_room_for(*heap_, count);
+  // Whatever fails, the streams may have moved.
+  history_.reset();
+  reshaped_ = true;
+  playbacks.grow(count);
+  placements.grow(count);
+  looks.grow(count);
+  count_ = count;
+}
 
-  const auto count = static_cast<uint32_t>(transforms.size());
-  // Before the first update every member counts as moved, so batches need not measure the crowd.
-  const float width = state_ ? group_width(state_->extent.positions, count_) : 1;
-  auto out = placements_.edit(first, count).begin();
-  for (const Transform& transform : transforms) {
-    drift_ += std::min(glm::distance(kernel::as_floats(*out), to_glm(transform.position)) / width, 1.0F);
-    out = std::ranges::copy(kernel::pack_placement(transform), out).out;
+uint32_t Crowd::add_member() {
+  const uint32_t member = roster.add();
+  placements.set(member, {});
+  playbacks.reset(member);
+  looks.reset(member);
+  if (history_) newcomers_.push_back(member);
+  return member;
+}
+
+void Crowd::remove_member(uint32_t member) {
+  roster.remove(member);
+  actors.remove(member, looks);
+  placements.set(member, {.scale = {0, 0, 0}});
+  looks.set_flag(member, kernel::look_hidden, true);
+}
+
+Path Crowd::path_from_now(uint32_t member) const {
+  return plan_path(playbacks.stack_of(member), figure_->data(), playbacks.now());
+}
+
+void Crowd::plan_paths(uint32_t first, size_t count) {
+  for (uint32_t member = first; placements.any_travel() && member < first + count; ++member) {
+    if (placements.travels(member)) placements.set_path(member, path_from_now(member), playbacks.now());
   }
-  extent_.update(placements_, first, count);
 }
 
-MemberState Crowd::member_state(uint32_t member) const {
-  check_range(member, 1, count_);
-  const kernel::Placement placement = kernel::unpack_placement(placements_.at(member)[0], placements_.at(member)[1]);
-  const vec4 q = placement.rotation;
-  return {{to_public(placement.position), {q.x, q.y, q.z, q.w}, to_public(placement.scale)},
-          (looks_.at(member)[0].y & kernel::look_hidden) != 0,
-          false,
-          {},
-          {},
-          playbacks_.clip_states(member)};
+void Crowd::place(uint32_t first, std::span<const Transform> transforms) {
+  roster.check(first, transforms.size());
+  check_entries("transform", first, transforms, check_transform);
+  for (uint32_t i = 0; i < transforms.size(); ++i) {
+    const bool travels = placements.travels(first + i);
+    placements.set(first + i, transforms[i]);
+    if (travels) placements.set_path(first + i, path_from_now(first + i), playbacks.now());
+  }
 }
 
-void Crowd::dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes) {
-  check_range(first, looks.size(), count_);
-  check_entries("look", first, looks, [&](const Look& look) {
-    if (!is_finite(to_glm(look.tint))) fail(ErrorCode::invalid_argument, "its tint is not finite");
-    static_cast<void>(palettes.row(look.palette));
-  });
-  auto out = looks_.edit(first, static_cast<uint32_t>(looks.size())).begin();
-  for (const Look& look : looks) {
-    *out = pack_look(look.tint, palettes.row(look.palette), out->y & kernel::look_hidden);
-    ++out;
-    has_palettes_ |= static_cast<bool>(look.palette);
+void Crowd::play(uint32_t first, std::span<const Playback> entries) {
+  roster.check(first, entries.size());
+  playbacks.play(first, entries);
+  plan_paths(first, entries.size());
+}
+
+void Crowd::set_speed(uint32_t first, std::span<const float> speeds) {
+  roster.check(first, speeds.size());
+  check_entries("speed", first, speeds, check_finite);
+  for (uint32_t i = 0; i < speeds.size(); ++i) playbacks.set_speed(first + i, [&](uint32_t) { return speeds[i]; });
+  plan_paths(first, speeds.size());
+}
+
+void Crowd::set_pace(uint32_t first, std::span<const float> metres_per_second) {
+  roster.check(first, metres_per_second.size());
+  check_entries("pace", first, metres_per_second, check_finite);
+  const std::vector<ClipInfo>& clips = figure_->data().clips;
+  for (uint32_t i = 0; i < metres_per_second.size(); ++i) {
+    const vec3 scale = to_glm(placements.transform(first + i, playbacks.now()).scale);
+    playbacks.set_speed(first + i, [&](uint32_t clip) -> std::optional<float> {
+      const float stride = clip < clips.size() ? glm::length(scale * to_glm(clips[clip].stride)) : 0;
+      if (!(stride > 1e-9F)) return std::nullopt;
+      return glm::clamp(metres_per_second[i] * clips[clip].duration / stride, -1e9F, 1e9F);
+    });
+  }
+  plan_paths(first, metres_per_second.size());
+}
+
+void Crowd::set_travel(uint32_t first, uint32_t count, bool travels) {
+  roster.check(first, count);
+  for (uint32_t member = first; travels && member < first + count; ++member) {
+    if (placements.link(member)) fail(ErrorCode::invalid_argument, "member {} is carried, so it cannot travel", member);
+  }
+  if (travels) placements.make_room_for_paths();
+  for (uint32_t member = first; member < first + count; ++member) {
+    if (placements.travels(member) != travels)
+      placements.set_path(member, travels ? std::optional(path_from_now(member)) : std::nullopt, playbacks.now());
   }
 }
 
 void Crowd::set_hidden(uint32_t first, uint32_t count, bool hidden) {
-  check_range(first, count, count_);
-  for (uvec4& look : looks_.edit(first, count))
-    look.y = hidden ? look.y | kernel::look_hidden : look.y & ~kernel::look_hidden;
-  reshaped_ = true;
+  roster.check(first, count);
+  for (uint32_t member = first; member < first + count; ++member) looks.set_flag(member, kernel::look_hidden, hidden);
+}
+
+bool Crowd::interpolates(size_t band) const {
+  return figure_->data().interpolates && options_.poses_per_second[band] > max_stepped_poses_per_second;
+}
+
+ClipMix Crowd::near_mix(uint32_t member) const {
+  return {playbacks.shares(member, options_.poses_per_second[kernel::band_near]), interpolates(kernel::band_near)};
+}
+
+bool Crowd::blends_joints() const {
+  return figure_->data().levels[0].encoding == Encoding::bones && options_.max_joint_blends > 0 &&
+         playbacks.tracks_in_use(options_.poses_per_second) > 1;
+}
+
+std::vector<Transform> Crowd::local_joints(uint32_t member) const {
+  std::vector<Transform> locals = throng::local_joints(figure_->data(), near_mix(member));
+  actors.override_joints(member, locals, playbacks.now());
+  return locals;
+}
+
+RigPose Crowd::rig_pose(uint32_t member) const {
+  return actors.evaluate(member, near_mix(member), blends_joints(), playbacks.now());
+}
+
+mat4 Crowd::bone(uint32_t member, uint32_t index) const {
+  if (actors.has(member) || blends_joints()) return rig_pose(member).bones[index];
+  return baked_bone(figure_->data(), near_mix(member), index);
+}
+
+Extent::Summary Crowd::socket_extent() const {
+  Extent::Summary extent = figure_->socket_extent();
+  extent.add(actor_sockets_);
+  // A linear blend of two rotations shrinks what it carries.
+  if (playbacks.tracks_in_use(options_.poses_per_second) > 1) extent.min_scale = 0;
+  return extent;
+}
+
+void Crowd::advance(int64_t stage_time, bool keeps_history) {
+  playbacks.advance(stage_time);
+  history_filled_ = history_ && keeps_history;
+  if (!keeps_history) history_.reset();
+  if (keeps_history && !history_) history_ = heap_->allocate(3ULL * count_);
+
+  actors.remove_faded(playbacks.now(), looks);
+  posed_actors_.clear();
+  actor_reach_ = 0;
+  actor_sockets_ = {};
+  for (const uint32_t member : actors.members()) {
+    const RigPose pose = rig_pose(member);
+    const bool posed = looks.has_flag(member, kernel::look_posed);
+    // A vertex is never further from its joint than the figure is wide.
+    const float reach = figure_->reach() + (posed ? pose.shift + 2 * figure_->reach() * pose.stretch : 0);
+    posed_actors_.push_back({.member = member, .bones = actors.store(member, pose), .reach = reach, .posed = posed});
+    actor_reach_ = std::max(actor_reach_, reach);
+    for (const mat4& socket : std::span(pose.bones).subspan(figure_->data().first_socket_bone()))
+      actor_sockets_.add(vec3(socket[3]), to_glm(to_transform(socket).scale));
+  }
+}
+
+bool Crowd::record_history(const gpu::Recorder& recorder) {
+  const bool moves =
+      placements.edited() || looks.flags_changed() || (state_ && state_->record.placements != state_->record.placed);
+  history_filled_ = history_filled_ && state_ && moves;
+  if (!history_filled_) return false;
+  heap_->record_copy(recorder, state_->record.placements, history_->address(), 2ULL * count_);
+  heap_->record_copy(recorder, state_->record.looks, history_->address() + 2 * count_, count_);
+  return true;
 }
 
 kernel::CrowdRecord Crowd::make_record(const CrowdState& state) const {
   kernel::CrowdRecord record = figure_->record();
-  record.placements = placements_.address();
-  playbacks_.describe(record, options_.poses_per_second);
-  record.looks = looks_.address();
-  record.first_id = first_id_;
+  placements.describe(record);
+  playbacks.describe(record, options_.poses_per_second);
+  looks.describe(record);
+  record.first_id = first_id;
   record.count = count_;
   for (uint32_t band = 0; band < band_count; ++band)
     record.interpolating_bands |= state.interpolates[band] ? 1U << band : 0;
-  record.freeze_distance_squared = std::min(options_.freeze_distance * options_.freeze_distance, FLT_MAX);
-  record.blob_distance_squared = std::min(options_.shadow_distance * options_.shadow_distance, FLT_MAX);
+  record.freeze_distance_squared = squared(options_.freeze_distance);
+  record.blob_distance_squared = squared(options_.shadow_distance);
   std::tie(record.origin_high, record.origin_low) = kernel::split_origin(to_glm(options_.origin));
   if (options_.shadows != Shadows::blob) record.blob = vec4(0);
+  record.actors = actors.address();
+  record.history = history_filled_ ? history_->address() : 0;
+  record.teleport_distance_squared = squared(options_.teleport_distance);
+  record.mesh_clocks_before = (state_ ? state_->record : record).mesh_clocks;
+  record.far_clock_before = (state_ ? state_->record : record).far_clock;
   return record;
 }
 
-void Crowd::queue_uploads(const gpu::Recorder& recorder, int64_t stage_time) {
-  CrowdState state{.options = options_, .extent = extent(), .has_palettes = has_palettes_};
-  for (size_t band = 0; band < band_count; ++band) {
-    state.interpolates[band] =
-        figure_->data().interpolates && options_.poses_per_second[band] > max_stepped_poses_per_second;
+void Crowd::queue_uploads(const gpu::Recorder& recorder, CrowdState state) {
+  state.options = options_;
+  state.count = count_;
+  state.members = roster.members();
+  state.removals = roster.removals();
+  state.has_palettes = looks.dressed();
+  state.has_actors = !posed_actors_.empty();
+  for (size_t band = 0; band < band_count; ++band) state.interpolates[band] = interpolates(band);
+  state.record = make_record(state);
+  state.tracks = state.record.older_tracks.w;
+  heap_->queue_upload(recorder, record_address(), std::bit_cast<std::array<uvec4, record_texels>>(state.record));
+
+  reshaped_ |= looks.flags_changed();
+  reshaped_ |= state.placed_changed = placements.queue_uploads(recorder);
+  reshaped_ |= playbacks.queue_uploads(recorder);
+  looks.queue_uploads(recorder);
+  actors.queue_uploads(recorder);
+  std::ranges::sort(newcomers_);
+  newcomers_.erase(std::unique(newcomers_.begin(), newcomers_.end()), newcomers_.end());
+  for (const uint32_t member : std::exchange(newcomers_, {})) {
+    if (history_filled_)
+      heap_->queue_upload(recorder, history_->address() + 2 * count_ + member, std::array{uvec4(kernel::look_hidden)});
   }
 
-  reshaped_ |= placements_.queue_uploads(*heap_, recorder);
-  reshaped_ |= playbacks_.queue_uploads(recorder, stage_time);
-  looks_.queue_uploads(*heap_, recorder);
-  const kernel::CrowdRecord record = make_record(state);
-  state.tracks = record.older_tracks.w;
-  heap_->queue_upload(recorder, record_address(), std::bit_cast<std::array<uvec4, record_texels>>(record));
-
-  state.bounds_changed = std::exchange(reshaped_, false) || (state_ && (state_->tracks > 1) != (state.tracks > 1));
-  state.scattered = drift_ >= count_ / 4.0;
-  if (state.scattered) drift_ = 0;
-  state_ = state;
+  state.bounds_changed = std::exchange(reshaped_, false) || state.record.paths != 0 || state.record.links != 0 ||
+                         (state_ && (state_->tracks > 1) != (state.tracks > 1));
+  state.scattered |= placements.take_scatter(state.extent.positions, playbacks.now());
+  state_ = std::move(state);
 }
 
 }  // namespace throng::store

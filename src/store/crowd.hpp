@@ -1,63 +1,114 @@
 // A crowd's members, as the host has set them.
 #pragma once
 
-#include "store/extent.hpp"
+#include "store/actors.hpp"
+#include "store/placements.hpp"
 #include "store/playbacks.hpp"
 #include "store/resident_figure.hpp"
+#include "store/roster.hpp"
 
 namespace throng::store {
+
+struct ActorState {
+  uint32_t member = 0;
+  uint32_t bones = 0;  ///< Their address.
+  Transform transform;
+  float reach = 0;  ///< In the figure's space, about its origin.
+  bool posed = false;
+};
 
 /// A crowd as the latest update sent it to the device. Edits made since do not show here.
 struct CrowdState {
   CrowdOptions options;
+  kernel::CrowdRecord record{};
   Extent::Summary extent;
-  uint32_t tracks = 1;  ///< The most that any member mixes.
+  uint32_t count = 0;  ///< Indices on the device, with those that no member has.
+  uint32_t members = 0;
+  uint64_t removals = 0;  ///< See `Roster::kept_since`.
+  uint32_t tracks = 1;    ///< The most that any member mixes.
   bool has_palettes = false;
+  bool has_actors = false;
+  std::vector<ActorState> actors;  ///< Those that are not hidden.
   std::array<bool, band_count> interpolates{};
+  bool placed_changed = false;  ///< In that update: what the host had placed.
   bool bounds_changed = false;  ///< In that update: some member's box, or whether it is hidden.
   bool scattered = false;       ///< In that update: members have moved so far that their groups should be made anew.
 };
 
+/// Calls that take members check them, and are all or nothing.
 class Crowd {
  public:
-  Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, uint32_t first_id,
-        const CrowdOptions& options, int64_t stage_time);
+  Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, const CrowdOptions& options,
+        int64_t stage_time);
 
   void configure(const CrowdOptions& options);
+  /// Makes room on the device for this many indices.
+  void grow(uint32_t count);
+  /// There must be room. Returns its index.
+  uint32_t add_member();
+  void remove_member(uint32_t member);
+
   void place(uint32_t first, std::span<const Transform> transforms);
-  void dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes);
+  void play(uint32_t first, std::span<const Playback> entries);
+  void set_speed(uint32_t first, std::span<const float> speeds);
+  void set_pace(uint32_t first, std::span<const float> metres_per_second);
+  void set_travel(uint32_t first, uint32_t count, bool travels);
   void set_hidden(uint32_t first, uint32_t count, bool hidden);
 
-  [[nodiscard]] MemberState member_state(uint32_t member) const;
+  [[nodiscard]] std::vector<Transform> local_joints(uint32_t member) const;
+  /// A bone's matrix, as the finest level has it.
+  [[nodiscard]] mat4 bone(uint32_t member, uint32_t index) const;
+  /// The radius, about a member's origin and in its figure's space, that holds it in any pose.
+  [[nodiscard]] float reach() const { return std::max(figure_->reach(), actor_reach_); }
+  /// Where its sockets have been or can go, in the figure's space, and how they scale what they carry.
+  [[nodiscard]] Extent::Summary socket_extent() const;
 
-  void queue_uploads(const gpu::Recorder& recorder, int64_t stage_time);
+  // An update, in this order, with each step taken by every crowd before the next.
+  /// Moves the clock on, and poses the actors. It may allocate.
+  void advance(int64_t stage_time, bool keeps_history);
+  /// Before the heap is written. Returns whether it copied anything.
+  bool record_history(const gpu::Recorder& recorder);
+  /// `state` comes with what depends on other crowds: the extent, the actors' transforms, and any scatter.
+  void queue_uploads(const gpu::Recorder& recorder, CrowdState state);
 
   [[nodiscard]] ResidentFigure& figure() const { return *figure_; }
-  [[nodiscard]] Playbacks& playbacks() { return playbacks_; }
   [[nodiscard]] uint32_t count() const { return count_; }
-  [[nodiscard]] uint32_t first_id() const { return first_id_; }
   [[nodiscard]] const CrowdOptions& options() const { return options_; }
-  [[nodiscard]] const Extent::Summary& extent() const { return extent_.summary(); }
+  /// Of the latest `advance`, without their transforms.
+  [[nodiscard]] const std::vector<ActorState>& posed_actors() const { return posed_actors_; }
   [[nodiscard]] uint32_t record_address() const { return record_.address(); }
   [[nodiscard]] gpu::Slice record() const { return heap_->slice(record_address(), sizeof(kernel::CrowdRecord)); }
   /// Unset until the crowd's first update.
   [[nodiscard]] const std::optional<CrowdState>& state() const { return state_; }
 
+  uint32_t first_id = 0;
+  Roster roster;
+  Playbacks playbacks;
+  Placements placements;
+  Looks looks;
+  Actors actors;
+
  private:
   [[nodiscard]] kernel::CrowdRecord make_record(const CrowdState& state) const;
+  [[nodiscard]] bool interpolates(size_t band) const;
+  [[nodiscard]] ClipMix near_mix(uint32_t member) const;
+  [[nodiscard]] bool blends_joints() const;
+  [[nodiscard]] RigPose rig_pose(uint32_t member) const;
+  /// After their clips have changed.
+  void plan_paths(uint32_t first, size_t count);
+  [[nodiscard]] Path path_from_now(uint32_t member) const;
 
   Heap* heap_;
   std::shared_ptr<ResidentFigure> figure_;
   uint32_t count_;
-  uint32_t first_id_;
   CrowdOptions options_;
   Heap::Range record_;
-  Stream placements_;
-  Stream looks_;
-  Playbacks playbacks_;
-  Extent extent_;
-  double drift_;  ///< How many members have left their group since the groups were made, counting part ways.
-  bool has_palettes_ = false;
+  std::vector<ActorState> posed_actors_;
+  float actor_reach_ = 0;
+  Extent::Summary actor_sockets_;
+  std::optional<Heap::Range> history_;  ///< The placements and then the looks of the update before.
+  bool history_filled_ = false;
+  std::vector<uint32_t> newcomers_;  ///< Since the last update. Their indices' history is not theirs.
   bool reshaped_ = true;
   std::optional<CrowdState> state_;
 };

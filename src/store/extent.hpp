@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cfloat>
+#include <optional>
 #include <vector>
 
-#include "store/heap.hpp"
+#include "base/vectors.hpp"
 
 namespace throng::store {
 
@@ -14,22 +16,50 @@ class Extent {
     float min_scale = FLT_MAX;  ///< A member's scale is the largest of its three.
     float max_scale = 0;
     bool mirrored = false;
+    Bounds velocities;  ///< Of those that travel on from `positions` without end.
+    int64_t travelling_since = INT64_MAX;
 
     void add(const Summary& other);
-    void add(std::span<const uvec4> placement);
+    /// One of no size is never drawn, and does not count.
+    void add(vec3 position, vec3 scale);
+    /// With `positions` widened by all travel up to `now`.
+    [[nodiscard]] Summary at(int64_t now) const;
+    /// The distance of the furthest position from the origin.
+    [[nodiscard]] float radius() const { return glm::length(glm::max(-positions.min, positions.max)); }
   };
 
-  explicit Extent(uint32_t count);
+  /// Its first `count` members are like `each`.
+  Extent(uint32_t count, const Summary& each) : count_(count), blocks_(block_count(), {each}) {}
 
-  /// After `placements` has been edited there.
-  void update(const Stream& placements, uint32_t first, uint32_t count);
+  void grow(uint32_t count) {
+    count_ = count;
+    blocks_.resize(block_count());
+  }
+
+  /// After an edit of `member`. `measure(i, summary)` adds member i to a summary.
+  template <typename Measure>
+  void update(uint32_t member, const Measure& measure) {
+    whole_.reset();
+    Block& block = blocks_[member / block_size];
+    measure(member, block.summary);
+    // Edits only widen a block, until there have been enough of them to pay for measuring it afresh.
+    const uint32_t start = member / block_size * block_size;
+    const uint32_t end = std::min(start + block_size, count_);
+    if (++block.edits < end - start) return;
+    block = {};
+    for (uint32_t i = start; i < end; ++i) measure(i, block.summary);
+  }
+
   [[nodiscard]] const Summary& summary() const;
 
  private:
+  static constexpr uint32_t block_size = 4096;
   struct Block {
     Summary summary;
     uint32_t edits = 0;
   };
+  [[nodiscard]] size_t block_count() const { return (count_ + block_size - 1) / block_size; }
+
   uint32_t count_;
   std::vector<Block> blocks_;
   mutable std::optional<Summary> whole_;

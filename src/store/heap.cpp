@@ -59,6 +59,11 @@ void Heap::record_growth(const gpu::Recorder& recorder) {
   context_->frames.retire(std::exchange(buffer_, std::exchange(grown_, {})));
 }
 
+void Heap::record_copy(const gpu::Recorder& recorder, uint32_t from, uint32_t to, uint64_t texels) const {
+  const VkBufferCopy region{sizeof(uvec4) * from, sizeof(uvec4) * to, sizeof(uvec4) * texels};
+  recorder.vk.vkCmdCopyBuffer(recorder.commands, buffer_, buffer_, 1, &region);
+}
+
 void Heap::queue_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels) {
   for (size_t done = 0; done < texels.size(); done += max_upload_texels) {
     const gpu::Slice slice =
@@ -80,9 +85,16 @@ uint64_t Heap::record_uploads(const gpu::Recorder& recorder) {
 }
 
 Stream::Stream(Heap& heap, uint32_t count, std::span<const uvec4> initial)
-    : range_(heap.allocate(uint64_t{count} * initial.size())), width_(static_cast<uint32_t>(initial.size())) {
+    : width_(static_cast<uint32_t>(initial.size())) {
+  grow(heap, count, initial);
+}
+
+void Stream::grow(Heap& heap, uint32_t count, std::span<const uvec4> initial) {
+  if (texels_.size() >= size_t{count} * width_ && count > 0) return;
+  Heap::Range range = heap.allocate(uint64_t{count} * width_);
   texels_.reserve(size_t{count} * width_);
-  for (uint32_t i = 0; i < count; ++i) {
+  range_ = std::move(range);
+  while (texels_.size() < size_t{count} * width_) {
     for (const uvec4& texel : initial) texels_.push_back(texel);
   }
   edit(0, count);

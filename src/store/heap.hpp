@@ -36,6 +36,7 @@ class Heap {
 
   /// Moves into a larger buffer, if one was made. Uploads follow it.
   void record_growth(const gpu::Recorder& recorder);
+  void record_copy(const gpu::Recorder& recorder, uint32_t from, uint32_t to, uint64_t texels) const;
   /// Copies the texels now. `record_uploads` sends all that were queued, which must not overlap.
   void queue_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels);
   /// Returns the bytes sent.
@@ -66,6 +67,9 @@ class Stream {
   [[nodiscard]] std::span<const uvec4> at(uint32_t index) const {
     return std::span(texels_).subspan(size_t{index} * width_, width_);
   }
+  /// Moves it, and uploads it all again. Any new elements start as `initial`.
+  void grow(Heap& heap, uint32_t count, std::span<const uvec4> initial);
+  [[nodiscard]] bool edited() const { return !edits_.empty(); }
   /// The texels of `count` elements, to be written.
   std::span<uvec4> edit(uint32_t first, uint32_t count);
 

@@ -1,10 +1,14 @@
 #include "store/palettes.hpp"
 
 #include "kernel/pack.hpp"
+#include "throng/limits.hpp"
 
 namespace throng::store {
 
 uint32_t Palettes::role_number(const std::string& name) {
+  if (roles_.size() == limits::role_names && !roles_.contains(name))
+    fail(ErrorCode::over_limit, "role \"{}\" is one more than the {} names that a stage holds", name,
+         limits::role_names);
   return roles_.try_emplace(name, static_cast<uint32_t>(roles_.size())).first->second;
 }
 

@@ -9,18 +9,49 @@
 namespace throng::store {
 namespace {
 
-uvec2 stepped_clock(int64_t now, float poses_per_second) {
+TrackStack first_clip(const FigureData& figure) {
+  TrackStack stack;
+  stack.play({}, figure, 0);
+  return stack;
+}
+
+std::array<uvec4, 2> unused_layer() {
+  return {kernel::pack_steady_ramp(1), uvec4(0)};
+}
+
+int64_t stepped_time(int64_t now, float poses_per_second) {
   const int64_t period = std::max<int64_t>(std::llround(kernel::ticks_per_second / poses_per_second), 1);
-  return kernel::pack_time(now - (now % period + period) % period);
+  return now - (now % period + period) % period;
 }
 
 }  // namespace
 
 Playbacks::Playbacks(Heap& heap, const FigureData& figure, uint32_t count, int64_t stage_time)
     : heap_(&heap), figure_(&figure), count_(count), stage_time_(stage_time), now_(stage_time) {
-  TrackStack first_clip;
-  first_clip.play({}, figure, 0);
-  tracks_ = Stream(heap, count, {&first_clip.layers()[0].track, 1});
+  tracks_ = Stream(heap, count, std::array{first_clip(figure).layers()[0].track});
+}
+
+void Playbacks::grow(uint32_t count) {
+  tracks_.grow(*heap_, count, std::array{first_clip(*figure_).layers()[0].track});
+  for (Stream& older : older_tracks_) older.grow(*heap_, count, unused_layer());
+  count_ = count;
+}
+
+void Playbacks::reset(uint32_t member) {
+  store_stack(member, first_clip(*figure_));
+}
+
+std::vector<ClipShare> Playbacks::shares(uint32_t member, float poses_per_second) const {
+  const TrackStack stack = stack_of(member);
+  const int64_t time = stepped_time(now_, poses_per_second);
+  const auto weights = stack.weights(time);
+  std::vector<ClipShare> result;
+  for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
+    const uvec4 track = stack.layers()[depth].track;
+    const float phase = kernel::track_phase(track, kernel::elapsed_since(track, kernel::pack_time(time)));
+    if (weights[depth] > 0) result.push_back({kernel::track_clip(track), phase, weights[depth]});
+  }
+  return result;
 }
 
 TrackStack Playbacks::stack_of(uint32_t member) const {
@@ -51,7 +82,6 @@ void Playbacks::store_stack(uint32_t member, const TrackStack& stack) {
 }
 
 void Playbacks::play(uint32_t first, std::span<const Playback> playbacks) {
-  check_range(first, playbacks.size(), count_);
   const auto played = [&](size_t entry) {
     TrackStack stack = stack_of(first + static_cast<uint32_t>(entry));
     stack.play(playbacks[entry], *figure_, now_);
@@ -66,21 +96,14 @@ void Playbacks::play(uint32_t first, std::span<const Playback> playbacks) {
     if (playback.start || playback.fade.count() > 0 || playback.blend || playback.then)
       depth = std::max(depth, played(i).layers().size());
   }
-  while (older_tracks_.size() + 1 < depth)
-    older_tracks_.emplace_back(*heap_, count_, std::array{kernel::pack_steady_ramp(1), uvec4(0)});
+  while (older_tracks_.size() + 1 < depth) older_tracks_.emplace_back(*heap_, count_, unused_layer());
   for (size_t i = 0; i < playbacks.size(); ++i) store_stack(first + static_cast<uint32_t>(i), played(i));
 }
 
-void Playbacks::set_speed(uint32_t first, std::span<const float> speeds) {
-  check_range(first, speeds.size(), count_);
-  check_entries("speed", first, speeds, [](float speed) {
-    if (!std::isfinite(speed)) fail(ErrorCode::invalid_argument, "it is not finite");
-  });
-  for (uint32_t i = 0; i < speeds.size(); ++i) {
-    TrackStack stack = stack_of(first + i);
-    stack.set_speed(speeds[i], *figure_, now_);
-    store_stack(first + i, stack);
-  }
+void Playbacks::set_speed(uint32_t member, const SpeedOf& speed_of) {
+  TrackStack stack = stack_of(member);
+  stack.set_speed(speed_of, *figure_, now_);
+  store_stack(member, stack);
 }
 
 void Playbacks::set_clock(const CrowdClock& clock) {
@@ -93,7 +116,6 @@ std::vector<MemberEvent> Playbacks::events(std::span<const uint32_t> members, Se
     fail(ErrorCode::invalid_argument, "the span from {} s to {} s runs backwards", from.count(), to.count());
   std::vector<MemberEvent> events;
   for (const uint32_t member : members) {
-    check_range(member, 1, count_);
     find_events(stack_of(member), *figure_, member, to_ticks(from), to_ticks(to), events);
   }
   std::stable_sort(events.begin(), events.end(),
@@ -101,25 +123,34 @@ std::vector<MemberEvent> Playbacks::events(std::span<const uint32_t> members, Se
   return events;
 }
 
-bool Playbacks::queue_uploads(const gpu::Recorder& recorder, int64_t stage_time) {
+void Playbacks::advance(int64_t stage_time) {
   if (!paused_) now_ += stage_time - stage_time_;
   stage_time_ = stage_time;
+}
+
+bool Playbacks::queue_uploads(const gpu::Recorder& recorder) {
   for (Stream& older : older_tracks_) older.queue_uploads(*heap_, recorder);
   return tracks_.queue_uploads(*heap_, recorder);
 }
 
 void Playbacks::describe(kernel::CrowdRecord& record, const std::array<float, band_count>& poses_per_second) const {
-  const auto clock_of = [&](uint32_t band) { return stepped_clock(now_, poses_per_second[band]); };
+  const auto clock_of = [&](uint32_t band) { return kernel::pack_time(stepped_time(now_, poses_per_second[band])); };
   record.mesh_clocks = {clock_of(kernel::band_near), clock_of(kernel::band_middle)};
   record.far_clock = clock_of(kernel::band_far);
   record.tracks = tracks_.address();
-  record.older_tracks.w = 1;
+  for (uint32_t i = 0; i < older_tracks_.size(); ++i)
+    record.older_tracks[static_cast<int>(i)] = older_tracks_[i].address();
+  record.older_tracks.w = tracks_in_use(poses_per_second);
+}
+
+uint32_t Playbacks::tracks_in_use(const std::array<float, band_count>& poses_per_second) const {
+  uint32_t tracks = 1;
   // A band with few poses a second runs on an earlier time, at which a fade may not be over.
   const int64_t earliest = now_ - std::llround(kernel::ticks_per_second / std::ranges::min(poses_per_second));
   for (uint32_t i = 0; i < older_tracks_.size(); ++i) {
-    record.older_tracks[static_cast<int>(i)] = older_tracks_[i].address();
-    if (earliest < needed_until_[i]) record.older_tracks.w = i + 2;
+    if (earliest < needed_until_[i]) tracks = i + 2;
   }
+  return tracks;
 }
 
 }  // namespace throng::store

@@ -1,6 +1,7 @@
 // What each member of a crowd plays, and the clock that they play by.
 #pragma once
 
+#include "figure/rig_pose.hpp"
 #include "store/heap.hpp"
 #include "store/track_stack.hpp"
 
@@ -11,23 +12,32 @@ class Playbacks {
   /// Everyone loops the first clip. `figure` must outlive it.
   Playbacks(Heap& heap, const FigureData& figure, uint32_t count, int64_t stage_time);
 
+  void grow(uint32_t count);
+  /// As a new member plays.
+  void reset(uint32_t member);
   void play(uint32_t first, std::span<const Playback> playbacks);
-  void set_speed(uint32_t first, std::span<const float> speeds);
+  void set_speed(uint32_t member, const SpeedOf& speed_of);
   void set_clock(const CrowdClock& clock);
 
+  [[nodiscard]] int64_t now() const { return now_; }
+  [[nodiscard]] TrackStack stack_of(uint32_t member) const;
+  /// As a band with this many poses a second shows it.
+  [[nodiscard]] std::vector<ClipShare> shares(uint32_t member, float poses_per_second) const;
+  /// The most that any member mixes, in any band.
+  [[nodiscard]] uint32_t tracks_in_use(const std::array<float, band_count>& poses_per_second) const;
   [[nodiscard]] CrowdClock clock() const { return {to_seconds(now_), paused_}; }
   [[nodiscard]] std::vector<ClipState> clip_states(uint32_t member) const {
     return stack_of(member).clip_states(*figure_, now_);
   }
   [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
 
-  /// Moves the clock on. Returns whether any member's newest track had changed.
-  bool queue_uploads(const gpu::Recorder& recorder, int64_t stage_time);
+  void advance(int64_t stage_time);
+  /// Returns whether any member's newest track had changed.
+  bool queue_uploads(const gpu::Recorder& recorder);
   /// Fills in the tracks' addresses, how many are in use, and each band's clock.
   void describe(kernel::CrowdRecord& record, const std::array<float, band_count>& poses_per_second) const;
 
  private:
-  [[nodiscard]] TrackStack stack_of(uint32_t member) const;
   void store_stack(uint32_t member, const TrackStack& stack);
 
   Heap* heap_;

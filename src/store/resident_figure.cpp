@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "figure/rig_pose.hpp"
+
 namespace throng::store {
 namespace {
 
@@ -25,6 +27,22 @@ vec4 blob_under(const FigureData& figure) {
   const vec2 half = vec2(bounds.size().x, bounds.size().z) / 2.0F;
   const vec2 radii = glm::mix(half, vec2(std::sqrt(half.x * half.y)), 0.5F);
   return {bounds.centre().x, bounds.centre().z, radii};
+}
+
+Extent::Summary measure_sockets(const FigureData& figure) {
+  Extent::Summary extent;
+  for (uint32_t clip = 0; clip <= figure.rest_clip(); ++clip) {
+    const uint32_t intervals = load_motion(figure.view(), figure.rig.bone_motions, clip).intervals;
+    for (uint32_t bone = figure.first_socket_bone(); bone < figure.rig.bones; ++bone) {
+      for (uint32_t frame = 0; frame <= intervals; ++frame) {
+        const float phase = static_cast<float>(frame) / static_cast<float>(intervals);
+        const Transform socket = to_transform(baked_bone(figure, {{{clip, phase}}, false}, bone));
+        extent.add(to_glm(socket.position), to_glm(socket.scale));
+        if (socket.scale == Vec3{}) extent.min_scale = 0;
+      }
+    }
+  }
+  return extent;
 }
 
 }  // namespace
@@ -51,7 +69,11 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
   record_.figure = address();
   record_.swatches = baked.swatches;
   record_.materials = baked.materials;
-  record_.rig = {baked.rig.parents, baked.rig.motions, baked.rig.binds, baked.rig.bones};
+  record_.rig = baked.rig.record();
+  record_.bone_motions = baked.rig.bone_motions;
+  record_.variant_materials = baked.material_count * kernel::texels_per_material;
+  record_.variant_swatches = baked.swatch_texels();
+  socket_extent_ = measure_sockets(baked);
   record_.blob = blob_under(baked);
 
   Bounds all;

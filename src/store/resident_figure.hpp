@@ -1,6 +1,7 @@
 #pragma once
 
 #include "figure/figure_data.hpp"
+#include "store/extent.hpp"
 #include "store/palettes.hpp"
 
 namespace throng::store {
@@ -23,6 +24,9 @@ class ResidentFigure {
   /// The radius, about the figure's origin, that holds every clip.
   [[nodiscard]] float reach() const { return reach_; }
 
+  /// Where its sockets go in all its frames, and how they scale what they carry.
+  [[nodiscard]] const Extent::Summary& socket_extent() const { return socket_extent_; }
+
  private:
   Figure figure_;
   std::vector<uvec4> tables_;
@@ -31,6 +35,7 @@ class ResidentFigure {
   gpu::Owned<VkSampler> sampler_;
   kernel::CrowdRecord record_{};
   float reach_ = 0;
+  Extent::Summary socket_extent_;
   bool uploaded_ = false;
 };
 

@@ -165,7 +165,13 @@ void TrackStack::follow(size_t depth, uint32_t clip, int64_t fade, const FigureD
   if (size_ > 1) layers_[0].ramp.y |= static_cast<uint32_t>(depth + 1) << follower_shift;
 }
 
-void TrackStack::set_speed(float speed, const FigureData& figure, int64_t now) {
+std::optional<TickSpan> TrackStack::fade(size_t depth, int64_t now) const {
+  const uvec4 ramp = layers_[depth].ramp;
+  if (depth + 1 == size_ || ramp.z == 0) return std::nullopt;
+  return TickSpan{start_of(ramp, now), start_of(ramp, now) + duration_of(ramp)};
+}
+
+void TrackStack::set_speed(const SpeedOf& speed_of, const FigureData& figure, int64_t now) {
   std::optional<Layer> follower;
   const uint32_t shot_depth = layers_[0].ramp.y >> follower_shift;
   if (shot_depth > 0 && shot_depth < size_ && track(0, now).start > now) {
@@ -176,9 +182,11 @@ void TrackStack::set_speed(float speed, const FigureData& figure, int64_t now) {
     const Track old = track(depth, now);
     // A one-shot that is still to start takes the speed too, if its end is being waited for.
     if (old.start > now && !(follower && depth < shot_depth)) continue;
+    const std::optional<float> speed = speed_of(old.clip);
+    if (!speed) continue;
     uvec4& texel = layers_[depth].track;
     const uint32_t position = kernel::track_position(texel, kernel::elapsed_since(texel, kernel::pack_time(now)));
-    texel = make_track(old.clip, old.repeat, std::max(old.start, now), {}, speed, figure);
+    texel = make_track(old.clip, old.repeat, std::max(old.start, now), {}, *speed, figure);
     texel.w = position;
   }
   if (follower) follow(shot_depth - 1, kernel::track_clip(follower->track), duration_of(follower->ramp), figure, now);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "figure/figure_data.hpp"
 #include "throng/crowd.hpp"
@@ -23,6 +24,14 @@ struct Track {
   double cycles_per_tick = 0;
 };
 
+struct TickSpan {
+  int64_t start = 0;
+  int64_t end = 0;
+};
+
+/// The speed for a clip, or nothing to leave it as it is.
+using SpeedOf = std::function<std::optional<float>(uint32_t clip)>;
+
 class TrackStack {
  public:
   struct Layer {
@@ -39,10 +48,12 @@ class TrackStack {
   [[nodiscard]] int64_t covered_from(size_t depth, int64_t now, bool by_followers_too = true) const;
   /// Any time within four years will do for `now`.
   [[nodiscard]] Track track(size_t depth, int64_t now) const;
+  /// When the layer at `depth` fades in, unless it has always been at its weight.
+  [[nodiscard]] std::optional<TickSpan> fade(size_t depth, int64_t now) const;
   [[nodiscard]] std::vector<ClipState> clip_states(const FigureData& figure, int64_t now) const;
 
   void play(const Playback& playback, const FigureData& figure, int64_t now);
-  void set_speed(float speed, const FigureData& figure, int64_t now);
+  void set_speed(const SpeedOf& speed_of, const FigureData& figure, int64_t now);
 
  private:
   /// Adds `clip`, to loop from when the one-shot at `depth` ends, and to fade in over its last `fade` ticks.

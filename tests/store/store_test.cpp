@@ -47,19 +47,19 @@ RC_GTEST_PROP(Stream, TheDeviceGetsExactlyWhatWasEditedAsTheHeapGrows, (uint32_t
 
 TEST(Extent, AlwaysHoldsEveryMemberAndIsTightOnceAllHaveBeenPlaced) {
   constexpr uint32_t count = 9000;
-  Workbench bench;
-  store::Heap heap(bench.context);
-  store::Stream placements(heap, count, kernel::pack_placement({}));
-  store::Extent extent(count);
+  store::Extent extent(count, {{vec3(0), vec3(0)}, 1, 1});
   std::vector<Transform> model(count);
   std::mt19937 random(1);
   const auto place = [&](uint32_t first, uint32_t size, float spread, float sign) {
     const auto any = [&] { return spread * static_cast<float>(1 + random() % 1000) / 1000; };
     for (uint32_t i = first; i < first + size; ++i) {
       model[i] = {.position = {any(), -any(), any()}, .scale = {any(), sign * any(), any()}};
-      std::ranges::copy(kernel::pack_placement(model[i]), placements.edit(i, 1).begin());
     }
-    extent.update(placements, first, size);
+    for (uint32_t i = first; i < first + size; ++i) {
+      extent.update(i, [&](uint32_t member, store::Extent::Summary& summary) {
+        summary.add(to_glm(model[member].position), to_glm(model[member].scale));
+      });
+    }
     store::Extent::Summary exact;
     for (const auto& [position, rotation, scale] : model) {
       const float largest = std::max({scale.x, std::abs(scale.y), scale.z});
@@ -103,7 +103,7 @@ class Groups : public testing::Test {
   float update() {
     crowd.place(0, members);
     bench.run([&](const gpu::Recorder& recorder) {
-      store.record_update(recorder, 0);
+      store.record_update(recorder, 0, false);
       grouping.record(recorder, store, crowd);
     });
     std::vector<uint32_t> order = bench.read<uint32_t>(grouping.order(), 0, count);

@@ -3,4 +3,4 @@ layout(binding = SLOT_CROWD) uniform Crowd {
   CrowdRecord crowd;
 };
 
-#include "draw/member.glsl"
+#include "store/member.glsl"

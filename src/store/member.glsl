@@ -8,6 +8,11 @@ uvec4 load_look(uint member) {
   return heap(crowd.looks + member);
 }
 
+/// Of an actor's bones.
+uint actor_address(uvec4 look) {
+  return crowd.actors + (look.w >> look_slot_shift) * actor_texels(crowd.rig.bones);
+}
+
 Texels figure_texels() {
   return Texels(crowd.figure, false);
 }
@@ -107,4 +112,20 @@ Mix load_mix(uint member, uvec2 now, bool frozen) {
     rest -= mixed.weights[i];
   });
   return mixed;
+}
+
+/// One bone, blended joint by joint from itself up to the root.
+Bone blend_joints(Mix mixed, bool blends_frames, uint index) {
+  Rig rig = crowd.rig;
+  FrameAddress frames[max_tracks];
+  FOR_EACH_TRACK(i, frames[i] = joint_frame(figure_texels(), rig, mixed.clips[i], mixed.phases[i], blends_frames));
+  Bone bone = load_bind(figure_texels(), rig, index);
+  // A parent is stored as its index plus one, and always comes before its child.
+  for (uint next = fetch(figure_texels(), rig.binds + 4u * index).w + 1u; next != 0u;
+       next = fetch(figure_texels(), rig.parents + next - 1u).x) {
+    Placement joint = zero_placement();
+    FOR_EACH_TRACK(i, joint = add_joint(joint, figure_texels(), frames[i], next - 1u, mixed.weights[i]));
+    bone = carry_bone(joint, bone);
+  }
+  return bone;
 }

@@ -1,0 +1,88 @@
+#include "draw/find_pass.hpp"
+
+#include <shaders/find_members.hpp>
+
+#include "gpu/lighting.hpp"
+
+namespace throng::draw {
+namespace {
+
+using namespace gpu::access;
+using gpu::Slot;
+
+struct RegionConstants {
+  mat4 clip_from_crowd{};
+  vec4 low{};
+  vec4 high{};
+};
+
+struct Search {
+  CrowdId crowd;
+  uint64_t removals = 0;
+  gpu::Slice bits;
+};
+
+void check_corners(std::string_view kind, dvec3 low, dvec3 high) {
+  if (!glm::all(glm::lessThanEqual(low, high)))
+    fail(ErrorCode::invalid_argument, "a {}'s min must be numbers that are no greater than its max", kind);
+}
+
+RegionConstants describe(const FindQuery& query, dvec3 origin) {
+  if (query.shape == FindQuery::Shape::rectangle)
+    return {gpu::clip_from(query.viewpoint, query.viewpoint.eye, origin), {query.low, 0}, {query.high, 0}};
+  return {{}, {query.low - origin, query.radius * query.radius}, {query.high - origin, 0}};
+}
+
+void add_found(const store::Store& store, const Search& search, std::vector<Member>& members) {
+  const store::Crowd* crowd = store.crowds.find(search.crowd);
+  const auto* words = reinterpret_cast<const uint32_t*>(search.bits.mapped);
+  for (uint32_t word = 0; crowd != nullptr && word < search.bits.size / 4; ++word) {
+    for (uint32_t bits = words[word]; bits != 0; bits &= bits - 1) {
+      const uint32_t index = 32 * word + std::countr_zero(bits);
+      if (crowd->roster.kept_since(index, search.removals))
+        members.push_back({search.crowd, index, crowd->roster.generation(index)});
+    }
+  }
+}
+
+}  // namespace
+
+FindQuery::FindQuery(const Sphere& sphere) : shape(Shape::sphere), low(to_glm(sphere.centre)), radius(sphere.radius) {
+  if (!is_finite(low) || !(radius >= 0))
+    fail(ErrorCode::invalid_argument, "a sphere needs a finite centre, and a radius of 0 or more");
+}
+
+FindQuery::FindQuery(const WorldBox& box) : shape(Shape::box), low(to_glm(box.min)), high(to_glm(box.max)) {
+  check_corners("box", low, high);
+}
+
+FindQuery::FindQuery(const ScreenRectangle& rectangle, const ViewOptions& view, const Lens& lens)
+    : shape(Shape::rectangle),
+      low(2.0F * to_glm(rectangle.min) / vec2(view.width, view.height) - 1.0F, 0),
+      high(2.0F * to_glm(rectangle.max) / vec2(view.width, view.height) - 1.0F, 1),
+      viewpoint(lens.viewpoint) {
+  check_corners("rectangle", low, high);
+}
+
+void record_find(const gpu::Recorder& recorder, const store::Store& store, const FindQuery& query) {
+  std::vector<Search> searches;
+  store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
+    gpu::Buffer bits(recorder.context.memory, 4ULL * gpu::divide_up(crowd.count(), 32));
+    recorder.fill(bits, 0);
+    recorder.barrier(transfer, compute);
+    recorder.use_compute(shaders::find_members, {.step = static_cast<uint32_t>(query.shape)},
+                         {{Slot::heap, store.heap.buffer()}, {Slot::crowd, crowd.record()}, {Slot::storage_0, bits}});
+    recorder.push(describe(query, to_glm(crowd.options().origin)));
+    recorder.dispatch(crowd.count());
+    recorder.barrier(compute, transfer);
+    searches.push_back({id, crowd.roster.removals(), recorder.read_back(bits, 0, bits.size())});
+    recorder.context.frames.retire(std::move(bits));
+  });
+  recorder.barrier(transfer, host);
+  recorder.frame.when_done([&store, searches, answer = query.answer] {
+    std::vector<Member>& members = answer->emplace();
+    for (const Search& search : searches) add_found(store, search, members);
+  });
+}
+
+}  // namespace throng::draw

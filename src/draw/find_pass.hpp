@@ -1,0 +1,28 @@
+// Lists the members in a region.
+#pragma once
+
+#include "draw/lens.hpp"
+#include "store/store.hpp"
+#include "throng/stage.hpp"
+
+namespace throng::draw {
+
+struct FindQuery {
+  /// Both fail unless the region is sound.
+  explicit FindQuery(const Sphere& sphere);
+  explicit FindQuery(const WorldBox& box);
+  FindQuery(const ScreenRectangle& rectangle, const ViewOptions& view, const Lens& lens);
+
+  /// As in find_members.comp.
+  enum class Shape { sphere, box, rectangle } shape;
+  dvec3 low{};  ///< A sphere's centre, a box's corner in the world, or a rectangle's in clip space.
+  dvec3 high{};
+  double radius = 0;
+  Viewpoint viewpoint;
+  std::shared_ptr<std::optional<std::vector<Member>>> answer = std::make_shared<std::optional<std::vector<Member>>>();
+};
+
+/// Once every member is in its place. `store` must outlive the frame.
+void record_find(const gpu::Recorder& recorder, const store::Store& store, const FindQuery& query);
+
+}  // namespace throng::draw

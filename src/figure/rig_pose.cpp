@@ -1,0 +1,75 @@
+#include "figure/rig_pose.hpp"
+
+#include "base/failure.hpp"
+#include "base/names.hpp"
+
+namespace throng {
+namespace {
+
+mat4 as_matrix(const kernel::Bone& bone) {
+  return {vec4(bone.x, 0), vec4(bone.y, 0), vec4(bone.z, 0), vec4(bone.origin, 1)};
+}
+
+}  // namespace
+
+std::vector<Transform> local_joints(const FigureData& figure, const ClipMix& mix) {
+  std::vector<kernel::Placement> sums(figure.rig.joints.size(), kernel::zero_placement());
+  for (const auto& [clip, phase, weight] : mix.shares) {
+    const kernel::FrameAddress frame = joint_frame(figure.view(), figure.rig.record(), clip, phase, mix.interpolate);
+    for (uint32_t joint = 0; joint < sums.size(); ++joint)
+      sums[joint] = add_joint(sums[joint], figure.view(), frame, joint, weight);
+  }
+  std::vector<Transform> locals;
+  locals.reserve(sums.size());
+  for (const kernel::Placement& sum : sums) {
+    const vec4 q = glm::normalize(sum.rotation);
+    locals.push_back({to_public(sum.position), {q.x, q.y, q.z, q.w}, to_public(sum.scale)});
+  }
+  return locals;
+}
+
+std::vector<mat4> joint_matrices(const FigureData& figure, std::span<const Transform> locals) {
+  std::vector<mat4> matrices(locals.size());
+  for (size_t joint = 0; joint < locals.size(); ++joint) {
+    const uint32_t parent = figure.texels[figure.rig.parents + joint].x;
+    matrices[joint] = parent > 0 ? matrices[parent - 1] * to_matrix(locals[joint]) : to_matrix(locals[joint]);
+  }
+  return matrices;
+}
+
+mat4 bone_from_joints(const FigureData& figure, std::span<const mat4> joints, uint32_t bone) {
+  return joints[figure.texels[figure.rig.binds + 4 * bone].w] *
+         as_matrix(load_bind(figure.view(), figure.rig.record(), bone));
+}
+
+mat4 baked_bone(const FigureData& figure, const ClipMix& mix, uint32_t bone) {
+  kernel::Bone sum = kernel::zero_bone();
+  for (const auto& [clip, phase, weight] : mix.shares) {
+    const kernel::FrameAddress frame = bone_frame(figure.view(), figure.rig.bone_motions, clip, phase, mix.interpolate);
+    sum = add_posed_bone(sum, figure.view(), frame, mix.interpolate, bone, weight);
+  }
+  return as_matrix(sum);
+}
+
+uint32_t socket_bone(const FigureData& figure, const Selector& socket) {
+  return figure.first_socket_bone() +
+         guarded(figure.name, [&] { return select("socket", socket, figure.sockets); }).value();
+}
+
+std::vector<JointInfo> Figure::joints() const {
+  std::vector<JointInfo> joints;
+  for (const std::string& joint : data_->rig.joints) {
+    const uint32_t parent = data_->texels[data_->rig.parents + joints.size()].x;
+    joints.push_back({joint, parent > 0 ? std::optional(parent - 1) : std::nullopt});
+  }
+  return joints;
+}
+
+Result<Transform> Figure::socket(const Selector& socket, const PoseRequest& request) const {
+  return guarded([&] {
+    const ClipPhase at = guarded(name(), [&] { return resolve(*data_, request); }).value();
+    return to_transform(baked_bone(*data_, {{{at.clip, at.phase}}, data_->interpolates}, socket_bone(*data_, socket)));
+  });
+}
+
+}  // namespace throng

@@ -1,0 +1,98 @@
+#version 460
+// Puts members on the sockets that carry them. Here `crowd` is the carrier.
+#include "motion/placing.glsl"
+
+const uint step_with_actors = 1u;
+
+layout(push_constant) uniform Load {
+  uint base;
+  uint first;
+  uint end;
+  uint carrier;  // As the links have it.
+  vec3 carrier_origin;
+  uint offsets;
+  uint links;
+  uint watcher_count;
+};
+
+/// How a camera sees the carrier: see Watcher.
+struct Watcher {
+  vec4 eye;
+  vec4 starts;
+  vec4 limits;
+};
+
+layout(binding = SLOT_VIEW) uniform Watchers {
+  Watcher watchers[8];
+};
+
+/// The finest pose that any camera gives a parent.
+struct Sighting {
+  uint band;
+  bool by_joints;
+  bool frozen;
+  bool in_range;
+};
+
+Sighting sight(Member parent) {
+  bool unwatched = watcher_count == 0u;
+  Sighting seen = Sighting(unwatched ? band_near : band_far, unwatched, !unwatched, unwatched);
+  vec3 centre = member_centre(parent);
+  float scale = largest_scale(parent);
+  for (uint i = 0u; i < watcher_count; ++i) {
+    Watcher watcher = watchers[i];
+    vec3 offset = centre - watcher.eye.xyz;
+    vec3 to_feet = parent.position - watcher.eye.xyz;
+    float measure =
+        (watcher.eye.w != 0.0 ? dot(offset, offset) : 1.0) / (watcher.limits.y != 0.0 ? 1.0 : scale * scale);
+    seen.band = min(seen.band, uint(measure >= watcher.starts.x) + uint(measure >= watcher.starts.z));
+    seen.by_joints = seen.by_joints || measure < watcher.starts.y;
+    seen.frozen = seen.frozen && dot(to_feet, to_feet) > crowd.freeze_distance_squared;
+    seen.in_range = seen.in_range || dot(offset, offset) <= watcher.limits.x;
+  }
+  return seen;
+}
+
+Bone socket_bone(uint parent, uvec4 look, uint bone, Sighting seen) {
+  if (step_index == step_with_actors && (look.y & look_actor) != 0u) {
+    return add_bone(zero_bone(), Texels(0u, false), actor_address(look) + bone * texels_per_bone, 1.0);
+  }
+  Mix mixed = load_mix(parent, seen.band == band_far ? crowd.far_clock : mesh_clock(seen.band), seen.frozen);
+  bool blends_frames = (crowd.interpolating_bands >> seen.band & 1u) != 0u;
+  if (track_count > 1u && seen.by_joints) return blend_joints(mixed, blends_frames, bone);
+  Bone sum = zero_bone();
+  FOR_EACH_TRACK(i, {
+    FrameAddress frame =
+        bone_frame(figure_texels(), crowd.bone_motions, mixed.clips[i], mixed.phases[i], blends_frames);
+    sum = add_posed_bone(sum, figure_texels(), frame, true, bone, mixed.weights[i]);
+  });
+  return sum;
+}
+
+mat3 scaled(mat3 rotation, vec3 scale) {
+  return mat3(rotation[0] * scale.x, rotation[1] * scale.y, rotation[2] * scale.z);
+}
+
+void main() {
+  uint member = first + thread_index();
+  if (member >= end) return;
+  uvec4 link = heap(links + member);
+  if (link.x != carrier) return;
+  Member parent = load_member(link.y, carrier_origin);
+  uvec4 look = load_look(link.y);
+  Sighting seen = sight(parent);
+  Bone socket = socket_bone(link.y, look, link.z, seen);
+  Placement offset = unpack_placement(heap(offsets + 2u * member), heap(offsets + 2u * member + 1u));
+
+  mat3 socket_axes = mat3(socket.x, socket.y, socket.z);
+  mat3 axes =
+      scaled(parent.rotation, parent.scale) * socket_axes * scaled(rotation_matrix(offset.rotation), offset.scale);
+  Placement placed;
+  placed.position = place_point(parent, socket.origin + socket_axes * offset.position);
+  // As to_transform does: shear is lost, and a mirror becomes a negative scale in x.
+  placed.scale = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
+  if (determinant(axes) < 0.0) placed.scale.x = -placed.scale.x;
+  placed.rotation = quaternion_of(scaled(axes, 1.0 / (placed.scale + 1e-30)));
+  if ((look.y & look_hidden) != 0u || !seen.in_range) placed.scale = vec3(0.0);
+  store_placement(member - base, placed);
+}

@@ -1,0 +1,103 @@
+#include "motion/placing.hpp"
+
+#include <shaders/follow_paths.hpp>
+#include <shaders/follow_sockets.hpp>
+
+#include "kernel/pack.hpp"
+
+namespace throng::motion {
+namespace {
+
+using gpu::Slot;
+using gpu::access::compute;
+
+constexpr uint32_t members_per_stretch = 1 << 22;  // 128 MiB, which every device's bindings reach.
+constexpr size_t max_watchers = 8;
+
+struct PathConstants {
+  Stretch stretch;
+  uint32_t padding;
+  uvec2 now;
+};
+
+struct LoadConstants {
+  Stretch stretch;
+  uint32_t carrier;
+  vec3 carrier_origin;
+  uint32_t offsets;
+  uint32_t links;
+  uint32_t watcher_count;
+};
+
+struct WatcherRecord {
+  vec4 eye;     ///< From the carried crowd's origin. w: 1 in perspective.
+  vec4 starts;  ///< Where the middle band, linear blends and the far band start: see CullRecord.
+  vec4 limits;  ///< x: the carrier's greatest distance, squared. y: 1 if levels ignore scale.
+};
+
+WatcherRecord describe(const Watcher& watcher, dvec3 origin) {
+  const kernel::CullRecord& cull = watcher.cull;
+  const float far = cull.mesh_from[2].w;
+  const auto start_of = [&](int level) {
+    return level == 0 ? 0 : std::min(cull.mesh_from[(level - 1) / 4][(level - 1) % 4], far);
+  };
+  const int blended_levels = cull.pool_size > 0 ? static_cast<int>(cull.bone_bins / cull.sides) : 0;
+  return {vec4(watcher.eye - origin, watcher.perspective),
+          {start_of(1), start_of(blended_levels), far, 0},
+          {cull.max_distance * cull.max_distance, cull.ignores_scale, 0, 0}};
+}
+
+void record_paths(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {
+  for_each_stretch(store, crowd, 0, crowd.count(), [&](const Stretch& stretch, const gpu::Slice& live) {
+    recorder.use_compute(shaders::follow_paths, {.step = crowd.placements.any_travel()},
+                         {{Slot::heap, store.heap.buffer()}, {Slot::crowd, crowd.record()}, {Slot::storage_0, live}});
+    recorder.push(PathConstants{stretch, 0, kernel::pack_time(crowd.playbacks.now())});
+    recorder.dispatch(stretch.end - stretch.first);
+    recorder.barrier(compute, compute);
+  });
+}
+
+void record_load(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd,
+                 const store::Placements::Load& load, const WatchersOf& watchers_of) {
+  const store::Crowd& carrier = store.crowds[load.carrier];
+  const dvec3 origin = to_glm(crowd.options().origin);
+  const std::vector<Watcher> watchers = watchers_of(carrier);
+  const auto watcher_count = static_cast<uint32_t>(std::min(watchers.size(), max_watchers));
+  std::array<WatcherRecord, max_watchers> records{};
+  for (uint32_t i = 0; i < watcher_count; ++i) records[i] = describe(watchers[i], origin);
+
+  const kernel::CrowdRecord& own = crowd.state()->record;
+  for_each_stretch(store, crowd, load.first, load.end, [&](const Stretch& stretch, const gpu::Slice& live) {
+    recorder.use_compute(shaders::follow_sockets,
+                         {.step = carrier.state()->has_actors, .tracks = carrier.state()->tracks},
+                         {{Slot::heap, store.heap.buffer()},
+                          {Slot::view, recorder.uniform(records)},
+                          {Slot::crowd, carrier.record()},
+                          {Slot::storage_0, live}});
+    recorder.push(LoadConstants{stretch, load.carrier.index + 1, to_glm(carrier.options().origin) - origin, own.placed,
+                                own.links, watcher_count});
+    recorder.dispatch(stretch.end - stretch.first);
+    recorder.barrier(compute, compute);
+  });
+}
+
+}  // namespace
+
+void for_each_stretch(const store::Store& store, const store::Crowd& crowd, uint32_t first, uint32_t end,
+                      const std::function<void(const Stretch&, const gpu::Slice& live)>& visit) {
+  for (uint32_t base = first / members_per_stretch * members_per_stretch; base < end; base += members_per_stretch) {
+    const Stretch stretch{base, std::max(base, first), std::min(base + members_per_stretch, end)};
+    visit(stretch,
+          store.heap.slice(crowd.state()->record.placements + 2 * base, 2 * sizeof(uvec4) * (stretch.end - base)));
+  }
+}
+
+void record_placing(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd,
+                    const WatchersOf& watchers_of) {
+  const store::CrowdState& state = *crowd.state();
+  if (state.record.placements == state.record.placed) return;
+  if (state.placed_changed || crowd.placements.any_travel()) record_paths(recorder, store, crowd);
+  for (const auto& [index, load] : crowd.placements.loads()) record_load(recorder, store, crowd, load, watchers_of);
+}
+
+}  // namespace throng::motion

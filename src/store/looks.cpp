@@ -1,0 +1,82 @@
+#include "store/looks.hpp"
+
+#include "base/names.hpp"
+#include "store/batch.hpp"
+
+namespace throng::store {
+namespace {
+
+constexpr float max_tint = 65000;  // Halves go no higher.
+constexpr uvec4 no_values(0);
+
+uvec4 pack_look(const Colour& tint, uvec2 palette, uint32_t variant) {
+  const vec4 safe = glm::clamp(to_glm(tint), 0.0F, max_tint);
+  return {glm::packHalf2x16({safe.r, safe.g}), glm::packHalf2x16({safe.b, 0}) | variant << 16, palette};
+}
+
+const uvec4 plain_look = pack_look({}, uvec2(0), 0);
+
+}  // namespace
+
+Looks::Looks(Heap& heap, uint32_t count) : heap_(&heap), count_(count), looks_(heap, count, {&plain_look, 1}) {}
+
+void Looks::grow(uint32_t count) {
+  looks_.grow(*heap_, count, std::array{plain_look | uvec4(0, kernel::look_hidden, 0, 0)});
+  if (values_) values_->grow(*heap_, count, {&no_values, 1});
+  count_ = count;
+}
+
+void Looks::reset(uint32_t member) {
+  looks_.edit(member, 1)[0] = plain_look;
+  if (values_) values_->edit(member, 1)[0] = no_values;
+  flags_changed_ = true;
+}
+
+void Looks::dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes, const FigureData& figure) {
+  const auto pack = [&](const Look& look) {
+    if (!is_finite(to_glm(look.tint))) fail(ErrorCode::invalid_argument, "its tint is not finite");
+    return pack_look(look.tint, palettes.row(look.palette), select("variant", look.variant, figure.variants));
+  };
+  check_entries("look", first, looks, pack);
+  auto out = looks_.edit(first, static_cast<uint32_t>(looks.size())).begin();
+  for (const Look& look : looks) {
+    *out = pack(look) | (*out & uvec4(0, kernel::look_flags, 0, ~kernel::look_palette_mask));
+    dressed_ |= look.palette || kernel::look_variant(*out) != 0;
+    ++out;
+  }
+}
+
+void Looks::set_values(uint32_t first, std::span<const MemberValues> values) {
+  check_entries("value", first, values, [](const MemberValues& four) { std::ranges::for_each(four, check_finite); });
+  if (!values_) values_.emplace(*heap_, count_, std::span(&no_values, 1));
+  std::ranges::transform(values, values_->edit(first, static_cast<uint32_t>(values.size())).begin(),
+                         [](const MemberValues& four) { return std::bit_cast<uvec4>(four); });
+}
+
+MemberValues Looks::values(uint32_t member) const {
+  return std::bit_cast<MemberValues>(values_ ? values_->at(member)[0] : no_values);
+}
+
+void Looks::set_flag(uint32_t member, uint32_t flag, bool on) {
+  if (has_flag(member, flag) == on) return;
+  looks_.edit(member, 1)[0].y ^= flag;
+  flags_changed_ = true;
+}
+
+void Looks::set_actor_slot(uint32_t member, uint32_t slot) {
+  uint32_t& word = looks_.edit(member, 1)[0].w;
+  word = (word & kernel::look_palette_mask) | slot << kernel::look_slot_shift;
+}
+
+void Looks::queue_uploads(const gpu::Recorder& recorder) {
+  looks_.queue_uploads(*heap_, recorder);
+  if (values_) values_->queue_uploads(*heap_, recorder);
+  flags_changed_ = false;
+}
+
+void Looks::describe(kernel::CrowdRecord& record) const {
+  record.looks = looks_.address();
+  record.values = values_ ? values_->address() : 0;
+}
+
+}  // namespace throng::store

@@ -1,0 +1,13 @@
+// Turns the clips that a member mixes into the path that their strides carry it along: see kernel/travel.glsl.
+#pragma once
+
+#include "store/track_stack.hpp"
+
+namespace throng::store {
+
+using Path = std::array<uvec4, kernel::texels_per_path>;
+
+/// From `now` on.
+Path plan_path(const TrackStack& stack, const FigureData& figure, int64_t now);
+
+}  // namespace throng::store

@@ -1,0 +1,169 @@
+#include "store/placements.hpp"
+
+#include <algorithm>
+
+#include "kernel/pack.hpp"
+
+namespace throng::store {
+namespace {
+
+constexpr uvec4 nothing(0);
+constexpr Path no_path{};
+
+/// About how wide a group is, were the members spread evenly over the two longest sides of their box.
+float group_width(const Bounds& positions, uint32_t count) {
+  const vec3 size = positions.size();
+  const float area = std::max({size.x * size.y, size.y * size.z, size.z * size.x});
+  return std::max(std::sqrt(area * kernel::group_size / static_cast<float>(count)), 1e-6F);
+}
+
+vec3 in_crowd_space(const kernel::Placement& placement, vec3 direction) {
+  return kernel::rotation_matrix(placement.rotation) * (placement.scale * direction);
+}
+
+}  // namespace
+
+Placements::Placements(Heap& heap, uint32_t count)
+    : heap_(&heap),
+      count_(count),
+      placed_(heap, count, kernel::pack_placement({})),
+      uncarried_(count, {{vec3(0), vec3(0)}, 1, 1}),
+      offsets_(count, {}),
+      drift_(count) {}
+
+void Placements::grow(uint32_t count) {
+  placed_.grow(*heap_, count, kernel::pack_placement({.scale = {0, 0, 0}}));
+  if (paths_) paths_->grow(*heap_, count, no_path);
+  if (links_) links_->grow(*heap_, count, {&nothing, 1});
+  if (live_) live_ = heap_->allocate(2ULL * count);
+  uncarried_.grow(count);
+  offsets_.grow(count);
+  count_ = count;
+}
+
+void Placements::make_room_for_paths() {
+  if (!live_) live_ = heap_->allocate(2ULL * count_);
+  placed_.edit(0, 1);  // An edit has the device fill the live placements.
+  if (!paths_) paths_.emplace(*heap_, count_, no_path);
+}
+
+void Placements::make_room_for_links() {
+  if (!live_) live_ = heap_->allocate(2ULL * count_);
+  placed_.edit(0, 1);
+  if (!links_) links_.emplace(*heap_, count_, std::span(&nothing, 1));
+}
+
+std::optional<Link> Placements::link(uint32_t member) const {
+  const uvec4 texel = links_ ? links_->at(member)[0] : nothing;
+  if (texel.x == 0) return std::nullopt;
+  return Link{{texel.x - 1, texel.w}, texel.y, texel.z};
+}
+
+void Placements::set_link(uint32_t member, const std::optional<Link>& link) {
+  const std::optional<Link> old = this->link(member);
+  if (!old && !link) return;
+  if (old) {
+    auto& pairs = loads_.at(old->crowd.index).parents_and_members;
+    pairs.erase({old->parent, member});
+    if (pairs.empty()) loads_.erase(old->crowd.index);
+  }
+  if (link) {
+    Load& load = loads_[link->crowd.index];
+    load.carrier = link->crowd;
+    load.parents_and_members.emplace_hint(load.parents_and_members.end(), link->parent, member);
+    load.first = std::min(load.first, member);
+    load.end = std::max(load.end, member + 1);
+  }
+  links_->edit(member, 1)[0] =
+      link ? uvec4(link->crowd.index + 1, link->parent, link->bone, link->crowd.generation) : nothing;
+  drift_ += 1;
+}
+
+void Placements::store_path(uint32_t member, const std::optional<Path>& path) {
+  if (!path && !travels(member)) return;
+  travellers_ += static_cast<uint32_t>(path.has_value()) - static_cast<uint32_t>(travels(member));
+  std::ranges::copy(path.value_or(no_path), paths_->edit(member, 1).begin());
+}
+
+void Placements::set(uint32_t member, const Transform& transform, const std::optional<Link>& link) {
+  set_link(member, link);
+  store_path(member, {});
+  const std::span<uvec4> texels = placed_.edit(member, 1);
+  drift_ += std::min(glm::distance(kernel::as_floats(texels[0]), to_glm(transform.position)) / group_width_, 1.0F);
+  std::ranges::copy(kernel::pack_placement(transform), texels.begin());
+  measure(member);
+}
+
+void Placements::set_path(uint32_t member, const std::optional<Path>& path, int64_t now) {
+  const vec3 position = to_glm(transform(member, now).position);
+  uvec4& texel = placed_.edit(member, 1)[0];
+  texel = kernel::pack_floats(position, texel.w);
+  store_path(member, path);
+  measure(member);
+}
+
+Transform Placements::transform(uint32_t member, int64_t now) const {
+  kernel::Placement placement = kernel::unpack_placement(placed_.at(member)[0], placed_.at(member)[1]);
+  if (travels(member))
+    placement.position +=
+        in_crowd_space(placement, kernel::travelled({paths_->at(member).data()}, kernel::pack_time(now)));
+  const vec4 q = placement.rotation;
+  return {to_public(placement.position), {q.x, q.y, q.z, q.w}, to_public(placement.scale)};
+}
+
+void Placements::measure_uncarried(uint32_t member, Extent::Summary& summary) const {
+  if (link(member)) return;
+  const std::span<const uvec4> placed = placed_.at(member);
+  summary.add(kernel::as_floats(placed[0]), kernel::as_floats(placed[1]));
+  if (!travels(member)) return;
+
+  const kernel::Placement placement = kernel::unpack_placement(placed[0], placed[1]);
+  const std::span<const uvec4> path = paths_->at(member);
+  const float first_end = std::bit_cast<float>(path[0].z) + std::bit_cast<float>(path[0].w);
+  const float second_end = std::bit_cast<float>(path[1].w) + std::bit_cast<float>(path[2].w);
+  const vec3 first = in_crowd_space(placement, kernel::as_floats(path[1])) * first_end;
+  const vec3 second =
+      in_crowd_space(placement, kernel::as_floats(path[2])) * (second_end - std::bit_cast<float>(path[0].z));
+  for (const vec3 way : {first, second, first + second}) summary.add(placement.position + way, placement.scale);
+  const vec3 last = in_crowd_space(placement, kernel::as_floats(path[3]));
+  if (last == vec3(0) || placement.scale == vec3(0)) return;
+  summary.velocities.add(last);
+  summary.travelling_since =
+      std::min(summary.travelling_since, static_cast<int64_t>(uint64_t{path[0].y} << 32 | path[0].x));
+}
+
+void Placements::measure(uint32_t member) {
+  uncarried_.update(member, [&](uint32_t i, Extent::Summary& summary) { measure_uncarried(i, summary); });
+  if (!links_) return;
+  offsets_.update(member, [&](uint32_t i, Extent::Summary& summary) {
+    if (link(i)) summary.add(kernel::as_floats(placed_.at(i)[0]), kernel::as_floats(placed_.at(i)[1]));
+  });
+}
+
+bool Placements::queue_uploads(const gpu::Recorder& recorder) {
+  if (paths_) paths_->queue_uploads(*heap_, recorder);
+  if (links_) links_->queue_uploads(*heap_, recorder);
+  return placed_.queue_uploads(*heap_, recorder);
+}
+
+void Placements::describe(kernel::CrowdRecord& record) const {
+  record.placed = placed_.address();
+  record.placements = live_ ? live_->address() : record.placed;
+  record.paths = any_travel() ? paths_->address() : 0;
+  record.links = loads_.empty() ? 0 : links_->address();
+}
+
+bool Placements::take_scatter(const Bounds& positions, int64_t now) {
+  group_width_ = group_width(positions, count_);
+  const double seconds = std::abs(to_seconds(now - drift_time_.value_or(now)).count());
+  drift_time_ = now;
+  if (Bounds velocities = uncarried().velocities; !velocities.empty()) {
+    if (travellers_ < count_) velocities.add(vec3(0));
+    drift_ += travellers_ * std::min(glm::length(velocities.size()) / 4 * seconds / group_width_, 1.0);
+  }
+  if (drift_ < count_ / 4.0) return false;
+  drift_ = 0;
+  return true;
+}
+
+}  // namespace throng::store

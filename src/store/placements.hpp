@@ -1,0 +1,80 @@
+// Where a crowd's members are: as the host put them, on paths from there, or on the sockets of other members.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "store/extent.hpp"
+#include "store/heap.hpp"
+#include "store/path.hpp"
+
+namespace throng::store {
+
+/// What carries a member. On the device it is a texel: the crowd's index plus one, the parent, and the bone.
+struct Link {
+  CrowdId crowd;
+  uint32_t parent = 0;
+  uint32_t bone = 0;
+};
+
+class Placements {
+ public:
+  /// The members that one other crowd carries.
+  struct Load {
+    CrowdId carrier;
+    std::set<std::pair<uint32_t, uint32_t>> parents_and_members;
+    uint32_t first = UINT32_MAX;  ///< They all lie from here up to `end`.
+    uint32_t end = 0;
+  };
+
+  Placements(Heap& heap, uint32_t count);
+
+  /// New members have no size until they are set.
+  void grow(uint32_t count);
+  // Making room can fail, so it comes before any member changes.
+  void make_room_for_paths();
+  void make_room_for_links();
+
+  /// For a member that is carried, the transform is its offset. It must be valid, and any path must be set again.
+  void set(uint32_t member, const Transform& transform, const std::optional<Link>& link = {});
+  /// Leaves the member where its old path has led by `now`, and starts it on this one.
+  void set_path(uint32_t member, const std::optional<Path>& path, int64_t now);
+
+  [[nodiscard]] bool travels(uint32_t member) const { return paths_ && paths_->at(member).back().w != 0; }
+  [[nodiscard]] std::optional<Link> link(uint32_t member) const;
+  /// After any travel. For a member that is carried, its offset.
+  [[nodiscard]] Transform transform(uint32_t member, int64_t now) const;
+  [[nodiscard]] const std::map<uint32_t, Load>& loads() const { return loads_; }
+  [[nodiscard]] bool any_travel() const { return travellers_ > 0; }
+  [[nodiscard]] const Extent::Summary& uncarried() const { return uncarried_.summary(); }
+  [[nodiscard]] const Extent::Summary& offsets() const { return offsets_.summary(); }
+
+  [[nodiscard]] bool edited() const { return placed_.edited(); }
+  /// Returns whether anything had changed.
+  bool queue_uploads(const gpu::Recorder& recorder);
+  void describe(kernel::CrowdRecord& record) const;
+  /// Whether members have moved so far since it last said so that their groups should be made anew.
+  bool take_scatter(const Bounds& positions, int64_t now);
+
+ private:
+  void measure(uint32_t member);
+  void measure_uncarried(uint32_t member, Extent::Summary& summary) const;
+  void set_link(uint32_t member, const std::optional<Link>& link);
+  void store_path(uint32_t member, const std::optional<Path>& path);
+
+  Heap* heap_;
+  uint32_t count_;
+  Stream placed_;
+  std::optional<Stream> paths_;
+  std::optional<Stream> links_;
+  std::optional<Heap::Range> live_;  ///< What the device makes of the three above, if there is more than the first.
+  std::map<uint32_t, Load> loads_;   ///< By the carrier's index.
+  uint32_t travellers_ = 0;
+  Extent uncarried_;
+  Extent offsets_;
+  double drift_;  ///< How many members have left their group since the groups were made, counting part ways.
+  float group_width_ = 1;
+  std::optional<int64_t> drift_time_;
+};
+
+}  // namespace throng::store

@@ -1,0 +1,40 @@
+#include "store/roster.hpp"
+
+#include "base/failure.hpp"
+
+namespace throng::store {
+
+void Roster::check(uint32_t first, size_t count) const {
+  if (first > size_ || count > size_ - first)
+    fail(ErrorCode::invalid_argument, "{} members from member {} run past the crowd's {}", count, first, size_);
+  const auto gap = vacant_.lower_bound(first);
+  if (gap != vacant_.end() && *gap - first < count) fail(ErrorCode::stale_handle, "member {} has been removed", *gap);
+}
+
+void Roster::check_generation(uint32_t index, uint32_t generation) const {
+  check(index);
+  if (generation != this->generation(index))
+    fail(ErrorCode::stale_handle, "this member has been removed, and another now has its index, {}", index);
+}
+
+uint32_t Roster::generation(uint32_t index) const {
+  const auto past = pasts_.find(index);
+  return past != pasts_.end() ? past->second.generation : 0;
+}
+
+bool Roster::kept_since(uint32_t index, uint64_t removals) const {
+  const auto past = pasts_.find(index);
+  return has(index) && (past == pasts_.end() || past->second.last_removal <= removals);
+}
+
+uint32_t Roster::add() {
+  return vacant_.empty() ? size_++ : vacant_.extract(vacant_.begin()).value();
+}
+
+void Roster::remove(uint32_t index) {
+  Past& past = pasts_[index];
+  past = {past.generation + 1, ++removals_};
+  vacant_.insert(index);
+}
+
+}  // namespace throng::store

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+namespace throng::store {
+
+/// Which of a crowd's indices have a member, and how many have had each before. Only removals take memory.
+class Roster {
+ public:
+  explicit Roster(uint32_t size) : size_(size) {}
+
+  /// Fails unless every index has a member.
+  void check(uint32_t first, size_t count = 1) const;
+  /// Fails unless the member that this names is still there.
+  void check_generation(uint32_t index, uint32_t generation) const;
+  [[nodiscard]] bool has(uint32_t index) const { return index < size_ && !vacant_.contains(index); }
+  [[nodiscard]] uint32_t generation(uint32_t index) const;
+  [[nodiscard]] uint32_t members() const { return size_ - static_cast<uint32_t>(vacant_.size()); }
+  /// How many indices it takes to hold `more` further members.
+  [[nodiscard]] uint64_t size_with(uint32_t more) const {
+    return std::max<uint64_t>(size_, uint64_t{members()} + more);
+  }
+
+  /// Rises with each removal.
+  [[nodiscard]] uint64_t removals() const { return removals_; }
+  /// Whether the index has the member that it had when `removals()` gave this.
+  [[nodiscard]] bool kept_since(uint32_t index, uint64_t removals) const;
+
+  /// Takes the lowest free index.
+  uint32_t add();
+  void remove(uint32_t index);
+
+ private:
+  struct Past {
+    uint32_t generation = 0;
+    uint64_t last_removal = 0;
+  };
+  uint32_t size_;
+  std::set<uint32_t> vacant_;
+  std::unordered_map<uint32_t, Past> pasts_;
+  uint64_t removals_ = 0;
+};
+
+}  // namespace throng::store
