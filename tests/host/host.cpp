@@ -6,13 +6,17 @@
 namespace throng::test {
 namespace {
 
+/// What motion is cleared to. It has no alpha to tell what was drawn, and zero is a surface at rest.
+constexpr float no_motion = 60000;
+
 VkFormat format_of(Output output) {
   if (output == Output::depth) return VK_FORMAT_UNDEFINED;
   return output == Output::id ? VK_FORMAT_R32_UINT : VK_FORMAT_R16G16B16A16_SFLOAT;
 }
 
 auto fields(const ViewOptions& view) {
-  return std::tie(view.width, view.height, view.samples, view.reversed_depth, view.stereo, view.shadow, view.occlusion);
+  return std::tie(view.width, view.height, view.samples, view.reversed_depth, view.stereo, view.shadow, view.occlusion,
+                  view.motion);
 }
 
 DeviceLoan loan_with(bool int64_atomics) {
@@ -65,6 +69,8 @@ struct Host::Exposure {
     } else {
       const glm::uvec2 halves = static_cast<const glm::uvec2*>(colours->mapped)[index];
       read.value = {glm::unpackHalf2x16(halves.x), glm::unpackHalf2x16(halves.y)};
+      if (shot.output == Output::motion)
+        read.value = read.value.r == no_motion ? glm::vec4(0) : glm::vec4(read.value.r, read.value.g, 0, 1);
     }
     return read;
   }
@@ -120,7 +126,8 @@ void Host::record_pass(Target& target, const Shot& shot, Output output, bool cle
       target.depth.to_draw(commands(), clears_depth ? std::optional(furthest) : std::nullopt);
   VkRenderingAttachmentInfo colour{};
   if (output != Output::depth) {
-    const VkClearValue grey{{{shot.background, shot.background, shot.background, 0}}};
+    const float level = output == Output::motion ? no_motion : shot.background;
+    const VkClearValue grey{{{level, level, level, 0}}};
     colour = target.colour(output, options.samples).to_draw(commands(), late ? std::nullopt : std::optional(grey));
   }
   if (output != Output::depth && options.samples > 1) {

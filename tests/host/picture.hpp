@@ -10,7 +10,7 @@
 namespace throng::test {
 
 struct Pixel {
-  glm::vec4 value{0};  ///< A colour or a normal. Alpha is the share of the pixel that members cover.
+  glm::vec4 value{0};  ///< A colour, a normal or a motion. Alpha is the share of the pixel that members cover.
   uint32_t id = 0;
   float distance = unlimited;  ///< Along the line of sight. Not read back from a multisampled view.
   bool operator==(const Pixel&) const = default;

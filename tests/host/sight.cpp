@@ -33,6 +33,16 @@ Ray Sight::ray(const ViewOptions& view, glm::dvec2 place) const {
   return {eye + right * sideways, forward + across * (2 * std::tan(glm::radians(fov_degrees) / 2))};
 }
 
+glm::dvec2 Sight::place_of(const ViewOptions& view, dvec3 point) const {
+  const dvec3 forward = glm::normalize(target - eye);
+  const dvec3 right = glm::normalize(glm::cross(forward, dvec3(0, 1, 0)));
+  const dvec3 offset = point - eye - right * sideways;
+  const double height =
+      flat_height > 0 ? flat_height : glm::dot(offset, forward) * 2 * std::tan(glm::radians(fov_degrees) / 2);
+  const glm::dvec2 across(glm::dot(offset, right), -glm::dot(offset, glm::cross(right, forward)));
+  return across * (view.height / height) + glm::dvec2(view.width, view.height) / 2.0;
+}
+
 float Sight::depth_at(double distance, bool reversed) const {
   const double from_far =
       (far_plane - distance) / (far_plane - near_plane) * (flat_height > 0 ? 1 : near_plane / distance);

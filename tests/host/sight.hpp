@@ -25,6 +25,8 @@ struct Sight {
   [[nodiscard]] Viewpoint viewpoint(const ViewOptions& view) const;
   /// Through a place in the picture, in pixels from its top left corner.
   [[nodiscard]] Ray ray(const ViewOptions& view, glm::dvec2 place) const;
+  /// Where a point is in the picture: the inverse of `ray`.
+  [[nodiscard]] glm::dvec2 place_of(const ViewOptions& view, glm::dvec3 point) const;
   /// Distances are along the line of sight.
   [[nodiscard]] float depth_at(double distance, bool reversed) const;
   [[nodiscard]] float distance_at(float depth, bool reversed) const;

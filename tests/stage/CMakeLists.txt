@@ -15,3 +15,15 @@ throng_add_tests(stage TOGETHER
           occlusion_test.cpp playback_test.cpp points_test.cpp shadows_test.cpp
   LIBRARIES throng_test_scene
   SWIFTSHADER ${core})
+
+string(JOIN : directed Equipment.AnItemStaysInTheHand* Equipment.ARider* Travel.EachLoop* Actors.APosedJoint*
+       Actors.Promotion* Picking.ARaisedHand* Picking.FarPoints* Finding.* Motion.AMovingArm* Motion.Points*)
+
+throng_add_tests(directing TOGETHER
+  SOURCES actors_test.cpp equipment_test.cpp members_test.cpp motion_test.cpp queries_test.cpp rigs.cpp
+  LIBRARIES throng_test_scene
+  SWIFTSHADER ${directed})
+if(THRONG_BUILD_FORMATS)
+  target_sources(directing_tests PRIVATE knight_test.cpp)
+  target_link_libraries(directing_tests PRIVATE throng::formats)
+endif()
