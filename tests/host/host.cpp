@@ -42,7 +42,7 @@ struct Host::Target {
   Target(Stage& owner, const ViewOptions& wanted)
       : options(wanted), view(owner.add_view(wanted).value()), depth(VK_FORMAT_D32_SFLOAT, wanted) {}
 
-  Attachment& colour(Output output, uint32_t samples) {
+  Canvas& colour(Output output, uint32_t samples) {
     ViewOptions shape = options;
     shape.samples = samples;
     return colours.try_emplace({format_of(output), samples}, format_of(output), shape).first->second;
@@ -50,8 +50,8 @@ struct Host::Target {
 
   ViewOptions options;
   ViewId view;
-  Attachment depth;
-  std::map<std::pair<VkFormat, uint32_t>, Attachment> colours;
+  Canvas depth;
+  std::map<std::pair<VkFormat, uint32_t>, Canvas> colours;
 };
 
 /// A frame in flight.

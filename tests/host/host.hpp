@@ -4,7 +4,7 @@
 #include <functional>
 #include <list>
 
-#include "host/attachment.hpp"
+#include "host/canvas.hpp"
 #include "host/picture.hpp"
 #include "host/sight.hpp"
 #include "throng/stage.hpp"

@@ -101,7 +101,7 @@ TEST_F(Travel, MembersThatWalkFarAreStillCulledRightly) {
                     .now = Seconds(seconds)};
     const Picture culled = draw_with(crowd, full_detail, shot);
     EXPECT_TRUE(looks_like(culled, draw_with(crowd, {.error_px = 0, .cull = false}, shot), 0, 0)) << seconds << " s";
-    if (seconds > 0) EXPECT_GT(culled.counts().culled, 300U);
+    EXPECT_TRUE(seconds == 0 || culled.counts().culled > 300);
   }
 }
 

@@ -126,7 +126,7 @@ TEST_F(Misuse, CallsOutOfOrderAreRefusedAndTheFrameGoesOn) {
 
 TEST_F(Misuse, ACascadeThatIsGoneOrInPerspectiveIsNamedAsTheCause) {
   const ViewOptions options{.width = 64, .height = 64, .shadow = true};
-  const Attachment map(VK_FORMAT_D32_SFLOAT, options);
+  const Canvas map(VK_FORMAT_D32_SFLOAT, options);
   const ViewId cascade = stage.add_view(options).value();
   const std::array views{stage.add_view(small).value()};
   stage.aim(views[0], Sight{}.viewpoint(small)).value();

@@ -1,4 +1,4 @@
-#include "host/attachment.hpp"
+#include "host/canvas.hpp"
 
 namespace throng::test {
 namespace {
@@ -26,7 +26,7 @@ Readback::~Readback() {
   vkFreeMemory(device(), memory_, nullptr);
 }
 
-Attachment::Attachment(VkFormat format, const ViewOptions& options)
+Canvas::Canvas(VkFormat format, const ViewOptions& options)
     : format_(format),
       extent_{options.width, options.height, 1},
       range_{format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
@@ -52,13 +52,13 @@ Attachment::Attachment(VkFormat format, const ViewOptions& options)
   require(vkCreateImageView(device(), &whole, nullptr, &view));
 }
 
-Attachment::~Attachment() {
+Canvas::~Canvas() {
   vkDestroyImageView(device(), view, nullptr);
   vkDestroyImage(device(), image_, nullptr);
   vkFreeMemory(device(), memory_, nullptr);
 }
 
-void Attachment::change_use(VkCommandBuffer commands, const Use& next) {
+void Canvas::change_use(VkCommandBuffer commands, const Use& next) {
   const VkImageMemoryBarrier2 barrier{VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                       nullptr,
                                       use_.stages,
@@ -77,7 +77,7 @@ void Attachment::change_use(VkCommandBuffer commands, const Use& next) {
   use_ = next;
 }
 
-VkRenderingAttachmentInfo Attachment::to_draw(VkCommandBuffer commands, std::optional<VkClearValue> clear) {
+VkRenderingAttachmentInfo Canvas::to_draw(VkCommandBuffer commands, std::optional<VkClearValue> clear) {
   constexpr VkImageLayout layout = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
   constexpr Use depth{layout,
                       VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
@@ -92,12 +92,12 @@ VkRenderingAttachmentInfo Attachment::to_draw(VkCommandBuffer commands, std::opt
           .clearValue = clear.value_or(VkClearValue{})};
 }
 
-DepthImage Attachment::to_sample(VkCommandBuffer commands, VkPipelineStageFlags2 stage) {
+DepthImage Canvas::to_sample(VkCommandBuffer commands, VkPipelineStageFlags2 stage) {
   change_use(commands, {VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL, stage, VK_ACCESS_2_SHADER_READ_BIT});
   return {view, use_.layout};
 }
 
-std::unique_ptr<Readback> Attachment::read_back(VkCommandBuffer commands) {
+std::unique_ptr<Readback> Canvas::read_back(VkCommandBuffer commands) {
   change_use(commands,
              {VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, VK_PIPELINE_STAGE_2_COPY_BIT, VK_ACCESS_2_TRANSFER_READ_BIT});
   const uint64_t pixel_bytes = format_ == VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 4;

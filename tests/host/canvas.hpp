@@ -20,12 +20,12 @@ class Readback {
 };
 
 /// An image that remembers its last use. Its barriers name that use alone, so they hide none that the stage lacks.
-class Attachment {
+class Canvas {
  public:
-  Attachment(VkFormat format, const ViewOptions& options);
-  Attachment(const Attachment&) = delete;
-  Attachment& operator=(const Attachment&) = delete;
-  ~Attachment();
+  Canvas(VkFormat format, const ViewOptions& options);
+  Canvas(const Canvas&) = delete;
+  Canvas& operator=(const Canvas&) = delete;
+  ~Canvas();
 
   /// Without `clear`, the pass keeps what is there.
   VkRenderingAttachmentInfo to_draw(VkCommandBuffer commands, std::optional<VkClearValue> clear);
