@@ -104,7 +104,7 @@ void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bi
                      descriptor_type(index),
                      &binding.image,
                      &buffers[index],
-                     &binding.texels};
+                     binding.texels != VK_NULL_HANDLE ? &binding.texels : &unread.texels};
   }
   vk.vkUpdateDescriptorSets(context.device.loan.device, binding_count, writes.data(), 0, nullptr);
   vk.vkCmdBindDescriptorSets(commands, point, context.pipelines.layout(), 0, 1, &set, 0, nullptr);
