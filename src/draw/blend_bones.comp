@@ -3,6 +3,10 @@
 #define WORK_ACCESS readonly
 #include "draw/cull.glsl"
 
+#include "draw/history.glsl"
+
+const uint step_with_history = 1u;
+
 layout(binding = SLOT_STORAGE_1) buffer List {
   uvec4 list[];
 };
@@ -30,4 +34,7 @@ void main() {
   bool blends_frames = (crowd.interpolating_bands >> band & 1u) != 0u;
   store_bone(pool_address(crowd.count, rig.bones, entry) + index * texels_per_bone,
              blend_joints(mixed, blends_frames, index));
+  if (step_index != step_with_history) return;
+  store_bone(pool_address(crowd.count, rig.bones, cull.pool_size + entry) + index * texels_per_bone,
+             blend_joints(load_mix_before(member, band), blends_frames, index));
 }

@@ -70,7 +70,7 @@ void record_bone_blends(const gpu::Recorder& recorder, std::span<const CrowdJob>
   recorder.barrier(compute, compute);
   for (const CrowdJob& job : jobs) {
     if (!blends(job)) continue;
-    job.use(recorder, shaders::blend_bones, {.tracks = job.state().tracks},
+    job.use(recorder, shaders::blend_bones, {.step = job.view->options.motion, .tracks = job.state().tracks},
             {&job.selection->work, &job.selection->list});
     recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_pool_queue);
   }
@@ -84,9 +84,9 @@ void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> 
     ensure_size(recorder.context, job.selection->work, 4ULL * at.size);
     recorder.write(job.selection->work, make_header(job));
     if (!job.detail.may_have_meshes) continue;
-    ensure_size(
-        recorder.context, job.selection->list,
-        sizeof(uvec4) * kernel::pool_address(job.state().count, job.figure().rig.bones, job.detail.record.pool_size));
+    ensure_size(recorder.context, job.selection->list,
+                sizeof(uvec4) * kernel::pool_address(job.state().count, job.figure().rig.bones,
+                                                     job.detail.record.pool_size * (job.view->options.motion ? 2 : 1)));
     recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.mixed_groups - at.block_counts));
   }
 }

@@ -24,20 +24,19 @@ layout(push_constant) uniform Mesh {
 // A colour pass may follow a depth pass, and must hit the same depths.
 invariant gl_Position;
 
+PosedVertex pose_this_vertex(Mix mixed, uint entry, bool before) {
+  if (is_actor) return pose_actor_vertex(mesh, mixed, before ? bones_before : bones_now, gl_VertexIndex);
+  if (step_index == step_pooled)
+    return pose_pooled_vertex(mesh, before ? mesh.pool_size + entry : entry, gl_VertexIndex);
+  return pose_vertex(mesh, mixed, gl_VertexIndex);
+}
+
 void main() {
   uint entry =
       is_actor ? 0u
                : max(input_word(mesh.bin), mesh.first_entry) + max(gl_InstanceIndex, blank_instances) - blank_instances;
   Member member = load_member(is_actor ? mesh.actor : input_word(list_header_size + entry), crowd_position());
-  Mix mixed = load_visible_mix(member, mesh_clock(mesh.band));
-  PosedVertex posed;
-  if (is_actor) {
-    posed = pose_actor_vertex(mesh, mixed, gl_VertexIndex);
-  } else if (step_index == step_pooled) {
-    posed = pose_pooled_vertex(mesh, entry, gl_VertexIndex);
-  } else {
-    posed = pose_vertex(mesh, mixed, gl_VertexIndex);
-  }
+  PosedVertex posed = pose_this_vertex(load_visible_mix(member, mesh_clock(mesh.band)), entry, false);
   vec3 position = place_point(member, posed.position);
   gl_Position = view.eyes[eye_count > 1u ? gl_ViewIndex : 0u].clip_from_local * vec4(position, 1.0);
   if (gl_InstanceIndex < blank_instances) gl_Position = blank_position;
@@ -49,11 +48,8 @@ void main() {
   uvec4 look = load_look(member.index);
   if (!has_palettes) colour *= look_tint(look);
   if (output_kind == output_motion) {
-    // Bones are blended for this frame alone, so the step back is taken from the clips' own vertices.
-    vec3 moved = pose_vertex(mesh, mixed, gl_VertexIndex).position -
-                 pose_vertex(mesh, load_mix_before(member, mesh.band), gl_VertexIndex).position;
-    if (is_actor) moved += actor_pose_change(mesh, gl_VertexIndex);
-    colour = position_before(member, posed.position - moved, position);
+    colour =
+        position_before(member, pose_this_vertex(load_mix_before(member, mesh.band), entry, true).position, position);
   }
   uint materials = crowd.materials + (has_palettes ? look_variant(look) * crowd.variant_materials : 0u);
   normal_and_u = vec4(normalize(place_normal(member, posed.normal)), uintBitsToFloat(surface.x));

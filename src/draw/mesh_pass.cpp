@@ -70,7 +70,7 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
     for (const ActorDraw& actor : actors) {
       set_winding(recorder, job, actor.mirrored);
       recorder.push(kernel::MeshRecord{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                       layout.skin, 0, actor.member, actor.bones});
+                                       layout.skin, 0, 0, actor.member, actor.bones});
       recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count, job.view->variant.eyes,
                                    4 * job.crowd->figure().address() + part.first_index, 0, 0);
     }
@@ -90,13 +90,13 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
   for (uint32_t part = 0; part < layout.parts.size(); ++part) {
     gpu::Graphics graphics = describe(job, pass, level, layout.parts[part]);
     graphics.variant.step = share == Share::pooled;
-    if (share == Share::pooled && pass.output != Output::motion) graphics.variant.tracks = 1;
+    if (share == Share::pooled) graphics.variant.tracks = 1;
     use_part(recorder, graphics, layout.parts[part]);
     for (uint32_t side = 0; side < cull.sides; ++side) {
       const uint32_t bin = level * cull.sides + side;
       set_winding(recorder, job, side == 1);
       recorder.push(kernel::MeshRecord{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                       layout.skin, overflow ? cull.pool_size : 0});
+                                       layout.skin, overflow ? cull.pool_size : 0, cull.pool_size});
       vk.vkCmdDrawIndexedIndirect(
           recorder.commands, job.selection->work,
           draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part), 1, 0);

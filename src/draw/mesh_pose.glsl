@@ -40,22 +40,17 @@ mat4 actor_matrix(MeshRecord mesh, uint set, uint vertex) {
 }
 
 /// At a baked level, the member's own vertex is carried from its bones to the actor's, so morphs and linear fades stay.
-PosedVertex pose_actor_vertex(MeshRecord mesh, Mix mixed, uint vertex) {
-  PosedVertex skinned = pose_skinned_vertex(figure_texels(), Texels(mesh.bones, false), FrameAddress(0u, 0u, 0.0),
-                                            false, mesh.skin, influence_count, vertex);
+/// `set` is `bones_now` or `bones_before`.
+PosedVertex pose_actor_vertex(MeshRecord mesh, Mix mixed, uint set, uint vertex) {
+  Texels bones = Texels(actor_bones(mesh.bones, crowd.rig.bones, set), false);
+  PosedVertex skinned =
+      pose_skinned_vertex(figure_texels(), bones, FrameAddress(0u, 0u, 0.0), false, mesh.skin, influence_count, vertex);
   if (step_index == step_actor) return skinned;
-  mat4 from = actor_matrix(mesh, bones_of_member, vertex);
+  mat4 from = actor_matrix(mesh, set + bones_of_member, vertex);
   vec3 sides = vec3(length(from[0]), length(from[1]), length(from[2]));
   if (!(abs(determinant(mat3(from))) > 1e-3 * sides.x * sides.y * sides.z)) return skinned;
-  mat4 carry = actor_matrix(mesh, bones_now, vertex) * inverse(from);
+  mat4 carry = actor_matrix(mesh, set, vertex) * inverse(from);
   PosedVertex baked = pose_vertex(mesh, mixed, vertex);
   return PosedVertex((carry * vec4(baked.position, 1.0)).xyz,
                      transform_normal(Bone(carry[0].xyz, carry[1].xyz, carry[2].xyz, vec3(0.0)), baked.normal));
-}
-
-/// How much further the host's pose moves a vertex than it did an update ago.
-vec3 actor_pose_change(MeshRecord mesh, uint vertex) {
-  mat4 change = actor_matrix(mesh, bones_now, vertex) - actor_matrix(mesh, bones_of_member, vertex) -
-                actor_matrix(mesh, bones_before, vertex) + actor_matrix(mesh, bones_of_member_before, vertex);
-  return (change * vec4(as_floats(fetch(figure_texels(), mesh.skin + vertex * skin_texels(influence_count))), 1.0)).xyz;
 }

@@ -199,7 +199,7 @@ KERNEL_FUNCTION WorkLayout work_layout(uint groups, uint bins) {
 /// A list of members to draw as meshes opens with a word for each bin: where it starts.
 KERNEL_CONSTANT uint list_header_size = 32u;
 
-/// After the list come the blended bones of its first entries. In texels.
+/// After the list come the blended bones of its first entries, and for motion their bones an update ago. In texels.
 KERNEL_FUNCTION uint pool_address(uint members, uint bones, uint entry) {
   return (list_header_size + members + 3u) / 4u + entry * bones * texels_per_bone;
 }
@@ -212,8 +212,9 @@ struct MeshRecord {
   uint surfaces;
   uint skin;
   uint first_entry;  // It draws none of the list before this.
-  uint actor;        // Or it draws this member alone,
-  uint bones;        // with the bones at this address.
+  uint pool_size;
+  uint actor;  // Or it draws this member alone,
+  uint bones;  // with the bones at this address.
 };
 
 /// The pyramid's finest level has one depth for this many pixels each way.

@@ -93,7 +93,8 @@ Result<void> Stage::pose(Member actor, std::span<const JointPose> joints) {
 Result<void> Stage::demote(Member actor, Seconds fade) {
   return guarded([&] {
     store::Crowd& crowd = crowd_of(state_->store.crowds, actor);
-    crowd.actors.demote(actor.index, crowd.playbacks.now(), store::to_ticks(fade), crowd.looks);
+    const int64_t ticks = guarded("the fade", [&] { return store::to_ticks(fade); }).value();
+    crowd.actors.demote(actor.index, crowd.playbacks.now(), ticks, crowd.looks);
   });
 }
 

@@ -24,7 +24,7 @@ float largest_axis(const mat4& matrix) {
 
 Actors::Actor& Actors::find(uint32_t member) {
   const auto found = actors_.find(member);
-  if (found == actors_.end()) fail(ErrorCode::wrong_order, "member {} is not an actor: promote it first", member);
+  if (found == actors_.end()) fail(ErrorCode::invalid_argument, "member {} is not an actor: promote it first", member);
   return found->second;
 }
 
@@ -132,12 +132,8 @@ uint32_t Actors::store(uint32_t member, const RigPose& pose) {
   };
   std::ranges::copy(set(kernel::bones_now), set(kernel::bones_before).begin());
   std::ranges::copy(set(kernel::bones_of_member), set(kernel::bones_of_member_before).begin());
-  write(kernel::bones_now, pose.bones);
+  write(kernel::bones_now, std::exchange(actor.stored, true) ? pose.bones : pose.member_bones);
   write(kernel::bones_of_member, pose.member_bones);
-  if (!std::exchange(actor.stored, true)) {
-    for (const uint32_t before : {kernel::bones_before, kernel::bones_of_member_before})
-      write(before, pose.member_bones);
-  }
   return address() + actor.slot * kernel::actor_texels(figure_->rig.bones);
 }
 

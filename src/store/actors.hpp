@@ -35,8 +35,9 @@ class Actors {
   /// For any member, actor or not. `by_joints` says whether its crowd blends bones joint by joint.
   [[nodiscard]] RigPose evaluate(uint32_t member, const ClipMix& mix, bool by_joints, int64_t now) const;
 
-  /// Once a frame. Returns the address of its bones.
+  /// Once an update. Returns the address of its bones. The first call is for the update before it was promoted.
   uint32_t store(uint32_t member, const RigPose& pose);
+  [[nodiscard]] bool is_stored(uint32_t member) const { return actors_.at(member).stored; }
   void queue_uploads(const gpu::Recorder& recorder);
   [[nodiscard]] uint32_t address() const { return bones_ ? bones_->address() : 0; }
 

@@ -190,6 +190,9 @@ Extent::Summary Crowd::socket_extent() const {
 }
 
 void Crowd::advance(int64_t stage_time, bool keeps_history) {
+  for (const uint32_t member : actors.members()) {
+    if (!actors.is_stored(member)) actors.store(member, rig_pose(member));
+  }
   playbacks.advance(stage_time);
   history_filled_ = history_ && keeps_history;
   if (!keeps_history) history_.reset();

@@ -24,6 +24,7 @@ TEST_F(Equipment, AnItemStaysInTheHandThroughAFade) {
       EXPECT_TRUE(is_near(position_of(item), hand + vec3(0, 0, 1), 0.01F));
     }
     remove_crowds();
+    advance(0s);
   }
 }
 

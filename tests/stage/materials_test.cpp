@@ -226,5 +226,22 @@ TEST_F(Materials, APaletteColoursARoleAndTheRolesOfAMask) {
   EXPECT_TRUE(has_quarters(host.draw(head_on()), {own, own, own, own}));
 }
 
+TEST_F(Materials, EachMemberWearsItsOwnVariantAsAMeshAndAsPoints) {
+  Source source =
+      square({.base_colour_map = Texture{}}, {quarters({red, red, red, red}), quarters({blue, blue, blue, blue})});
+  source.variants = {{"blue", {{.image = 1}}}};
+  const CrowdId crowd = add(Baked(source), {{{-8, 0, 0}}, {{8, 0, 0}}});
+  stage.dress(crowd, 1, std::array{Look{.variant = "blue"}}).value();
+  EXPECT_TRUE(fails_with(stage.dress(crowd, 0, std::array{Look{.variant = 2}}), ErrorCode::not_found, "variant 2"));
+  Shot shot = head_on();
+  shot.sight.flat_height = 32;
+  for (const float error_px : {0.0F, 4.0F}) {
+    const Picture picture = draw_with(crowd, {.error_px = error_px}, shot);
+    EXPECT_EQ(picture.counts().bands[2].members, error_px > 0 ? 2 : 0);
+    EXPECT_TRUE(is_near(picture.at(16, 32).value, {1, 0, 0}, 0.05F));
+    EXPECT_TRUE(is_near(picture.at(48, 32).value, {0, 0, 1}, 0.05F));
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

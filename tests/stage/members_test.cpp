@@ -15,7 +15,10 @@ class Travel : public Rigs {
     shot.sight.eye += expected;
     shot.sight.target += expected;
     const testing::AssertionResult drawn = is_drawn_at(member, shot, expected);
-    return drawn ? is_near(position_of(member), expected, 0.005F) << ", on the CPU at " << now.count() << " s" : drawn;
+    // Headings are kept in 16 bits.
+    const float tolerance = 0.005F + 3e-5F * glm::length(expected);
+    return drawn ? is_near(position_of(member), expected, tolerance) << ", on the CPU at " << now.count() << " s"
+                 : drawn;
   }
   void set_speed(float speed) { stage.set_speed(member.crowd, 0, {&speed, 1}).value(); }
 

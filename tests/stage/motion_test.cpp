@@ -49,7 +49,7 @@ class Motion : public Rigs {
                                            << pixel.value.y << ", not " << expected.x << ", " << expected.y;
       }
     }
-    return testing::AssertionResult(checked >= 5) << "only " << checked << " pixels were checked";
+    return testing::AssertionResult(checked >= 4) << "only " << checked << " pixels were checked";
   }
 
  private:

@@ -53,11 +53,12 @@ TEST_F(Picking, FarPointsAreHitWhereTheirIdsAre) {
   const Picture ids = host.draw(shot);
   ASSERT_EQ(ids.counts().bands[2].members, 10U);
   uint32_t found = 0;
+  const auto y = static_cast<uint32_t>(ids.centroid().y) - 2;
   for (uint32_t x = 14; x < 60; ++x) {
-    const auto answer = stage.pick(ids.view, x, 64).value();
+    const auto answer = stage.pick(ids.view, x, y).value();
     host.draw(shot);
     const std::optional<Hit> hit = answer->value();
-    EXPECT_EQ(hit ? std::optional(hit->member) : std::nullopt, stage.member_with_id(ids.at(x, 64).id)) << x;
+    EXPECT_EQ(hit ? std::optional(hit->member) : std::nullopt, stage.member_with_id(ids.at(x, y).id)) << x;
     if (!hit) continue;
     ++found;
     EXPECT_TRUE(is_near(to_glm(hit->position), position_of(hit->member) + vec3(0, 1, 0), 0.6F));
