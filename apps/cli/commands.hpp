@@ -49,6 +49,11 @@ struct PoseCommand {
   bool on_gpu = false;
 };
 
+/// The files for what lies under each pixel. Unset: not wanted.
+struct SurfaceFiles {
+  std::optional<std::string> id, legend, depth, normal, motion;
+};
+
 /// What `render` and `demo` share.
 struct PictureOptions {
   std::string output;
@@ -60,6 +65,8 @@ struct PictureOptions {
   Shadows shadows = Shadows::cascades;
   scenes::Framing framing = scenes::Framing::field;
   uint32_t seed = 1;
+  SurfaceFiles surfaces;
+  double motion_step = 1.0 / 60;  ///< Seconds back to the frame that motion counts from.
 };
 
 struct RenderCommand {
@@ -89,6 +96,9 @@ struct BenchCommand {
   std::optional<std::string> png;
   bool stereo = false;
   bool occlusion = false;
+  bool fade = false;
+  std::vector<std::string> items;  ///< The sockets that carry them.
+  uint32_t edits = 0;
   bool last_frame_only = false;
   std::optional<float> error_px;
   std::optional<float> points_per_triangle;

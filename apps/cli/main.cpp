@@ -116,6 +116,13 @@ void add_picture(CLI::App* app, PictureOptions& picture) {
                       {{"field", Framing::field}, {"street", Framing::street}, {"aerial", Framing::aerial}},
                       "Over the crowd's heads, among them, or far enough to see them all (field)");
   add_number(app, "--seed", picture.seed, "NUMBER", "Picks another scatter (1)");
+  add_text(app, "--id", picture.surfaces.id, "F.exr", "Also write the id of the member at each pixel");
+  add_text(app, "--legend", picture.surfaces.legend, "F.json", "Also write which member each id in the picture is");
+  add_text(app, "--depth", picture.surfaces.depth, "F.exr", "Also write depths, in metres");
+  add_text(app, "--normal", picture.surfaces.normal, "F.exr", "Also write the world's normals");
+  add_text(app, "--motion", picture.surfaces.motion, "F.exr", "Also write motion, in pixels");
+  add_number(app, "--motion-step", picture.motion_step, "SECONDS", "How much earlier motion counts from (1/60)")
+      ->needs("--motion");
 }
 
 /// One angle about Y, or three about X, Y and Z.
@@ -207,6 +214,9 @@ void declare(CLI::App* app, BenchCommand& command) {
   add_text(app, "--png", command.png, "OUT.png", "Write the last frame");
   app->add_flag("--stereo", command.stereo, "Draw two eyes");
   app->add_flag("--occlusion", command.occlusion, "Cull members that others hide");
+  app->add_flag("--fade", command.fade, "Keep every member fading from one clip to another");
+  add_patterns(app, "--items", command.items, "Sockets or joints that carry a helmet, and then spears");
+  add_number(app, "--edit", command.edits, "NUMBER", "Scattered members to turn and restart in each frame (0)");
   app->add_flag("--last-frame-only", command.last_frame_only, "Skip the other frames, where only the picture matters");
   add_number(app, "--error-px", command.error_px, "PIXELS", "How far a level may stray on screen");
   add_number(app, "--points-per-triangle", command.points_per_triangle, "NUMBER",

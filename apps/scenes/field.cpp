@@ -134,13 +134,15 @@ void play_clips(Stage& stage, CrowdId crowd, const Field& field, const Figure& f
   double total = 0;
   for (const ClipInfo& clip : figure.clips()) shares_so_far.push_back(total += share_of(clip));
   edit_members(stage, &Stage::play, crowd, field.count, [&](uint32_t index) {
-    Playback playback{.clip = usual_clip, .start = Seconds(0)};
-    if (field.count == 1) return playback;
-    Dice dice(field.seed, Dice::Use::play, index);
-    const auto drawn = std::ranges::upper_bound(shares_so_far, dice.between(0, total));
-    if (!field.clip && drawn != shares_so_far.end()) playback.clip = drawn - shares_so_far.begin();
-    playback.offset = Seconds(dice.between(0, figure.clips()[playback.clip.index()].duration));
-    playback.speed = static_cast<float>(dice.between(0.85, 1.15));
+    Playback playback{.clip = usual_clip, .start = std::min(field.earliest, Seconds(0))};
+    if (field.count > 1) {
+      Dice dice(field.seed, Dice::Use::play, index);
+      const auto drawn = std::ranges::upper_bound(shares_so_far, dice.between(0, total));
+      if (!field.clip && drawn != shares_so_far.end()) playback.clip = drawn - shares_so_far.begin();
+      playback.offset = Seconds(dice.between(0, figure.clips()[playback.clip.index()].duration));
+      playback.speed = static_cast<float>(dice.between(0.85, 1.15));
+    }
+    playback.offset += *playback.start * playback.speed;  // So an earlier start changes no later pose.
     return playback;
   });
 }

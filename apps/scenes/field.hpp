@@ -27,6 +27,7 @@ struct Field {
   Framing framing = Framing::field;
   float aspect = 1;  ///< The picture's width over its height.
   uint32_t seed = 1;
+  Seconds earliest{};  ///< Members are in motion from this time, or from zero if that is sooner.
 };
 
 /// Gives the renderer its crowd and scenery, and returns the camera. Whatever its units, the figure is scaled to the
