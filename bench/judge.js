@@ -5,7 +5,7 @@ import { readPng } from './png.js';
 
 /**
  * @import { Likeness } from './picture.js'
- * @import { PictureCheck, Ratio, Run } from './rows.js'
+ * @import { Fit, PictureCheck, Ratio, Run } from './rows.js'
  * @import { Outcome } from './runner.js'
  */
 
@@ -13,7 +13,8 @@ import { readPng } from './png.js';
 
 /**
  * What could not be measured is left out.
- * @typedef {Ratio & { name: string, ours?: number, other?: number, value?: number, met?: boolean }} JudgedRatio
+ * @typedef {Omit<Ratio, 'of'> & { name: string, ours?: number, other?: number, value?: number,
+ *   met?: boolean }} JudgedRatio
  * @typedef {PictureCheck & { name: string, likeness?: Likeness, peerCover?: number, passes?: boolean,
  *   problem?: string }} JudgedPicture
  */
@@ -28,8 +29,38 @@ export function judgeRatio(name, ratio, outcomeOf) {
   const [ours, other] = [ratio.run, ratio.baseline].map((run) => outcomeOf(run).result?.[ratio.field] ?? undefined);
   const value = ratio.of(ours, other);
   if (!Number.isFinite(value)) return { name, ...ratio, ours, other };
-  const met = 'least' in ratio.target ? value >= ratio.target.least : value <= ratio.target.most;
+  const { target } = ratio;
+  const met = target && ('least' in target ? value >= target.least : value <= target.most);
   return { name, ...ratio, ours, other, value, met };
+}
+
+/**
+ * Interpolates between the last rung that fits and the first that does not.
+ * @param {string} name
+ * @param {Fit} fit
+ * @param {OutcomeOf} outcomeOf
+ * @returns {JudgedRatio}
+ */
+export function judgeFit(name, { run, ladder }, outcomeOf) {
+  /** @type {(timed: Run) => number | undefined} */
+  const msOf = (timed) => outcomeOf(timed).result?.median_ms;
+  const ours = msOf(run);
+  /** @type {JudgedRatio} */
+  let judged = { name, run, baseline: ladder[0], field: 'median_ms', unit: '', ours };
+  if (ours === undefined) return judged;
+  for (const rung of ladder) {
+    const ms = msOf(rung);
+    if (ms === undefined) break;
+    if (ms > ours) {
+      const { baseline: below, other: belowMs } = judged;
+      if (belowMs === undefined) return { ...judged, other: ms };
+      const count = Math.round(below.count + ((rung.count - below.count) * (ours - belowMs)) / (ms - belowMs));
+      const unit = 'times as many, interpolated';
+      return { ...judged, baseline: { ...rung, count }, other: ours, value: count / run.count, unit };
+    }
+    judged = { ...judged, baseline: rung, other: ms, value: rung.count / run.count, unit: 'times as many, or more' };
+  }
+  return judged;
 }
 
 /**

@@ -17,8 +17,10 @@ const rounded = (value) => value.toLocaleString('en', value >= 100 ? { maximumFr
   : { maximumSignificantDigits: 3 });
 
 /** @param {Run} run */
-const sceneOf = ({ count, view, shadows, stereo }) => (
-  [count.toLocaleString('en'), view, shadows && 'shadows', stereo && 'stereo'].filter(Boolean).join(', '));
+const sceneOf = ({ count, view, shadows, stereo, fade, items, edits, actors }) => [
+  count.toLocaleString('en'), view, shadows && 'shadows', stereo && 'stereo', fade && 'fading',
+  items && `${items.length} items each`, edits && `${edits.toLocaleString('en')} edits`, actors && 'actors',
+].filter(Boolean).join(', ');
 
 /**
  * Pads the columns, so that it reads well in a terminal too.
@@ -37,13 +39,14 @@ function ratioCells({ name, run, baseline, field, unit, target, ours, other, val
   /** @param {number | undefined} amount */
   const measured = (amount) => {
     if (amount === undefined) return DASH;
+    if (field === 'uploaded_bytes') return `${rounded(amount)} bytes`;
     return field === 'gpu_bytes' ? `${rounded(amount / 2 ** 20)} MiB` : `${rounded(amount)} ms`;
   };
   const against = baseline.program + (sceneOf(baseline) === sceneOf(run) ? '' : ` at ${sceneOf(baseline)}`);
   const verdict = met ? 'met' : '**missed**';
+  const bound = target && ('least' in target ? `≥ ${target.least}` : `≤ ${target.most}`);
   return [name, sceneOf(run), measured(ours), against, measured(other),
-    value === undefined ? DASH : `${rounded(value)} ${unit}`,
-    'least' in target ? `≥ ${target.least}` : `≤ ${target.most}`, met === undefined ? DASH : verdict];
+    value === undefined ? DASH : `${rounded(value)} ${unit}`, bound ?? DASH, met === undefined ? DASH : verdict];
 }
 
 /** @param {JudgedPicture} picture */

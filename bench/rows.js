@@ -11,6 +11,10 @@
  * @property {'field' | 'street'} view
  * @property {boolean} [shadows]
  * @property {boolean} [stereo]
+ * @property {boolean} [fade] Every member is fading.
+ * @property {string[]} [items] The sockets or joints on which every member carries something.
+ * @property {number} [edits] Members changed in each frame.
+ * @property {boolean} [actors] Every member is a live rig.
  * @property {boolean} [reference] Every member at full detail, for the picture alone.
  * @property {number} [frames] Timed frames, if not the usual five.
  */
@@ -20,10 +24,17 @@
  * @typedef {object} Ratio
  * @property {Run} run
  * @property {Run} baseline
- * @property {'median_ms' | 'cpu_ms' | 'gpu_bytes'} field
+ * @property {'median_ms' | 'cpu_ms' | 'edit_ms' | 'gpu_bytes' | 'uploaded_bytes'} field
  * @property {(ours: number, baseline: number) => number} of
  * @property {string} unit
- * @property {{ least: number } | { most: number }} target
+ * @property {{ least: number } | { most: number }} [target]
+ */
+
+/**
+ * How many members of a plain crowd fit in the frame time of `run`.
+ * @typedef {object} Fit
+ * @property {Run} run
+ * @property {Run[]} ladder Ever larger crowds. They are run until one takes longer.
  */
 
 /**
@@ -34,7 +45,7 @@
  * @property {Run} [peer] Its cover is reported too, since a thinned crowd is cheaper to draw.
  */
 
-/** @typedef {{ name: string, ratio?: Ratio, picture?: PictureCheck }} Row */
+/** @typedef {{ name: string, ratio?: Ratio, fit?: Fit, picture?: PictureCheck }} Row */
 
 /**
  * @param {Run} run
@@ -83,6 +94,18 @@ const matchesBabylon = (run) => ({
 });
 
 /**
+ * @param {string} name
+ * @param {Model} model
+ * @param {string[]} items
+ * @returns {Row}
+ */
+function carries(name, model, items) {
+  /** @type {Run} */
+  const plain = { program: 'throng', model, count: 1e5, view: 'field' };
+  return { name, ratio: longer({ ...plain, items }, plain, 2) };
+}
+
+/**
  * @param {Model} model
  * @returns {Row[]}
  */
@@ -91,6 +114,10 @@ export function rowsFor(model) {
   const field = (count) => ({ program: 'throng', model, count, view: 'field' });
   /** @type {(count: number) => Run} */
   const street = (count) => ({ ...field(count), view: 'street' });
+  // An edit takes so little time that five frames give no steady median.
+  /** @type {(count: number) => Run} */
+  const edited = (count) => ({ ...field(count), edits: 1e3, frames: 25 });
+  const editing = longer(edited(1e6), edited(1e4), 1);
   return [
     beatsThreeEz('1k-field', field(1e3), 1.5),
     beatsThreeEz('1k-street', street(1e3), 1.5),
@@ -123,6 +150,12 @@ export function rowsFor(model) {
         target: { most: 128 },
       },
     },
+    { name: '10k-fading', ratio: longer({ ...street(1e4), fade: true }, street(1e4), 1.3) },
+    // The model's joints may have any names, and the built-in figure's sockets are known.
+    carries('100k-items', { path: 'builtin:blocky', clip: '0' }, ['head', 'hand.r']),
+    { name: 'edit-cpu', ratio: { ...editing, field: 'edit_ms', unit: 'times the CPU time' } },
+    { name: 'edit-upload', ratio: { ...editing, field: 'uploaded_bytes', unit: 'times the upload' } },
+    { name: 'actors', fit: { run: { ...field(1e3), actors: true }, ladder: [1e3, 1e4, 1e5, 1e6, 1e7].map(field) } },
     matchesBabylon(field(1e3)),
     matchesBabylon(street(1e3)),
   ];
@@ -130,6 +163,7 @@ export function rowsFor(model) {
 
 /**
  * Pictures of other shapes of figure. RiggedFigure has so few triangles that a million can be drawn in full.
+ * And items on CesiumMan.
  * @param {(file: string) => string} pathOf
  * @returns {Row[]}
  */
@@ -140,18 +174,21 @@ export function sampleRows(pathOf) {
     { name: '10k-knight', file: 'KayKitKnight.glb', clip: 'Walking_A', count: 1e4 },
     { name: '1m-rigged', file: 'RiggedFigure.glb', clip: '0', count: 1e6 },
   ];
-  return samples.map(({ name, file, clip, count }) => {
+  const pictures = samples.map(({ name, file, clip, count }) => {
     const model = { path: pathOf(file), clip };
     return { name, picture: againstReference({ program: 'throng', model, count, view: 'field' }) };
   });
+  const man = { path: pathOf('CesiumMan.glb'), clip: '0' };
+  return [...pictures, carries('100k-items-man', man, ['Skeleton_neck_joint_2', 'Skeleton_arm_joint_R__3_'])];
 }
 
 /**
  * @param {Row} row
  * @returns {Run[]}
  */
-export const runsOf = ({ ratio, picture }) => [
+export const runsOf = ({ ratio, fit, picture }) => [
   ...(ratio ? [ratio.run, ratio.baseline] : []),
+  ...(fit ? [fit.run, ...fit.ladder] : []),
   ...(picture ? [picture.run, picture.reference] : []),
 ];
 

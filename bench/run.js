@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { runCommand, UsageError } from './command.js';
-import { judgePicture, judgeRatio } from './judge.js';
+import { judgeFit, judgePicture, judgeRatio } from './judge.js';
 import { markdown } from './report.js';
 import { isQuick, rowsFor, runsOf, sampleRows } from './rows.js';
 import { canRun, nameOf, Runner } from './runner.js';
@@ -81,7 +81,10 @@ await runCommand(USAGE, () => {
   // References are slow, and come last so that the two halves of a ratio are timed close together.
   /** @param {Run} run */
   const outcomeOf = (run) => runner.outcomeOf(run);
-  const ratios = rows.flatMap(({ name, ratio }) => (ratio ? judgeRatio(name, ratio, outcomeOf) : []));
+  const ratios = rows.flatMap(({ name, ratio, fit }) => [
+    ...(ratio ? [judgeRatio(name, ratio, outcomeOf)] : []),
+    ...(fit ? [judgeFit(name, fit, outcomeOf)] : []),
+  ]);
   const pictures = rows.flatMap(({ name, picture }) => (picture ? judgePicture(name, picture, outcomeOf) : []));
 
   const title = `${basename(model.path)}, clip ${model.clip}, ${triangles} triangles.`

@@ -26,9 +26,11 @@ const MOST_REFERENCE_TRIANGLES = 600e6; // Over a minute without a GPU.
  * Tells runs apart, and names their pictures.
  * @param {Run} run
  */
-export function nameOf({ program, model, count, view, shadows, stereo, reference, frames }) {
+export function nameOf(run) {
+  const { program, model, count, view, shadows, stereo, fade, items, edits, actors, reference, frames } = run;
   const figure = parse(model.path).name.replace(/[^\w.]+/g, '_');
-  return [program, figure, count, view, shadows && 'shadows', stereo && 'stereo', reference && 'reference',
+  return [program, figure, count, view, shadows && 'shadows', stereo && 'stereo', fade && 'fading',
+    items && `items${items.length}`, edits && `edits${edits}`, actors && 'actors', reference && 'reference',
     frames && `frames${frames}`].filter(Boolean).join('-');
 }
 
@@ -115,12 +117,14 @@ export class Runner {
    * @param {Run} run
    * @param {string} png
    */
-  #draw({ program, model, count, view, shadows, stereo, reference, frames = 5 }, png) {
+  #draw({ program, model, count, view, shadows, stereo, fade, items, edits, actors, reference, frames = 5 }, png) {
     const { throng, device, gl = 'auto' } = this.#options;
     const scene = ['--model', model.path, '--clip', model.clip, '--count', `${count}`, '--view', view,
       '--shadows', shadows ? 'on' : 'off', '--frames', `${frames}`, '--png', png];
     if (program !== 'throng') return execute(process.execPath, [PEER_SCRIPT, '--peer', program, '--gl', gl, ...scene]);
-    return execute(throng, ['bench', 'crowd', ...scene, ...(stereo ? ['--stereo'] : []),
+    return execute(throng, ['bench', 'crowd', ...scene, ...(stereo ? ['--stereo'] : []), ...(fade ? ['--fade'] : []),
+      ...(items ? ['--items', items.join()] : []), ...(edits ? ['--edit', `${edits}`] : []),
+      ...(actors ? ['--mode', 'skinned'] : []),
       ...(reference ? ['--mode', 'reference', '--last-frame-only'] : []), ...(device ? ['--device', device] : [])]);
   }
 }

@@ -34,18 +34,32 @@ std::optional<double> median(std::vector<double> times) {
 }
 
 struct Timings {
-  std::vector<double> whole, cpu, gpu;
+  std::vector<double> whole, cpu, gpu, edit;
 };
 
-Timings time_frames(Renderer& renderer, const Camera& camera, const BenchCommand& command) {
+double update_ms(const FrameStats& frame) {
+  double ms = 0;
+  for (const PassTime& pass : frame.passes) ms += pass.name == "update" ? pass.cpu_ms : 0;
+  return ms;
+}
+
+Timings time_frames(Renderer& renderer, const Camera& camera, std::optional<scenes::BenchmarkCrowd>& crowd,
+                    const BenchCommand& command) {
   Timings timings;
   const uint32_t end = warm_up_frames + command.frames;
   for (uint32_t frame = command.last_frame_only ? end - 1 : 0; frame < end; ++frame) {
+    const Seconds now(frame / frames_per_second);
     const Clock::time_point start = Clock::now();
-    renderer.draw(camera, Seconds(frame / frames_per_second)).value();
+    if (crowd) {
+      crowd->edit(command.edits, frame);
+      crowd->pose_actors(now);
+    }
+    const double host_ms = ms_since(start);
+    renderer.draw(camera, now).value();
     if (frame < warm_up_frames) continue;
     timings.whole.push_back(ms_since(start));
-    timings.cpu.push_back(renderer.stats().cpu_ms);
+    timings.cpu.push_back(host_ms + renderer.stats().cpu_ms);
+    timings.edit.push_back(host_ms + update_ms(renderer.stage().stats()));
     if (const std::optional gpu_ms = renderer.stats().gpu_ms) timings.gpu.push_back(*gpu_ms);
   }
   return timings;
@@ -60,6 +74,7 @@ Json describe_pass(const PassTime& pass) {
 
 Json describe_view(const CrowdStats& crowd) {
   return Json::object({{"view", crowd.view.index},
+                       {"crowd", crowd.crowd.index},
                        {"drawn", crowd.drawn.members},
                        {"culled", crowd.culled},
                        {"members_by_level", Json::array(crowd.levels, std::mem_fn(&Tally::members))}});
@@ -86,24 +101,40 @@ CrowdOptions crowd_options(const BenchCommand& command) {
   return options;
 }
 
+/// A model gets a socket at each joint that is to carry an item.
+Figure load_carrier(const BenchCommand& command) {
+  if (command.items.empty() || is_baked(command.model.text)) return load_figure(command.model);
+  Source source = read_source(command.model.text);
+  for (const std::string& name : command.items) {
+    if (std::ranges::count(source.sockets, name, &Socket::name) == 0) source.sockets.push_back({name, name});
+  }
+  return bake_source(std::move(source), {}, !command.model.no_cache);
+}
+
 }  // namespace
 
 void run(const BenchCommand& command, Gpu& gpu) {
   const scenes::Benchmark scene(checked_count(command.count));
-  if (command.mode == BenchMode::skinned) refuse("--mode skinned is not supported. Use fast, reference or empty.");
+  if (command.edits > scene.count()) refuse("--edit must be no more than --count, which is {}", scene.count());
   if (command.frames < 1 || command.frames > most_frames) refuse("--frames must be from 1 to {}", most_frames);
   if (command.png) check_output(*command.png, ".png");
 
   const Clock::time_point start = Clock::now();
   Renderer renderer = gpu.open(renderer_options(command));
-  const Figure figure = load_figure(command.model);
+  const Figure figure = load_carrier(command);
   std::optional<uint32_t> clip;
   if (command.clip || !figure.clips().empty()) clip = figure.find_clip(command.clip.value_or("0")).value();
   renderer.set_scenery(scene.scenery()).value();
-  if (command.mode != BenchMode::empty) scene.add_crowd(renderer.stage(), figure, clip, crowd_options(command));
+  std::optional<scenes::BenchmarkCrowd> crowd;
+  if (command.mode != BenchMode::empty) {
+    crowd.emplace(scene, renderer.stage(), figure, clip, crowd_options(command));
+    if (command.fade) crowd->fade(Seconds((warm_up_frames + command.frames) / frames_per_second));
+    crowd->equip(command.items);
+    if (command.mode == BenchMode::skinned) crowd->promote_all();
+  }
   const double setup_ms = ms_since(start);
 
-  const Timings timings = time_frames(renderer, scene.camera(command.view), command);
+  const Timings timings = time_frames(renderer, scene.camera(command.view), crowd, command);
   if (command.png) write_png(renderer.picture().value(), *command.png).value();
 
   const FrameStats& frame = renderer.stage().stats();
@@ -112,12 +143,14 @@ void run(const BenchCommand& command, Gpu& gpu) {
                                     {"median_ms", median(timings.whole)},
                                     {"worst_ms", rounded(std::ranges::max(timings.whole))},
                                     {"cpu_ms", median(timings.cpu)},
+                                    {"edit_ms", median(timings.edit)},
                                     {"gpu_ms", median(timings.gpu)},
                                     {"setup_ms", rounded(setup_ms)},
                                     {"triangles", frame.drawn.triangles},
                                     {"points", frame.drawn.points},
                                     {"draws", renderer.stats().draws},
                                     {"gpu_bytes", renderer.stats().gpu_bytes},
+                                    {"uploaded_bytes", frame.uploaded_bytes},
                                     {"shadow_texels", Json::array(renderer.stats().shadow_texels)},
                                     {"views", Json::array(frame.crowds, describe_view)},
                                     {"passes", Json::array(frame.passes, describe_pass)}});

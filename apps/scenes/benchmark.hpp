@@ -3,6 +3,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "throng/crowd.hpp"
 #include "throng/figure.hpp"
@@ -27,12 +30,44 @@ class Benchmark {
 
   [[nodiscard]] Camera camera(BenchmarkView view) const;
   [[nodiscard]] Scenery scenery() const;
-  void add_crowd(Stage& stage, const Figure& figure, std::optional<uint32_t> clip, const CrowdOptions& options) const;
+  /// Where a member stands, for a figure with these bounds.
+  [[nodiscard]] Transform place(uint32_t index, const Box& bounds) const;
+  [[nodiscard]] uint32_t count() const { return count_; }
 
  private:
   uint32_t count_;
   uint32_t columns_;
   double side_;  ///< Metres.
+};
+
+/// The benchmark's crowd on a stage, and the extra work that it can be given.
+class BenchmarkCrowd {
+ public:
+  BenchmarkCrowd(const Benchmark& scene, Stage& stage, Figure figure, std::optional<uint32_t> clip,
+                 const CrowdOptions& options);
+
+  /// Everyone fades to another phase of the next clip, and is half way there at `half_way`.
+  void fade(Seconds half_way);
+  /// Gives everyone a helmet on the first socket, and a spear on each other one.
+  void equip(std::span<const std::string> sockets);
+  void promote_all();
+
+  /// Does what a host with a rig of its own would: works out each actor's joints for `now`, and hands them over.
+  void pose_actors(Seconds now);
+  /// Turns and restarts this many members, spread over the whole crowd. Each round takes others.
+  void edit(uint32_t count, uint32_t round);
+
+ private:
+  [[nodiscard]] Playback playback(uint32_t clip, double phase) const;
+
+  Benchmark scene_;
+  Stage* stage_;
+  Figure figure_;
+  std::optional<uint32_t> clip_;
+  CrowdOptions options_;
+  Box bounds_;
+  CrowdId crowd_;
+  std::vector<Member> actors_;
 };
 
 }  // namespace throng::scenes

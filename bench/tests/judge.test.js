@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { judgeRatio } from '../judge.js';
+import { judgeFit, judgeRatio } from '../judge.js';
 import { markdown } from '../report.js';
 import { rowsFor, runsOf, sampleRows } from '../rows.js';
 import { nameOf } from '../runner.js';
@@ -33,6 +33,20 @@ test('a cost meets its target from the target downwards', () => {
 
 test('bytes a member leave out the fixed cost', () => {
   assert.equal(judge('memory', ({ count }) => ({ result: { gpu_bytes: 50e6 + 80 * count } })).value, 80);
+});
+
+test('the crowd that fits in the time of some actors is read between two rungs, and no larger one is run', () => {
+  const fit = rows.find(({ name }) => name === 'actors')?.fit;
+  assert.ok(fit);
+  let largest = 0;
+  /** @param {number} ms */
+  const within = (ms) => judgeFit('actors', fit, ({ actors, count }) => {
+    largest = Math.max(largest, count);
+    return { result: { median_ms: actors ? ms : 10 + count / 1000 } };
+  });
+  assert.deepEqual([within(60).baseline.count, within(60).value, within(60).met, largest], [5e4, 50, undefined, 1e5]);
+  assert.deepEqual([within(5).value, within(1e9).value], [undefined, 1e4]);
+  assert.match(within(1e9).unit, /or more/);
 });
 
 test('a peer that cannot run gives dashes and its reason, and no verdict', () => {
