@@ -10,6 +10,11 @@ using gpu::Slot;
 
 constexpr uint32_t sort_idle_updates = 600;
 
+constexpr size_t members_per_list = 4096;  // The 16 KiB that every uniform buffer may have.
+
+/// As in group_bounds.comp.
+enum class Step { all, all_after_sort, listed };
+
 struct Curve {
   vec4 low;
   vec4 per_metre;
@@ -35,6 +40,7 @@ Curve curve_through(const Bounds& box, uint32_t count) {
 Grouping::Grouping(gpu::Memory& memory, uint32_t count)
     : count_(count),
       order_(memory, 4 * gpu::round_up(count, kernel::group_size)),
+      homes_(memory, 4ULL * count),
       groups_(memory, 2 * sizeof(uvec4) * gpu::divide_up(count, kernel::group_size)) {}
 
 void Grouping::record_sort(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {
@@ -57,14 +63,31 @@ void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, 
   const bool sorts = state.scattered || !sorted_;
   if (sorts) record_sort(recorder, store, crowd);
   if (sort_ && updates_to_keep_sort_-- == 0) recorder.context.frames.retire(std::exchange(sort_, std::nullopt));
-  if (!sorts && !state.bounds_changed) return;
 
-  recorder.use_compute(shaders::group_bounds, {.tracks = std::min(state.tracks, 2U)},
-                       {{Slot::heap, store.heap.buffer()},
-                        {Slot::input, order_},
-                        {Slot::crowd, crowd.record()},
-                        {Slot::storage_0, groups_}});
-  recorder.dispatch(gpu::divide_up(crowd.count(), kernel::group_size));
+  // The cube that holds any blend of clips needs no reading, which pays where members move in every frame.
+  const bool any_pose = state.tracks > 1 || state.record.placements != state.record.placed;
+  const auto measure = [&](Step step, uint32_t threads, const gpu::Binding& listed) {
+    recorder.use_compute(shaders::group_bounds, {.step = static_cast<uint32_t>(step), .tracks = any_pose ? 2U : 1U},
+                         {{Slot::heap, store.heap.buffer()},
+                          {Slot::input, order_},
+                          {Slot::crowd, crowd.record()},
+                          {Slot::storage_0, groups_},
+                          {Slot::storage_1, homes_},
+                          listed});
+    recorder.push(uvec2(threads, std::bit_cast<uint32_t>(state.sway.value_or(0))));
+    recorder.dispatch(threads);
+  };
+  if (sorts || state.bounds_changed) {
+    return measure(sorts ? Step::all_after_sort : Step::all, gpu::divide_up(count_, kernel::group_size),
+                   {Slot::view, recorder.context.unread_buffer});
+  }
+  for (size_t first = 0; first < state.reshaped.size(); first += members_per_list) {
+    std::array<uint32_t, members_per_list> list{};
+    const size_t size = std::min(members_per_list, state.reshaped.size() - first);
+    std::copy_n(&state.reshaped[first], size, list.begin());
+    recorder.barrier(gpu::access::compute, gpu::access::compute);
+    measure(Step::listed, static_cast<uint32_t>(size), {Slot::view, recorder.uniform(list)});
+  }
 }
 
 }  // namespace throng::draw

@@ -22,6 +22,7 @@ class Grouping {
 
   uint32_t count_;
   gpu::Buffer order_;
+  gpu::Buffer homes_;  ///< Each member's group.
   gpu::Buffer groups_;
   bool sorted_ = false;
   /// Kept for a while after its use, since a crowd that has moved will move again.

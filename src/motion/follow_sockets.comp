@@ -64,7 +64,7 @@ Bone socket_bone(uint parent, uvec4 look, uint bone, Sighting seen) {
   FOR_EACH_TRACK(i, {
     FrameAddress frame =
         bone_frame(figure_texels(), crowd.bone_motions, mixed.clips[i], mixed.phases[i], blends_frames);
-    sum = add_posed_bone(sum, figure_texels(), frame, true, bone, mixed.weights[i]);
+    sum = add_posed_bone(sum, figure_texels(), frame, interpolates, bone, mixed.weights[i]);
   });
   return sum;
 }

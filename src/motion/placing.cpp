@@ -69,7 +69,9 @@ void record_load(const gpu::Recorder& recorder, const store::Store& store, const
   const kernel::CrowdRecord& own = crowd.state()->record;
   for_each_stretch(store, crowd, load.first, load.end, [&](const Stretch& stretch, const gpu::Slice& live) {
     recorder.use_compute(shaders::follow_sockets,
-                         {.step = carrier.state()->has_actors, .tracks = carrier.state()->tracks},
+                         {.step = carrier.state()->has_actors,
+                          .tracks = carrier.state()->tracks,
+                          .interpolate = carrier.state()->record.interpolating_bands != 0},
                          {{Slot::heap, store.heap.buffer()},
                           {Slot::view, recorder.uniform(records)},
                           {Slot::crowd, carrier.record()},

@@ -57,7 +57,7 @@ Crowd::Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count,
 
 void Crowd::configure(const CrowdOptions& options) {
   check_options(options);
-  reshaped_ |= options.shadows != options_.shadows;
+  reshaped_ |= options.shadows != options_.shadows || options.origin != options_.origin;
   options_ = options;
 }
 
@@ -154,7 +154,8 @@ void Crowd::set_hidden(uint32_t first, uint32_t count, bool hidden) {
 }
 
 bool Crowd::interpolates(size_t band) const {
-  return figure_->data().interpolates && options_.poses_per_second[band] > max_stepped_poses_per_second;
+  const FigureData& figure = figure_->data();
+  return figure.interpolates && !figure.clips.empty() && options_.poses_per_second[band] > max_stepped_poses_per_second;
 }
 
 ClipMix Crowd::near_mix(uint32_t member) const {
@@ -215,8 +216,8 @@ void Crowd::advance(int64_t stage_time, bool keeps_history) {
 }
 
 bool Crowd::record_history(const gpu::Recorder& recorder) {
-  const bool moves =
-      placements.edited() || looks.flags_changed() || (state_ && state_->record.placements != state_->record.placed);
+  const bool moves = placements.stream().edited() || looks.flags_changed() ||
+                     (state_ && state_->record.placements != state_->record.placed);
   history_filled_ = history_filled_ && state_ && moves;
   if (!history_filled_) return false;
   heap_->record_copy(recorder, state_->record.placements, history_->address(), 2ULL * count_);
@@ -257,9 +258,13 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, CrowdState state) {
   state.tracks = state.record.older_tracks.w;
   heap_->queue_upload(recorder, record_address(), std::bit_cast<std::array<uvec4, record_texels>>(state.record));
 
-  reshaped_ |= looks.flags_changed();
-  reshaped_ |= state.placed_changed = placements.queue_uploads(recorder);
-  reshaped_ |= playbacks.queue_uploads(recorder);
+  // Past this many, measuring each one's group costs more than measuring all.
+  const size_t few = count_ / kernel::group_size / 2;
+  reshaped_ |= !placements.stream().list_edits(state.reshaped, few) ||
+               !playbacks.stream().list_edits(state.reshaped, few) ||
+               (looks.flags_changed() && !looks.stream().list_edits(state.reshaped, few));
+  state.placed_changed = placements.queue_uploads(recorder);
+  playbacks.queue_uploads(recorder);
   looks.queue_uploads(recorder);
   actors.queue_uploads(recorder);
   std::ranges::sort(newcomers_);
@@ -269,7 +274,8 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, CrowdState state) {
       heap_->queue_upload(recorder, history_->address() + 2 * count_ + member, std::array{uvec4(kernel::look_hidden)});
   }
 
-  state.bounds_changed = std::exchange(reshaped_, false) || state.record.paths != 0 || state.record.links != 0 ||
+  state.bounds_changed = std::exchange(reshaped_, false) || state.record.paths != 0 ||
+                         (state.record.links != 0 && !state.sway) || (state_ && state_->sway != state.sway) ||
                          (state_ && (state_->tracks > 1) != (state.tracks > 1));
   state.scattered |= placements.take_scatter(state.extent.positions, playbacks.now());
   state_ = std::move(state);

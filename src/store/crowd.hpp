@@ -30,9 +30,13 @@ struct CrowdState {
   bool has_actors = false;
   std::vector<ActorState> actors;  ///< Those that are not hidden.
   std::array<bool, band_count> interpolates{};
-  bool placed_changed = false;  ///< In that update: what the host had placed.
-  bool bounds_changed = false;  ///< In that update: some member's box, or whether it is hidden.
-  bool scattered = false;       ///< In that update: members have moved so far that their groups should be made anew.
+  bool placed_changed = false;     ///< In that update: what the host had placed.
+  bool bounds_changed = false;     ///< In that update: any member's box, or whether it is hidden.
+  std::vector<uint32_t> reshaped;  ///< Or else just these members'.
+  /// Set while all that is carried only sways with the clips of parents that stand still: the furthest that it can
+  /// move. Boxes that are this much wider need not be measured again.
+  std::optional<float> sway;
+  bool scattered = false;  ///< In that update: members have moved so far that their groups should be made anew.
 };
 
 /// Calls that take members check them, and are all or nothing.

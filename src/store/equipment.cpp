@@ -120,6 +120,22 @@ bool is_hidden(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
          (link && is_hidden(crowds, crowds[link->crowd], link->parent));
 }
 
+std::optional<float> sway_of(const Crowds& crowds, const Crowd& crowd, const Extent::Summary& extent) {
+  std::optional<float> sway;
+  for (const auto& [index, load] : crowd.placements.loads()) {
+    const CrowdState& parents = *crowds[load.carrier].state();
+    const Extent::Summary sockets = crowds[load.carrier].socket_extent();
+    if (parents.bounds_changed || !parents.reshaped.empty() || parents.has_actors || parents.record.links != 0 ||
+        parents.options.max_distance != unlimited || sockets.min_scale < 0.999F * sockets.max_scale) {
+      return std::nullopt;
+    }
+    const float swing =
+        glm::length(sockets.positions.size()) + 2 * sockets.max_scale * crowd.placements.offsets().radius();
+    sway = std::max(sway.value_or(0), swing * parents.extent.max_scale + crowd.reach() * extent.max_scale);
+  }
+  return sway;
+}
+
 std::vector<CrowdExtent> survey(const Crowds& crowds) {
   Survey walk(crowds);
   crowds.for_each([&](CrowdId id, const Crowd&) { walk.visit(id); });

@@ -20,6 +20,9 @@ Transform transform_of(const Crowds& crowds, const Crowd& crowd, uint32_t member
 /// Whether it is hidden, or anything that carries it is.
 bool is_hidden(const Crowds& crowds, const Crowd& crowd, uint32_t member);
 
+/// See `CrowdState::sway`. Its carriers must have had their update.
+std::optional<float> sway_of(const Crowds& crowds, const Crowd& crowd, const Extent::Summary& extent);
+
 struct CrowdExtent {
   CrowdId id;
   Extent::Summary extent;  ///< Of all its members, carried or not. If it has none, they are of no size at its origin.

@@ -111,6 +111,14 @@ std::span<uvec4> Stream::edit(uint32_t first, uint32_t count) {
   return std::span(texels_).subspan(texels.first, texels.second - texels.first);
 }
 
+bool Stream::list_edits(std::vector<uint32_t>& elements, size_t most) const {
+  for (const auto& [first, end] : edits_) {
+    if (elements.size() + (end - first) / width_ > most) return false;
+    for (uint32_t texel = first; texel < end; texel += width_) elements.push_back(texel / width_);
+  }
+  return true;
+}
+
 void Stream::merge_edits() {
   std::sort(edits_.begin(), edits_.end());
   size_t kept = 0;

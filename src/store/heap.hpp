@@ -70,6 +70,8 @@ class Stream {
   /// Moves it, and uploads it all again. Any new elements start as `initial`.
   void grow(Heap& heap, uint32_t count, std::span<const uvec4> initial);
   [[nodiscard]] bool edited() const { return !edits_.empty(); }
+  /// Adds the edited elements to `elements`. Returns false, and stops, once that would hold more than `most`.
+  bool list_edits(std::vector<uint32_t>& elements, size_t most) const;
   /// The texels of `count` elements, to be written.
   std::span<uvec4> edit(uint32_t first, uint32_t count);
 

@@ -23,6 +23,7 @@ class Looks {
   [[nodiscard]] MemberValues values(uint32_t member) const;
   /// Whether any member has had a palette or a variant.
   [[nodiscard]] bool dressed() const { return dressed_; }
+  [[nodiscard]] const Stream& stream() const { return looks_; }
   [[nodiscard]] bool flags_changed() const { return flags_changed_; }
 
   void queue_uploads(const gpu::Recorder& recorder);

@@ -49,7 +49,7 @@ class Placements {
   [[nodiscard]] const Extent::Summary& uncarried() const { return uncarried_.summary(); }
   [[nodiscard]] const Extent::Summary& offsets() const { return offsets_.summary(); }
 
-  [[nodiscard]] bool edited() const { return placed_.edited(); }
+  [[nodiscard]] const Stream& stream() const { return placed_; }
   /// Returns whether anything had changed.
   bool queue_uploads(const gpu::Recorder& recorder);
   void describe(kernel::CrowdRecord& record) const;

@@ -128,9 +128,9 @@ void Playbacks::advance(int64_t stage_time) {
   stage_time_ = stage_time;
 }
 
-bool Playbacks::queue_uploads(const gpu::Recorder& recorder) {
+void Playbacks::queue_uploads(const gpu::Recorder& recorder) {
   for (Stream& older : older_tracks_) older.queue_uploads(*heap_, recorder);
-  return tracks_.queue_uploads(*heap_, recorder);
+  tracks_.queue_uploads(*heap_, recorder);
 }
 
 void Playbacks::describe(kernel::CrowdRecord& record, const std::array<float, band_count>& poses_per_second) const {

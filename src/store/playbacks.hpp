@@ -19,6 +19,7 @@ class Playbacks {
   void set_speed(uint32_t member, const SpeedOf& speed_of);
   void set_clock(const CrowdClock& clock);
 
+  [[nodiscard]] const Stream& stream() const { return tracks_; }
   [[nodiscard]] int64_t now() const { return now_; }
   [[nodiscard]] TrackStack stack_of(uint32_t member) const;
   /// As a band with this many poses a second shows it.
@@ -32,8 +33,7 @@ class Playbacks {
   [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
 
   void advance(int64_t stage_time);
-  /// Returns whether any member's newest track had changed.
-  bool queue_uploads(const gpu::Recorder& recorder);
+  void queue_uploads(const gpu::Recorder& recorder);
   /// Fills in the tracks' addresses, how many are in use, and each band's clock.
   void describe(kernel::CrowdRecord& record, const std::array<float, band_count>& poses_per_second) const;
 

@@ -132,7 +132,7 @@ std::function<std::optional<Member>(uint32_t)> Store::ids_now() const {
 
 void Store::queue_crowd(const gpu::Recorder& recorder, const CrowdExtent& surveyed) {
   Crowd& crowd = crowds[surveyed.id];
-  CrowdState state{.extent = surveyed.extent};
+  CrowdState state{.extent = surveyed.extent, .sway = sway_of(crowds, crowd, surveyed.extent)};
   for (const auto& [index, load] : crowd.placements.loads()) state.scattered |= crowds[load.carrier].state()->scattered;
   for (const ActorState& actor : crowd.posed_actors()) {
     if (!is_hidden(crowds, crowd, actor.member))

@@ -100,8 +100,8 @@ class Groups : public testing::Test {
   }
 
   /// Expects each member in one group, and inside its box. Returns the boxes' mean area on the ground.
-  float update() {
-    crowd.place(0, members);
+  float update(uint32_t every = 1) {
+    for (uint32_t i = 0; i < count; i += every) crowd.place(i, {&members[i], 1});
     bench.run([&](const gpu::Recorder& recorder) {
       store.record_update(recorder, 0, false);
       grouping.record(recorder, store, crowd);
@@ -138,6 +138,13 @@ TEST_F(Groups, NeighboursShareOneWhateverOrderTheyCameIn) {
     std::ranges::shuffle(members, random);
     EXPECT_LT(update(), 3 * least_area);
   }
+}
+
+TEST_F(Groups, AFewMembersThatMoveStayInsideTheirBoxes) {
+  update();
+  for (uint32_t i = 0; i < count; i += 97) members[i].position.y += 30;
+  update(97);
+  EXPECT_FALSE(crowd.state()->bounds_changed);
 }
 
 TEST_F(Groups, TheyStaySmallAsMembersWalkThroughEachOther) {
