@@ -12,7 +12,6 @@ layout(push_constant) uniform Load {
   vec3 carrier_origin;
   uint offsets;
   uint links;
-  uint watcher_count;
 };
 
 /// How a camera sees the carrier: see Watcher.
@@ -23,8 +22,13 @@ struct Watcher {
 };
 
 layout(binding = SLOT_VIEW) uniform Watchers {
-  Watcher watchers[8];
+  Watcher watchers[4];
 };
+
+// Written out, since a loop over them takes lavapipe as long as all the rest.
+#define FOR_EACH_WATCHER(i, BODY)   \
+  FOR_INDEX(i, 0u, eye_count, BODY) \
+  FOR_INDEX(i, 1u, eye_count, BODY) FOR_INDEX(i, 2u, eye_count, BODY) FOR_INDEX(i, 3u, eye_count, BODY)
 
 /// The finest pose that any camera gives a parent.
 struct Sighting {
@@ -35,11 +39,11 @@ struct Sighting {
 };
 
 Sighting sight(Member parent) {
-  bool unwatched = watcher_count == 0u;
+  bool unwatched = eye_count == 0u;
   Sighting seen = Sighting(unwatched ? band_near : band_far, unwatched, !unwatched, unwatched);
   vec3 centre = member_centre(parent);
   float scale = largest_scale(parent);
-  for (uint i = 0u; i < watcher_count; ++i) {
+  FOR_EACH_WATCHER(i, {
     Watcher watcher = watchers[i];
     vec3 offset = centre - watcher.eye.xyz;
     vec3 to_feet = parent.position - watcher.eye.xyz;
@@ -49,7 +53,7 @@ Sighting sight(Member parent) {
     seen.by_joints = seen.by_joints || measure < watcher.starts.y;
     seen.frozen = seen.frozen && dot(to_feet, to_feet) > crowd.freeze_distance_squared;
     seen.in_range = seen.in_range || dot(offset, offset) <= watcher.limits.x;
-  }
+  });
   return seen;
 }
 

@@ -12,7 +12,7 @@ using gpu::Slot;
 using gpu::access::compute;
 
 constexpr uint32_t members_per_stretch = 1 << 22;  // 128 MiB, which every device's bindings reach.
-constexpr size_t max_watchers = 8;
+constexpr size_t max_watchers = 4;
 
 struct PathConstants {
   Stretch stretch;
@@ -26,7 +26,6 @@ struct LoadConstants {
   vec3 carrier_origin;
   uint32_t offsets;
   uint32_t links;
-  uint32_t watcher_count;
 };
 
 struct WatcherRecord {
@@ -70,6 +69,7 @@ void record_load(const gpu::Recorder& recorder, const store::Store& store, const
   for_each_stretch(store, crowd, load.first, load.end, [&](const Stretch& stretch, const gpu::Slice& live) {
     recorder.use_compute(shaders::follow_sockets,
                          {.step = carrier.state()->has_actors,
+                          .eyes = watcher_count,
                           .tracks = carrier.state()->tracks,
                           .interpolate = carrier.state()->record.interpolating_bands != 0},
                          {{Slot::heap, store.heap.buffer()},
@@ -77,7 +77,7 @@ void record_load(const gpu::Recorder& recorder, const store::Store& store, const
                           {Slot::crowd, carrier.record()},
                           {Slot::storage_0, live}});
     recorder.push(LoadConstants{stretch, load.carrier.index + 1, to_glm(carrier.options().origin) - origin, own.placed,
-                                own.links, watcher_count});
+                                own.links});
     recorder.dispatch(stretch.end - stretch.first);
     recorder.barrier(compute, compute);
   });
