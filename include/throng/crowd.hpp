@@ -103,7 +103,10 @@ struct JointState {
 };
 
 struct MemberState {
-  Transform transform;  ///< Where it is now, after any travel, or on the socket that carries it.
+  /// Where it is now: after any travel, on the ground, or on the socket that carries it.
+  Transform transform;
+  /// False while a swarm or a program moves it, or what carries it. `transform` then means nothing: see `read_members`.
+  bool located = true;
   bool hidden = false;  ///< By `set_hidden`, or with whatever carries it.
   bool actor = false;
   std::optional<Member> parent;
@@ -168,6 +171,10 @@ struct CrowdOptions {
 
   /// For `Output::motion`: a member that moves further than this in one frame has jumped, and leaves no streak.
   float teleport_distance = 5;
+
+  bool follows_ground = false;  ///< Each member's y is then its height above the stage's terrain.
+  /// Makes the crowd optional under the stage's `DrawBudget`. Higher priorities are kept first.
+  std::optional<int> priority;
 
   Shadows shadows = Shadows::cascades;
   float shadow_distance = unlimited;  ///< Members beyond this cast none.

@@ -8,6 +8,7 @@
 
 #include "throng/crowd.hpp"
 #include "throng/figure.hpp"
+#include "throng/motion.hpp"
 #include "throng/result.hpp"
 #include "throng/stats.hpp"
 #include "throng/view.hpp"
@@ -19,6 +20,7 @@ struct StageOptions {
   /// How many points this device draws in the time of one triangle. Points take over from a mesh where they are
   /// accurate enough and, by this measure, cheaper. Zero never uses them. Unset: a default for the kind of device.
   std::optional<float> points_per_triangle;
+  uint64_t memory_budget = 512 << 20;  ///< The most device memory that the stage takes, in bytes.
 };
 
 struct Sphere {
@@ -114,6 +116,51 @@ class Stage {
   Result<void> pose(Member actor, std::span<const JointPose> joints);
   /// Fades the host's pose out, on the crowd's clock, and then makes it a plain member again.
   Result<void> demote(Member actor, Seconds fade = {});
+
+  // Motion on the GPU. While a swarm or a program owns a crowd, it cannot be placed, attached, set to travel or grown.
+
+  /// It starts out running. None of the crowd's members may be carried or travelling.
+  Result<void> add_swarm(CrowdId crowd, const SwarmSettings& settings);
+  /// Members stay where they are.
+  Result<void> remove_swarm(CrowdId crowd);
+  Result<void> configure_swarm(CrowdId crowd, const SwarmSettings& settings);
+  Result<void> retarget_swarm(CrowdId crowd, Vec3 target);
+  /// Replaces them all.
+  Result<void> set_obstacles(CrowdId crowd, std::span<const Obstacle> obstacles);
+  Result<void> run_swarm(CrowdId crowd, bool running);
+  /// Takes these steps, up to 3,600 an update, besides any that time calls for. Members are then shown at the last.
+  Result<void> step_swarm(CrowdId crowd, uint32_t steps = 1);
+  Result<void> reset_swarm(CrowdId crowd);
+  Result<SwarmState> swarm_state(CrowdId crowd) const;
+
+  /// Starts running a program, or replaces the crowd's. It goes on from where the members are.
+  Result<void> set_motion_program(CrowdId crowd, const MotionProgram& program);
+  /// Members stay where they are.
+  Result<void> remove_motion_program(CrowdId crowd);
+
+  /// What crowds that follow the ground, and swarms that are on it, stand on. Up to 4096 x 4096 heights.
+  Result<void> set_terrain(const Terrain& terrain);
+  /// On a crowd that follows the ground: whether these members lean with its slope, or stay upright.
+  Result<void> set_tilt(CrowdId crowd, uint32_t first, uint32_t count, bool tilts);
+
+  /// Where the next update puts these indices, whatever moves them. If the crowd goes first, the answer is empty.
+  Result<Pending<std::vector<MemberMotion>>> read_members(CrowdId crowd, uint32_t first, uint32_t count);
+
+  // Hand-off
+
+  /// Reads a member back as the next update has it. Until the offer is accepted or refused, it cannot be edited.
+  /// The answer is empty if the offer is refused, or the crowd removed, before it arrives.
+  Result<Pending<std::optional<Prop>>> offer(Member member);
+  /// Once the answer has arrived: removes the member.
+  Result<void> accept_offer(Member member);
+  /// At any time: the member carries on untouched.
+  Result<void> refuse_offer(Member member);
+
+  // Budgets
+
+  /// Refused if the stage already holds more.
+  Result<void> set_memory_budget(uint64_t bytes);
+  Result<void> set_draw_budget(const DrawBudget& budget);
 
   // Questions. The answers are worked out on the CPU, for the latest update, and agree with what it drew.
 

@@ -29,6 +29,7 @@ struct CrowdStats {
   ViewId view;
   CrowdId crowd;
   Tally drawn;
+  bool over_budget = false;   ///< It was left out, under the `DrawBudget`.
   uint64_t culled = 0;        ///< The members that were not drawn, for any reason.
   std::vector<Tally> levels;  ///< In the order of `Figure::levels`.
   std::array<Tally, band_count> bands;

@@ -3,6 +3,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <span>
 #include <vector>
 
 #include "throng/view.hpp"
@@ -46,6 +47,21 @@ struct Pass {
 struct DepthImage {
   VkImageView view = VK_NULL_HANDLE;  ///< Of type 2D array, with the depth aspect alone.
   VkImageLayout layout = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
+};
+
+/// A compute shader of the host's that moves a crowd, built on throng/glsl/motion.glsl.
+struct MotionProgram {
+  std::span<const uint32_t> spirv;   ///< It is copied, and compiled only when it changes.
+  std::span<const float> constants;  ///< Up to 64. They are copied.
+  /// A storage buffer for binding 8. The host keeps it alive, and makes its writes visible to compute before each
+  /// update.
+  VkDescriptorBufferInfo buffer{};
+
+  // Levels and shadow maps are chosen for these. A member that strays outside them may not be drawn.
+  Box positions;
+  float min_scale = 1;  ///< A member's scale is the largest of its three.
+  float max_scale = 1;
+  bool mirrors = false;
 };
 
 struct ShadowMaps {
