@@ -43,6 +43,7 @@ endfunction()
 
 add_subdirectory(base)
 add_subdirectory(builtin)
+add_subdirectory(board)
 add_subdirectory(source)
 add_subdirectory(kernel)
 add_subdirectory(bake)

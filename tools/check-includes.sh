@@ -15,6 +15,7 @@ table='
   bake:     base kernel figure source edit
   formats:  base source
   recipe:   base source edit
+  board:    base
   gpu:      base kernel
   store:    base kernel figure gpu
   motion:   base kernel figure gpu store

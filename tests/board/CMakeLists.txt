@@ -1,0 +1,1 @@
+throng_add_tests(board SOURCES board_test.cpp LIBRARIES throng::board)
