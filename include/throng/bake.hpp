@@ -57,7 +57,7 @@ Result<Figure> bake(Source source, const BakeOptions& options = {});
 /// which takes much of a bake's time, but samples and stores no frame.
 Result<FigureMemory> estimate_memory(Source source, const BakeOptions& options = {});
 
-/// A figure generated in code. "blocky" is a person of boxes, 1.8 m tall, who walks, waves, dances and jumps.
+/// A figure generated in code, such as "blocky", "fish", "box", "sphere" or "billboard". docs/baking.md lists them.
 Result<Source> builtin_source(std::string_view name);
 
 }  // namespace throng

@@ -157,6 +157,9 @@ struct Source {
   std::vector<Socket> sockets;
   std::vector<TextureVariant> variants;  ///< In the figure they follow "default", so the first has the index 1.
   std::vector<std::string> warnings;     ///< What an importer left out or replaced.
+  /// In each view, members turn about their origin to point +Z at the eye, upright, whatever their own rotation. They
+  /// are scaled evenly, by the least of their three scales.
+  bool faces_camera = false;
 };
 
 }  // namespace throng

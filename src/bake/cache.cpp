@@ -99,11 +99,13 @@ bool is_entry(const fs::path& path) {
 }  // namespace
 
 std::string cache_key(const Source& source, const BakeOptions& options, std::string_view baker) {
-  const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, variants, warnings] = source;
+  const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, variants, warnings, faces_camera] =
+      source;
   // The options that are left out have done their work on the source, or do not change the figure.
   const auto& [method, kept, drop, in_place, rotation, height, tolerance, fps, interpolate, cache, progress] = options;
   Hasher hash;
   hash(baker, method, tolerance, fps, interpolate, nodes, meshes, skins, clips, materials, images, sockets, variants);
+  hash(faces_camera);
   return hash.digest();
 }
 

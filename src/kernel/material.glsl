@@ -32,6 +32,7 @@ KERNEL_CONSTANT uint feature_detail_maps = 4u;
 KERNEL_CONSTANT uint feature_role_mask = 8u;
 KERNEL_CONSTANT uint feature_second_uv = 16u;
 KERNEL_CONSTANT uint feature_mixed_wrap = 32u;  // The maps do not all wrap as the figure's one sampler does.
+KERNEL_CONSTANT uint feature_faces_camera = 64u;
 
 KERNEL_CONSTANT float max_swatch_emission = 4.0f;
 
