@@ -12,6 +12,7 @@ Bounds measure_level(const Model& model, const PlannedMesh& mesh, uint32_t clip)
     for (const Vertex& vertex : mesh.level.mesh.vertices) {
       const vec3 position = model.position(pose, vertex);
       bounds.add(position);
+      if (model.source->faces_camera) bounds.add({vec3(-glm::length(position)), vec3(glm::length(position))});
       sum += position;
     }
     if (!is_finite(sum)) {

@@ -200,6 +200,10 @@ class Encoder {
       std::ranges::copy(kernel::pack_clip_bounds(boxes[clip]), &figure_.texels[clip * kernel::texels_per_clip]);
       (clip == model_.rest_clip() ? figure_.rest_bounds : figure_.clips[clip].bounds) = boxes[clip].box();
     }
+    if (model_.source->faces_camera) {
+      figure_.features |= kernel::feature_faces_camera;
+      figure_.texels[1].w = 1;  // Far members of all figures are shaded in one draw, which has only the texels.
+    }
   }
 
   /// A clip's parts are its points, its rig and each mesh level. They write to separate texels, so that even one clip

@@ -1,16 +1,42 @@
+#include <algorithm>
+
 #include "base/failure.hpp"
 #include "base/names.hpp"
 #include "builtin/blocky.hpp"
+#include "builtin/figures.hpp"
 #include "throng/bake.hpp"
 
 namespace throng {
+namespace {
+
+Source blocky_person() {
+  Source source = blocky::body();
+  source.clips = blocky::clips(source);
+  return source;
+}
+
+struct Builtin {
+  const char* name;
+  Source (*generate)();
+};
+
+constexpr std::array builtins{
+    Builtin{"blocky", blocky_person},          //
+    Builtin{"fish", builtin::fish},            //
+    Builtin{"box", builtin::box},              //
+    Builtin{"sphere", builtin::sphere},        //
+    Builtin{"billboard", builtin::billboard},  //
+};
+
+}  // namespace
 
 Result<Source> builtin_source(std::string_view name) {
   return guarded("builtin", [&] {
-    if (name != "blocky") fail_unknown_name("figure", name, std::array{std::string("blocky")});
-    Source source = blocky::body();
-    source.name = "builtin:blocky";
-    source.clips = blocky::clips(source);
+    const std::vector<std::string> names = names_of(builtins);
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) fail_unknown_name("figure", name, names);
+    Source source = builtins[found - names.begin()].generate();
+    source.name = "builtin:" + *found;
     return source;
   });
 }

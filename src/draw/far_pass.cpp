@@ -38,7 +38,7 @@ void FarPass::record_reset(const gpu::Recorder& recorder, std::span<const CrowdJ
     if (!takes(job)) continue;
     in_use_ = true;
     needs_.tracks = std::max(needs_.tracks, job.state().tracks);
-    needs_.features |= job.figure().features & kernel::feature_gloss;
+    needs_.features |= job.figure().features & (kernel::feature_gloss | kernel::feature_faces_camera);
     needs_.palettes |= job.state().has_palettes;
   }
   if (!in_use_) return;
@@ -65,7 +65,8 @@ void FarPass::record_splats(const gpu::Recorder& recorder, std::span<const Crowd
       const gpu::Variant variant{.step = step,
                                  .eyes = job.view->variant.eyes,
                                  .tracks = job.state().tracks,
-                                 .interpolate = job.state().interpolates[kernel::band_far]};
+                                 .interpolate = job.state().interpolates[kernel::band_far],
+                                 .features = job.figure().features & kernel::feature_faces_camera};
       job.use(recorder, kind_ == Kind::blobs ? shaders::splat_blobs : points, variant, {&job.selection->work, &cells_});
       recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_far_queue);
     }

@@ -74,6 +74,7 @@ vec3 point_position(Mix mixed, uint point_number) {
 void resolve_motion(FarCell cell, uint eye) {
   load_crowd(cell.id);
   Member member = load_member(cell.id - crowd.first_id, crowd_position());
+  if (figure_faces_camera()) member = facing_view(member, member.position);
   vec3 now = place_point(member, point_position(load_visible_mix(member, crowd.far_clock), cell.point_number));
   write_motion(now, position_before(member, point_position(load_mix_before(member, band_far), cell.point_number), now),
                eye);
@@ -109,6 +110,7 @@ vec3 swatch_albedo(uvec2 swatch, uvec4 look) {
 void resolve_member(FarCell cell, vec3 position, uint eye) {
   load_crowd(cell.id);
   Member member = load_member(cell.id - crowd.first_id, vec3(0.0));
+  if (figure_faces_camera()) member = facing_view(member, position);
   vec3 towards = normalize(figure_direction(member, towards_eye(eye, position)));
   // The steps stop short of the rim. Spread by this much, the normals lean as far on average as a whole disc's do.
   vec2 offset = 1.03 * (2.0 * (vec2(ivec2(cell.offset)) + 0.5) / offset_steps - 1.0);
@@ -127,6 +129,7 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   }
   // The cell lies at the point's centre, inside the body, where it would be in its own shadow.
   position += normal * (largest_scale(member) * sqrt(dot(shape.diagonal, vec3(0.5)) * shape.scale * area_unit));
+  if (figure_faces_camera()) position += out_of_own_shadow(member);
 
   // Fixed for a point of a member, so that it does not flicker. Members and points that follow one another step by
   // irrational fractions, which spreads their choices more evenly than chance would.

@@ -36,6 +36,7 @@ void main() {
       is_actor ? 0u
                : max(input_word(mesh.bin), mesh.first_entry) + max(gl_InstanceIndex, blank_instances) - blank_instances;
   Member member = load_member(is_actor ? mesh.actor : input_word(list_header_size + entry), crowd_position());
+  if (has(feature_faces_camera)) member = facing_view(member, member.position);
   PosedVertex posed = pose_this_vertex(load_visible_mix(member, mesh_clock(mesh.band)), entry, false);
   vec3 position = place_point(member, posed.position);
   gl_Position = view.eyes[eye_count > 1u ? gl_ViewIndex : 0u].clip_from_local * vec4(position, 1.0);
@@ -54,6 +55,7 @@ void main() {
   uint materials = crowd.materials + (has_palettes ? look_variant(look) * crowd.variant_materials : 0u);
   normal_and_u = vec4(normalize(place_normal(member, posed.normal)), uintBitsToFloat(surface.x));
   colour_and_v = vec4(colour, uintBitsToFloat(surface.y));
+  if (has(feature_faces_camera)) position += out_of_own_shadow(member);
   position_and_alpha = vec4(position, float(int((surface.w >> 16) & 255u)) / 255.0);
   details = uvec4(fetch(figure_texels(), materials + (surface.w & 0xFFFFu) * texels_per_material).xy, surface.w,
                   member.index);

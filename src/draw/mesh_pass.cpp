@@ -36,6 +36,7 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   if (pass.output == Output::depth && !part.cutout) {
     graphics.vertex = shaders::mesh_depth_vert;
     graphics.fragment = {};
+    variant.features = job.figure().features & kernel::feature_faces_camera;
     return graphics;
   }
   variant.features = job.figure().features;

@@ -6,6 +6,8 @@
 #endif
 #include "draw/splat.glsl"
 
+#include "draw/facing.glsl"
+
 // Without 64-bit atomics, one pass finds each cell's least high word, and another the least low word that goes with it.
 const uint step_keys_alone = 0u;
 const uint step_high_words = 1u;
@@ -75,6 +77,7 @@ void main() {
   if (!next_far_member(index)) return;
   Member member = load_member(index, crowd_position());
   uint doublings = max_point_levels - 1u - point_halvings(level_measure(member));
+  if (has(feature_faces_camera)) member = facing_view(member, member.position);
   Mix mixed = load_visible_mix(member, crowd.far_clock);
 
   // Positions blend. Shapes are those of the heaviest track.

@@ -76,7 +76,8 @@ class Checker {
 
   void check_materials() const {
     require(figure_.roles.size() <= limits::roles && figure_.role_luminances.size() == figure_.roles.size(), "roles");
-    require(figure_.features < 2 * kernel::feature_mixed_wrap, "materials");
+    require(figure_.features < 2 * kernel::feature_faces_camera, "materials");
+    require((figure_.texels[1].w != 0) == ((figure_.features & kernel::feature_faces_camera) != 0), "clips");
     const uint64_t count = figure_.variants.size() * uint64_t{figure_.material_count};
     require_texels(figure_.materials, count * kernel::texels_per_material, "materials");
     for (uint64_t i = 0; i < count; ++i) {

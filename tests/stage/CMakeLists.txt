@@ -20,7 +20,7 @@ string(JOIN : directed Equipment.AnItemStaysInTheHand* Equipment.ARider* Travel.
        Actors.Promotion* Picking.ARaisedHand* Picking.FarPoints* Finding.* Motion.AMovingArm* Motion.Points*)
 
 throng_add_tests(directing TOGETHER
-  SOURCES actors_test.cpp equipment_test.cpp members_test.cpp motion_test.cpp queries_test.cpp rigs.cpp
+  SOURCES actors_test.cpp equipment_test.cpp facing_test.cpp members_test.cpp motion_test.cpp queries_test.cpp rigs.cpp
   LIBRARIES throng_test_scene
   SWIFTSHADER ${directed})
 if(THRONG_BUILD_FORMATS)

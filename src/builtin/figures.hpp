@@ -1,0 +1,13 @@
+// The figures that `builtin_source` names. docs/baking.md describes them.
+#pragma once
+
+#include "throng/source.hpp"
+
+namespace throng::builtin {
+
+Source box();
+Source sphere();
+Source billboard();
+Source fish();
+
+}  // namespace throng::builtin

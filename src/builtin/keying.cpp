@@ -1,0 +1,35 @@
+#include "builtin/keying.hpp"
+
+namespace throng::builtin {
+
+void add_clip(Source& source, Clip clip, const Choreography& pose_at, Ending ending, uint32_t intervals) {
+  const std::vector<uint32_t>& joints = source.skins.front().joints;
+  std::vector<float> times;
+  std::vector<std::vector<JointPose>> poses;
+  for (uint32_t key = 0; key <= intervals; ++key) {
+    const float phase = static_cast<float>(key) / static_cast<float>(intervals);
+    times.push_back(clip.duration * phase);
+    pose_at(ending == Ending::loops ? glm::fract(phase) : phase, poses.emplace_back(joints.size()));
+  }
+  for (size_t joint = 0; joint < joints.size(); ++joint) {
+    Channel position{.node = joints[joint], .property = Property::position, .times = times};
+    Channel rotation{.node = joints[joint], .property = Property::rotation, .times = times};
+    bool shifts = false;
+    bool turns = false;
+    for (const std::vector<JointPose>& pose : poses) {
+      const auto [angles, shift] = pose[joint];
+      const vec3 p = to_glm(source.nodes[joints[joint]].rest.position) + shift;
+      const quat q = glm::angleAxis(angles.y, vec3(0, 1, 0)) * glm::angleAxis(angles.z, vec3(0, 0, 1)) *
+                     glm::angleAxis(angles.x, vec3(1, 0, 0));
+      position.values.insert(position.values.end(), {p.x, p.y, p.z});
+      rotation.values.insert(rotation.values.end(), {q.x, q.y, q.z, q.w});
+      shifts |= shift != vec3(0);
+      turns |= angles != vec3(0);
+    }
+    if (shifts) clip.channels.push_back(std::move(position));
+    if (turns) clip.channels.push_back(std::move(rotation));
+  }
+  source.clips.push_back(std::move(clip));
+}
+
+}  // namespace throng::builtin
