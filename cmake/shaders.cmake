@@ -17,7 +17,8 @@ inline constexpr uint32_t ${name}[] = {
   # SPIR-V 1.6 would make `discard` need a device feature.
   add_custom_command(
     OUTPUT ${stem}.spirv
-    COMMAND ${THRONG_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num -I ${PROJECT_SOURCE_DIR}/src ${ARGN} -MD -MF
+    COMMAND ${THRONG_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num -I ${PROJECT_SOURCE_DIR}/src
+            -I ${PROJECT_SOURCE_DIR}/include ${ARGN} -MD -MF
             ${stem}.d -o ${stem}.spirv ${CMAKE_CURRENT_SOURCE_DIR}/${file}
     DEPENDS ${file}
     DEPFILE ${stem}.d

@@ -22,9 +22,13 @@ std::vector<ActorDraw> choose_actor_draws(const store::Crowd& crowd, const Lens&
   const kernel::ViewRecord& view = lens.record;
   std::vector<ActorDraw> draws;
   for (const store::ActorState& actor : state.actors) {
-    mat4 matrix = to_matrix(actor.transform);
+    if (!actor.transform) {
+      draws.push_back({actor.member, actor.bones});
+      continue;
+    }
+    mat4 matrix = to_matrix(*actor.transform);
     matrix[3] += vec4(to_glm(state.options.origin) - lens.eye, 0);
-    const vec3 scale = glm::abs(to_glm(actor.transform.scale));
+    const vec3 scale = glm::abs(to_glm(actor.transform->scale));
     const float size = std::max({scale.x, scale.y, scale.z});
     const vec3 centre(matrix * vec4(vec3(state.record.any_pose), 1));
     const float distance = glm::distance(centre, vec3(view.camera)) * view.camera.w;

@@ -16,6 +16,11 @@ Blob blob_of(Member member) {
   vec2 radii = member.scale.xz * crowd.blob.zw;
   blob.across = member.rotation[0] * radii.x;
   blob.along = member.rotation[2] * radii.y;
+  if (crowd.ground.followed != 0u) {
+    vec2 slope = ground_under(ground_heights(), crowd.ground, member.position - crowd_position()).xz;
+    blob.across.y = dot(slope, blob.across.xz);
+    blob.along.y = dot(slope, blob.along.xz);
+  }
   blob.radius = max(abs(radii.x), abs(radii.y));
   blob.is_cast = camera_distance_squared(member_centre(member)) <= crowd.blob_distance_squared;
   return blob;

@@ -128,7 +128,8 @@ void record_count_readback(const gpu::Recorder& recorder, const CrowdJob& job, c
                             [&](const CrowdStats& crowd) { return crowd.view == view && crowd.crowd == job.id; });
   const size_t index = entry != stats->crowds.rend() ? stats->crowds.rend() - entry - 1 : stats->crowds.size();
   if (index == stats->crowds.size())
-    stats->crowds.push_back({.view = view, .crowd = job.id, .culled = job.state().members});
+    stats->crowds.push_back(
+        {.view = view, .crowd = job.id, .over_budget = job.over_budget, .culled = job.state().members});
 
   const gpu::Slice counts =
       recorder.read_back(job.selection->work, 4ULL * kernel::work_level_counts, 4ULL * (kernel::level_slots + 1));

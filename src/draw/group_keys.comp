@@ -14,9 +14,6 @@ layout(push_constant) uniform Curve {
 layout(binding = SLOT_STORAGE_0) writeonly buffer Keys {
   uint keys[];
 };
-layout(binding = SLOT_STORAGE_1) writeonly buffer Order {
-  uint order[];
-};
 
 void main() {
   uint member = thread_index();
@@ -31,5 +28,4 @@ void main() {
     rest <<= chosen;
   }
   keys[member] = key;
-  order[member] = member;
 }

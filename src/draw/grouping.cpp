@@ -25,7 +25,7 @@ struct Curve {
 /// Halves the longest side each time, down to cells much smaller than a group.
 Curve curve_through(const Bounds& box, uint32_t count) {
   Curve curve{vec4(box.min, 0), vec4(1.0F / glm::max(box.size(), 1e-20F), 0)};
-  curve.bits = std::min(8 * gpu::divide_up(std::bit_width(count), 8), 24U);
+  curve.bits = std::min(4 * gpu::divide_up(std::bit_width(count), 4), 24U);
   vec3 cell = box.size();
   for (uint32_t bit = 0; bit < curve.bits; ++bit) {
     const int axis = cell.x >= std::max(cell.y, cell.z) ? 0 : (cell.y > cell.z ? 1 : 2);
@@ -46,14 +46,12 @@ Grouping::Grouping(gpu::Memory& memory, uint32_t count)
 void Grouping::record_sort(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {
   if (!sort_) sort_.emplace(recorder.context.memory, crowd.count());
   const Curve curve = curve_through(crowd.state()->extent.positions, crowd.count());
-  recorder.use_compute(shaders::group_keys, {},
-                       {{Slot::heap, store.heap.buffer()},
-                        {Slot::crowd, crowd.record()},
-                        {Slot::storage_0, sort_->keys()},
-                        {Slot::storage_1, order_}});
+  recorder.use_compute(
+      shaders::group_keys, {},
+      {{Slot::heap, store.heap.buffer()}, {Slot::crowd, crowd.record()}, {Slot::storage_0, sort_->keys(curve.bits)}});
   recorder.push(curve);
   recorder.dispatch(crowd.count());
-  sort_->record(recorder, order_, crowd.count() > kernel::group_size ? curve.bits / 8 : 0);
+  sort_->record(recorder, order_, curve.bits);
   // The first sort says nothing about whether the crowd moves.
   updates_to_keep_sort_ = std::exchange(sorted_, true) ? sort_idle_updates : 0;
 }
@@ -65,7 +63,7 @@ void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, 
   if (sort_ && updates_to_keep_sort_-- == 0) recorder.context.frames.retire(std::exchange(sort_, std::nullopt));
 
   // The cube that holds any blend of clips needs no reading, which pays where members move in every frame.
-  const bool any_pose = state.tracks > 1 || state.record.placements != state.record.placed;
+  const bool any_pose = state.tracks > 1 || state.moves;
   const auto measure = [&](Step step, uint32_t threads, const gpu::Binding& listed) {
     recorder.use_compute(shaders::group_bounds, {.step = static_cast<uint32_t>(step), .tracks = any_pose ? 2U : 1U},
                          {{Slot::heap, store.heap.buffer()},

@@ -45,6 +45,7 @@ struct CrowdJob {
   Selection* selection = nullptr;
   const gpu::Buffer* wanted = nullptr;  ///< A bit for each member to consider. Null: everyone.
   std::vector<ActorDraw> actors;
+  bool over_budget = false;  ///< It is culled, to learn its cost, but not drawn.
 
   [[nodiscard]] const store::CrowdState& state() const { return *crowd->state(); }
   [[nodiscard]] const FigureData& figure() const { return crowd->figure().data(); }

@@ -2,6 +2,7 @@
 
 #include "base/failure.hpp"
 #include "base/names.hpp"
+#include "kernel/pack.hpp"
 
 namespace throng {
 namespace {
@@ -21,10 +22,7 @@ std::vector<Transform> local_joints(const FigureData& figure, const ClipMix& mix
   }
   std::vector<Transform> locals;
   locals.reserve(sums.size());
-  for (const kernel::Placement& sum : sums) {
-    const vec4 q = glm::normalize(sum.rotation);
-    locals.push_back({to_public(sum.position), {q.x, q.y, q.z, q.w}, to_public(sum.scale)});
-  }
+  for (const kernel::Placement& sum : sums) locals.push_back(to_transform(sum));
   return locals;
 }
 
@@ -49,6 +47,32 @@ mat4 baked_bone(const FigureData& figure, const ClipMix& mix, uint32_t bone) {
     sum = add_posed_bone(sum, figure.view(), frame, mix.interpolate, bone, weight);
   }
   return as_matrix(sum);
+}
+
+PosedMesh finest_mesh(const FigureData& figure, const ClipMix& mix, std::vector<mat4> bones) {
+  if (bones.empty() && figure.levels[0].encoding == Encoding::bones) {
+    const std::vector<mat4> joints = joint_matrices(figure, local_joints(figure, mix));
+    for (uint32_t bone = 0; bone < figure.rig.bones; ++bone)
+      bones.push_back(mix.shares.size() > 1 ? bone_from_joints(figure, joints, bone) : baked_bone(figure, mix, bone));
+  }
+  std::vector<uvec4> packed;
+  for (const mat4& bone : bones) std::ranges::copy(kernel::pack_bone(bone), std::back_inserter(packed));
+
+  const LevelLayout& layout = figure.layouts[0];
+  PosedMesh mesh{.indices = level_indices(figure, 0)};
+  for (uint32_t vertex = 0; vertex < figure.levels[0].vertices; ++vertex) {
+    kernel::PosedVertex sum{vec3(0), vec3(0)};
+    if (!packed.empty())
+      sum = pose_skinned_vertex(figure.view(), {packed.data()}, {}, false, layout.skin, layout.influences, vertex);
+    for (const auto& [clip, phase, weight] : packed.empty() ? std::span(mix.shares) : std::span<const ClipShare>()) {
+      const kernel::PosedVertex share =
+          pose_baked_vertex(figure.view(), layout.motions, clip, phase, mix.interpolate, vertex);
+      sum = {sum.position + share.position * weight, sum.normal + glm::normalize(share.normal) * weight};
+    }
+    mesh.positions.push_back(to_public(sum.position));
+    mesh.normals.push_back(to_public(normalize_or(sum.normal, {0, 1, 0})));
+  }
+  return mesh;
 }
 
 uint32_t socket_bone(const FigureData& figure, const Selector& socket) {

@@ -25,6 +25,9 @@ mat4 bone_from_joints(const FigureData& figure, std::span<const mat4> joints, ui
 /// From the baked frames, blended linearly.
 mat4 baked_bone(const FigureData& figure, const ClipMix& mix, uint32_t bone);
 
+/// As the shaders pose it. If `bones` are given, they replace the clips.
+PosedMesh finest_mesh(const FigureData& figure, const ClipMix& mix, std::vector<mat4> bones = {});
+
 /// Fails if the figure has no such socket.
 uint32_t socket_bone(const FigureData& figure, const Selector& socket);
 

@@ -74,6 +74,7 @@ uvec4 fetch(Texels texels, uint index) {
 #include "kernel/packing.glsl"
 #include "kernel/phase.glsl"
 #include "kernel/travel.glsl"
+#include "kernel/ground.glsl"
 #include "kernel/pose.glsl"
 #include "kernel/rig.glsl"
 #include "kernel/points.glsl"

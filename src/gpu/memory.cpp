@@ -47,6 +47,11 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
   }
 
   Block block{.type = type, .home = home, .shared = shared, .size = shared ? block_bytes : needs.size};
+  if (home == Home::device && block.size > budget_left()) {
+    fail(ErrorCode::over_limit,
+         "{} MiB more would pass the stage's memory budget of {} MiB, of which {} are in use. Raise memory_budget.",
+         divide_up(block.size, 1 << 20), budget_ >> 20, divide_up(device_bytes(), 1 << 20));
+  }
   const DeviceFunctions& vk = device_->vk;
   block.memory = device_->make(vk.vkAllocateMemory, vk.vkFreeMemory,
                                VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, block.size, type},
@@ -58,6 +63,13 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
   }
   block.ranges.release(0, block.size);
   return take(blocks_.emplace_back(std::move(block)));
+}
+
+void Memory::set_budget(uint64_t bytes) {
+  if (bytes < device_bytes())
+    fail(ErrorCode::over_limit, "the memory budget must be at least the {} bytes in use, not {}", device_bytes(),
+         bytes);
+  budget_ = bytes;
 }
 
 uint64_t Memory::device_bytes() const {

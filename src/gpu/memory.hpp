@@ -33,6 +33,9 @@ class Memory {
   std::unique_ptr<Lease> lease(const VkMemoryRequirements& needs, Home home, bool may_share);
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] uint64_t device_bytes() const;
+  /// Limits `device_bytes`. Fails if they are more already.
+  void set_budget(uint64_t bytes);
+  [[nodiscard]] uint64_t budget_left() const { return budget_ - device_bytes(); }
 
  private:
   struct Block {
@@ -49,6 +52,7 @@ class Memory {
 
   const Device* device_;
   std::list<Block> blocks_;
+  uint64_t budget_ = UINT64_MAX;
 };
 
 class Buffer {

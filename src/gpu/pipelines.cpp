@@ -96,13 +96,26 @@ VkPipeline Pipelines::compute(Shader shader, const Variant& variant) {
 
   Stages stages(*device_, variant);
   stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
-  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stages.infos[0],
-                                         layout_};
+  return pipeline = make_compute(stages.infos[0]);
+}
+
+Owned<VkPipeline> Pipelines::foreign_compute(std::span<const uint32_t> spirv) const {
+  Shader shader;
+  shader.words = spirv.data();
+  shader.count = spirv.size();
+  Stages stages(*device_, {});
+  stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
+  stages.infos[0].pSpecializationInfo = nullptr;
+  return make_compute(stages.infos[0]);
+}
+
+Owned<VkPipeline> Pipelines::make_compute(const VkPipelineShaderStageCreateInfo& stage) const {
+  const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stage, layout_};
   VkPipeline made = VK_NULL_HANDLE;
   check(device_->vk.vkCreateComputePipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
                                              &made),
         "create a compute pipeline");
-  return pipeline = {device_->loan.device, made, device_->vk.vkDestroyPipeline};
+  return {device_->loan.device, made, device_->vk.vkDestroyPipeline};
 }
 
 VkPipeline Pipelines::graphics(const Graphics& description) {

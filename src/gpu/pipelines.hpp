@@ -91,11 +91,15 @@ class Pipelines {
 
   VkPipeline compute(Shader shader, const Variant& variant);
   VkPipeline graphics(const Graphics& description);
+  /// A host's shader, with none of our constants. It is not kept.
+  [[nodiscard]] Owned<VkPipeline> foreign_compute(std::span<const uint32_t> spirv) const;
   [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_; }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
 
  private:
   class Stages;
+  [[nodiscard]] Owned<VkPipeline> make_compute(const VkPipelineShaderStageCreateInfo& stage) const;
+
   const Device* device_;
   Owned<VkDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout> layout_;

@@ -62,7 +62,7 @@ void main() {
     uint place = next[(key >> shift) & 15]++;
     if (step_index == step_scatter) {
       sorted_keys[place] = key;
-      sorted_values[place] = values[i];
+      sorted_values[place] = shift == 0u ? i : values[i];
     }
   }
   if (step_index == step_count) {

@@ -24,18 +24,18 @@ RadixSort::RadixSort(Memory& memory, uint32_t count)
       spare_values_(memory, 4ULL * count),
       counts_(memory, 4ULL * 17 * runs_) {}
 
-void RadixSort::record(const Recorder& recorder, const Buffer& values, uint32_t bytes) const {
+void RadixSort::record(const Recorder& recorder, const Buffer& order, uint32_t bits) const {
   const std::array threads{runs_, runs_ / 16, 1U, runs_};
-  for (uint32_t pass = 0; pass < 2 * bytes; ++pass) {
-    const bool back = pass % 2 == 1;
+  for (uint32_t pass = 0; pass < passes(bits); ++pass) {
+    const bool back = (passes(bits) - pass) % 2 == 1;
     for (uint32_t step = 0; step < threads.size(); ++step) {
       recorder.barrier(access::compute, access::compute);
       recorder.use_compute(shaders::radix_sort, {.step = step},
                            {{Slot::input, keys_[back]},
                             {Slot::storage_0, counts_},
-                            {Slot::storage_1, back ? spare_values_ : values},
+                            {Slot::storage_1, back ? spare_values_ : order},
                             {Slot::storage_2, keys_[!back]},
-                            {Slot::storage_3, back ? values : spare_values_}});
+                            {Slot::storage_3, back ? order : spare_values_}});
       recorder.push(SortPass{count_, divide_up(count_, runs_), runs_, 4 * pass});
       recorder.dispatch(threads[step]);
     }

@@ -4,18 +4,22 @@
 
 namespace throng::gpu {
 
-/// A stable sort of words by their keys, on the device. It holds the keys, and the space that sorting needs.
+/// A stable sort of keys, on the device. It holds the keys, and the space that sorting needs.
 class RadixSort {
  public:
   RadixSort(Memory& memory, uint32_t count);
 
-  /// For a compute shader to fill.
-  [[nodiscard]] const Buffer& keys() const { return keys_[0]; }
+  /// For a compute shader to fill, before a sort by that many bits.
+  [[nodiscard]] const Buffer& keys(uint32_t bits) const { return keys_[passes(bits) % 2]; }
+  [[nodiscard]] const Buffer& sorted_keys() const { return keys_[0]; }
 
-  /// Sorts `values` in place by the keys' lowest `bytes` bytes. It waits for earlier compute, and later compute for it.
-  void record(const Recorder& recorder, const Buffer& values, uint32_t bytes) const;
+  /// Fills `order` with the keys' indices, sorted by their lowest `bits` bits. It waits for earlier compute, and later
+  /// compute for it.
+  void record(const Recorder& recorder, const Buffer& order, uint32_t bits) const;
 
  private:
+  static uint32_t passes(uint32_t bits) { return std::max(divide_up(bits, 4), 1U); }
+
   uint32_t count_;
   uint32_t runs_;
   std::array<Buffer, 2> keys_;

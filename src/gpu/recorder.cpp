@@ -93,8 +93,9 @@ void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bi
     const auto given = std::find_if(bindings.begin(), bindings.end(), [&](const Binding& b) { return b.slot == slot; });
     const Binding& binding = given != bindings.end() ? *given : unread;
     buffers[index] = binding.buffer;
-    buffers[index].range =
-        std::min<uint64_t>(binding.buffer.range, context.device.limits().maxStorageBufferRange & ~15U);
+    if (binding.buffer.range != VK_WHOLE_SIZE)
+      buffers[index].range =
+          std::min<uint64_t>(binding.buffer.range, context.device.limits().maxStorageBufferRange & ~15U);
     writes[index] = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                      nullptr,
                      set,

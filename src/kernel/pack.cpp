@@ -76,6 +76,11 @@ TexelPair pack_placement(const Transform& transform) {
           pack_floats(to_glm(transform.scale), glm::packSnorm2x16({q.z, q.w}))};
 }
 
+Transform to_transform(const Placement& placement) {
+  const vec4 q = normalize(placement.rotation);
+  return {to_public(placement.position), {q.x, q.y, q.z, q.w}, to_public(placement.scale)};
+}
+
 TexelPair pack_bone(const mat4& matrix) {
   const vec3 largest = max(abs(vec3(matrix[0])), max(abs(vec3(matrix[1])), abs(vec3(matrix[2]))));
   // The unit keeps a float's upper half, rounded up so that no entry overflows.

@@ -17,6 +17,7 @@ uint pack_normal(vec3 normal, int bits);
 /// A double as the sum of two floats, the larger first.
 std::pair<vec4, vec4> split_origin(dvec3 origin);
 TexelPair pack_placement(const Transform& transform);
+Transform to_transform(const Placement& placement);
 TexelPair pack_bone(const mat4& matrix);
 TexelPair pack_clip_bounds(const Bounds& bounds);
 uvec4 pack_motion(const Motion& motion);

@@ -15,7 +15,11 @@ KERNEL_CONSTANT uint id_block_bits = 10u;
 KERNEL_CONSTANT uint look_hidden = 0x80000000u;
 KERNEL_CONSTANT uint look_actor = 0x40000000u;  // As a mesh, it has a draw of its own.
 KERNEL_CONSTANT uint look_posed = 0x20000000u;  // The host poses it, so its clips' bounds and points do not hold.
-KERNEL_CONSTANT uint look_flags = look_hidden | look_actor | look_posed;
+KERNEL_CONSTANT uint look_removed = 0x10000000u;
+KERNEL_CONSTANT uint look_life = 0x1E000000u;  // Whether it is removed, and the low bits of its generation.
+KERNEL_CONSTANT uint look_life_shift = 25u;
+KERNEL_CONSTANT uint look_tilts = 0x01000000u;
+KERNEL_CONSTANT uint look_flags = 0xFF000000u;
 KERNEL_CONSTANT uint look_slot_shift = 12u;
 KERNEL_CONSTANT uint look_palette_mask = (1u << look_slot_shift) - 1u;
 
@@ -87,6 +91,7 @@ struct CrowdRecord {
   float teleport_distance_squared;
 
   uvec4 mesh_clocks_before;
+  Ground ground;
 };
 
 struct CascadeRecord {

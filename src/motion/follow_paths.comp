@@ -1,8 +1,11 @@
 #version 460
-// Puts each member where the host did, and then as far along its path as it has got.
+// Puts each member where the host did, and then as far along its path as it has got, and on the ground.
 #include "motion/placing.glsl"
 
-const uint step_with_paths = 1u;
+// Bits of the step.
+const uint with_paths = 1u;
+const uint with_ground = 2u;
+const uint with_tilts = 4u;
 
 layout(push_constant) uniform Stretch {
   uint base;
@@ -15,13 +18,14 @@ layout(push_constant) uniform Stretch {
 void main() {
   uint member = first + thread_index();
   if (member >= end) return;
-  uvec4 position = heap(crowd.placed + 2u * member);
-  uvec4 scale = heap(crowd.placed + 2u * member + 1u);
-  if (step_index == step_with_paths) {
-    Placement placed = unpack_placement(position, scale);
+  Placement placed = unpack_placement(heap(crowd.placed + 2u * member), heap(crowd.placed + 2u * member + 1u));
+  if ((step_index & with_paths) != 0u) {
     vec3 way = travelled(Texels(crowd.paths + member * texels_per_path, false), now);
-    position.xyz = floatBitsToUint(placed.position + rotation_matrix(placed.rotation) * (placed.scale * way));
+    placed.position += rotation_matrix(placed.rotation) * (placed.scale * way);
   }
-  live[2u * (member - base)] = position;
-  live[2u * (member - base) + 1u] = scale;
+  if ((step_index & with_ground) != 0u)
+    placed.position.y += ground_under(ground_heights(), crowd.ground, placed.position).y;
+  if ((step_index & with_tilts) != 0u && (load_look(member).y & look_tilts) != 0u)
+    placed.rotation = tilted(ground_heights(), crowd.ground, placed.position, placed.rotation);
+  store_placement(member - base, placed);
 }

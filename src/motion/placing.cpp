@@ -11,7 +11,8 @@ namespace {
 using gpu::Slot;
 using gpu::access::compute;
 
-constexpr uint32_t members_per_stretch = 1 << 22;  // 128 MiB, which every device's bindings reach.
+constexpr uint32_t members_per_stretch = 1
+                                         << 21;  // At four texels each, the 128 MiB that every device's bindings reach.
 constexpr size_t max_watchers = 4;
 
 struct PathConstants {
@@ -43,54 +44,59 @@ WatcherRecord describe(const Watcher& watcher, dvec3 origin) {
   const int blended_levels = cull.pool_size > 0 ? static_cast<int>(cull.bone_bins / cull.sides) : 0;
   return {vec4(watcher.eye - origin, watcher.perspective),
           {start_of(1), start_of(blended_levels), far, 0},
-          {cull.max_distance * cull.max_distance, cull.ignores_scale, 0, 0}};
+          {cull.max_distance * std::abs(cull.max_distance), cull.ignores_scale, 0, 0}};
 }
 
 void record_paths(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {
-  for_each_stretch(store, crowd, 0, crowd.count(), [&](const Stretch& stretch, const gpu::Slice& live) {
-    recorder.use_compute(shaders::follow_paths, {.step = crowd.placements.any_travel()},
-                         {{Slot::heap, store.heap.buffer()}, {Slot::crowd, crowd.record()}, {Slot::storage_0, live}});
-    recorder.push(PathConstants{stretch, 0, kernel::pack_time(crowd.playbacks.now())});
-    recorder.dispatch(stretch.end - stretch.first);
-    recorder.barrier(compute, compute);
-  });
+  const bool grounded = crowd.options().follows_ground;
+  const uint32_t step =
+      (crowd.placements.any_travel() ? 1 : 0) | (grounded ? 2 : 0) | (grounded && crowd.any_tilt() ? 4 : 0);
+  for_each_stretch(store.heap, crowd.state()->record.placements, 2, 0, crowd.count(),
+                   [&](const Stretch& stretch, const gpu::Binding& live) {
+                     recorder.use_compute(shaders::follow_paths, {.step = step},
+                                          {{Slot::heap, store.heap.buffer()}, {Slot::crowd, crowd.record()}, live});
+                     recorder.push(PathConstants{stretch, 0, kernel::pack_time(crowd.playbacks.now())});
+                     recorder.dispatch(stretch.end - stretch.first);
+                     recorder.barrier(compute, compute);
+                   });
 }
 
 void record_load(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd,
                  const store::Placements::Load& load, const WatchersOf& watchers_of) {
   const store::Crowd& carrier = store.crowds[load.carrier];
   const dvec3 origin = to_glm(crowd.options().origin);
-  const std::vector<Watcher> watchers = watchers_of(carrier);
+  const std::vector<Watcher> watchers = watchers_of(load.carrier);
   const auto watcher_count = static_cast<uint32_t>(std::min(watchers.size(), max_watchers));
   std::array<WatcherRecord, max_watchers> records{};
   for (uint32_t i = 0; i < watcher_count; ++i) records[i] = describe(watchers[i], origin);
 
   const kernel::CrowdRecord& own = crowd.state()->record;
-  for_each_stretch(store, crowd, load.first, load.end, [&](const Stretch& stretch, const gpu::Slice& live) {
-    recorder.use_compute(shaders::follow_sockets,
-                         {.step = carrier.state()->has_actors,
-                          .eyes = watcher_count,
-                          .tracks = carrier.state()->tracks,
-                          .interpolate = carrier.state()->record.interpolating_bands != 0},
-                         {{Slot::heap, store.heap.buffer()},
-                          {Slot::view, recorder.uniform(records)},
-                          {Slot::crowd, carrier.record()},
-                          {Slot::storage_0, live}});
-    recorder.push(LoadConstants{stretch, load.carrier.index + 1, to_glm(carrier.options().origin) - origin, own.placed,
-                                own.links});
-    recorder.dispatch(stretch.end - stretch.first);
-    recorder.barrier(compute, compute);
-  });
+  for_each_stretch(store.heap, own.placements, 2, load.first, load.end,
+                   [&](const Stretch& stretch, const gpu::Binding& live) {
+                     recorder.use_compute(shaders::follow_sockets,
+                                          {.step = carrier.state()->has_actors,
+                                           .eyes = watcher_count,
+                                           .tracks = carrier.state()->tracks,
+                                           .interpolate = carrier.state()->record.interpolating_bands != 0},
+                                          {{Slot::heap, store.heap.buffer()},
+                                           {Slot::view, recorder.uniform(records)},
+                                           {Slot::crowd, carrier.record()},
+                                           live});
+                     recorder.push(LoadConstants{stretch, load.carrier.index + 1,
+                                                 to_glm(carrier.options().origin) - origin, own.placed, own.links});
+                     recorder.dispatch(stretch.end - stretch.first);
+                     recorder.barrier(compute, compute);
+                   });
 }
 
 }  // namespace
 
-void for_each_stretch(const store::Store& store, const store::Crowd& crowd, uint32_t first, uint32_t end,
-                      const std::function<void(const Stretch&, const gpu::Slice& live)>& visit) {
+void for_each_stretch(const store::Heap& heap, uint32_t address, uint32_t texels_each, uint32_t first, uint32_t end,
+                      const std::function<void(const Stretch&, const gpu::Binding& written)>& visit) {
   for (uint32_t base = first / members_per_stretch * members_per_stretch; base < end; base += members_per_stretch) {
     const Stretch stretch{base, std::max(base, first), std::min(base + members_per_stretch, end)};
-    visit(stretch,
-          store.heap.slice(crowd.state()->record.placements + 2 * base, 2 * sizeof(uvec4) * (stretch.end - base)));
+    visit(stretch, {Slot::storage_3,
+                    heap.slice(address + texels_each * base, sizeof(uvec4) * texels_each * (stretch.end - base))});
   }
 }
 

@@ -1,19 +1,19 @@
-// Opens the passes that write a crowd's live placements. A binding may not reach them all, so each dispatch takes a
+// Opens the passes that write into the heap. A binding may not reach all of a crowd, so each dispatch takes a
 // stretch of members.
 #include "gpu/compute.glsl"
 
 #include "store/crowd.glsl"
 
-layout(binding = SLOT_STORAGE_0) buffer Live {
-  uvec4 live[];
+layout(binding = SLOT_STORAGE_3) buffer Written {
+  uvec4 written[];
 };
 
 /// As pack_placement does. `place` counts from the start of the stretch.
 void store_placement(uint place, Placement placement) {
   vec4 q = placement.rotation;
   q /= max(max(abs(q.x), abs(q.y)), max(abs(q.z), abs(q.w)));
-  live[2u * place] = uvec4(floatBitsToUint(placement.position), packSnorm2x16(q.xy));
-  live[2u * place + 1u] = uvec4(floatBitsToUint(placement.scale), packSnorm2x16(q.zw));
+  written[2u * place] = uvec4(floatBitsToUint(placement.position), packSnorm2x16(q.xy));
+  written[2u * place + 1u] = uvec4(floatBitsToUint(placement.scale), packSnorm2x16(q.zw));
 }
 
 /// Of a rotation matrix, at any length. Each candidate is the quaternion times one of its own components, and the

@@ -1,4 +1,4 @@
-// Works out where members are on the device, for crowds whose members travel or are carried.
+// Works out where members are on the device, for crowds whose members travel, follow the ground or are carried.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@ struct Watcher {
   bool perspective = true;
   kernel::CullRecord cull{};
 };
-using WatchersOf = std::function<std::vector<Watcher>(const store::Crowd&)>;
+using WatchersOf = std::function<std::vector<Watcher>(CrowdId)>;
 
 /// After the crowds that carry it. It ends with a barrier, if it does anything.
 void record_placing(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd,
@@ -26,8 +26,8 @@ struct Stretch {
   uint32_t end = 0;
 };
 
-/// Cuts members `first` up to `end` into stretches whose live placements one binding reaches.
-void for_each_stretch(const store::Store& store, const store::Crowd& crowd, uint32_t first, uint32_t end,
-                      const std::function<void(const Stretch&, const gpu::Slice& live)>& visit);
+/// Cuts elements `first` up to `end` of an array in the heap into stretches that one binding reaches.
+void for_each_stretch(const store::Heap& heap, uint32_t address, uint32_t texels_each, uint32_t first, uint32_t end,
+                      const std::function<void(const Stretch&, const gpu::Binding& written)>& visit);
 
 }  // namespace throng::motion

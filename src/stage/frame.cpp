@@ -18,13 +18,17 @@ gpu::Recorder Stage::State::recorder_for(VkCommandBuffer commands) {
   return {context, commands};
 }
 
-std::vector<motion::Watcher> Stage::State::watchers_of(const store::Crowd& crowd) const {
+std::vector<motion::Watcher> Stage::State::watchers_of(CrowdId id) const {
+  const store::Crowd& crowd = store.crowds[id];
   std::vector<motion::Watcher> watchers;
   views.for_each([&](ViewId, const View& view) {
     if (view.options.shadow || !view.lens) return;
     watchers.push_back({view.lens->eye, view.lens->perspective,
                         draw::choose_detail(crowd, view.options, *view.lens, {}, points_per_triangle).record});
   });
+  // A crowd that is left out is in nobody's range.
+  for (motion::Watcher& watcher : watchers)
+    watcher.cull.max_distance = allowance.admits(id) ? watcher.cull.max_distance : -1;
   return watchers;
 }
 
@@ -49,11 +53,13 @@ void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Secon
   shadow_sampling.record_setup(recorder);
   bool keeps_history = false;
   views.for_each([&](ViewId, const View& view) { keeps_history |= view.options.motion; });
+  owners.prepare();
   stats->uploaded_bytes = store.record_update(recorder, ticks, keeps_history);
+  owners.record(recorder);
   for (const CrowdId id : store.update_order())
-    motion::record_placing(recorder, store, store.crowds[id],
-                           [&](const auto& carrier) { return watchers_of(carrier); });
+    motion::record_placing(recorder, store, store.crowds[id], [&](CrowdId carrier) { return watchers_of(carrier); });
   for (const CrowdId id : store.update_order()) grouping_for(id).record(recorder, store, store.crowds[id]);
+  readings.record(recorder);
   for (const draw::FindQuery& query : std::exchange(find_queries, {})) record_find(recorder, store, query);
   for (const draw::PoseQuery& query : std::exchange(pose_queries, {})) record_pose_query(recorder, store, query);
   stopwatch.lap("update");
@@ -104,6 +110,8 @@ void Stage::State::prepare_jobs(const gpu::Recorder& recorder, View& view) {
     if (view.occlusion)
       job.wanted = &view.histories.try_emplace(id.index, recorder, job.detail.record.groups).first->second.seen;
     job.actors = choose_actor_draws(crowd, *view.lens, job.detail);
+    job.over_budget = !allowance.admits(id);
+    job.detail.may_have_points &= !job.over_budget;
     view.early.jobs.push_back(std::move(job));
   });
 }
@@ -146,7 +154,7 @@ void Stage::State::record_picks(const gpu::Recorder& recorder, View& view) {
       if (!round->culled_in_frame) continue;
       for (draw::CrowdJob job : round->jobs) {
         job.view = &pixel;
-        recording->draws += record_meshes(recorder, job, pass);
+        if (!job.over_budget) recording->draws += record_meshes(recorder, job, pass);
       }
       recording->draws += round->far.record_resolve(recorder, pixel, pass);
     }
@@ -217,13 +225,35 @@ void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::
   Stopwatch stopwatch(recorder, recording);
   recorder.cover(view.options.width, view.options.height);
   if (pass.output == Output::colour) {
-    for (const draw::CrowdJob& job : own.jobs) recording->draws += record_mesh_blobs(recorder, job, pass);
+    for (const draw::CrowdJob& job : own.jobs)
+      recording->draws += job.over_budget ? 0 : record_mesh_blobs(recorder, job, pass);
     recording->draws += own.blobs.record_resolve(recorder, view.job, pass);
   }
-  for (const draw::CrowdJob& job : own.jobs) recording->draws += record_meshes(recorder, job, pass);
+  for (const draw::CrowdJob& job : own.jobs)
+    recording->draws += job.over_budget ? 0 : record_meshes(recorder, job, pass);
   stopwatch.lap("meshes", id);
   recording->draws += own.far.record_resolve(recorder, view.job, pass);
   stopwatch.lap("resolve", id);
+}
+
+void Stage::State::finish(FrameStats& stats) {
+  std::vector<stage::Allowance::Optional> optional;
+  store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
+    if (crowd.options().priority) optional.push_back({id, *crowd.options().priority});
+  });
+  allowance.observe(stats, std::move(optional));
+  for (CrowdStats& crowd : stats.crowds) {
+    if (crowd.over_budget) {
+      crowd = {crowd.view,
+               crowd.crowd,
+               {},
+               true,
+               crowd.culled + crowd.drawn.members,
+               std::vector<Tally>(crowd.levels.size())};
+    }
+    stats.drawn += crowd.drawn;
+  }
+  stats.gpu_bytes = context.memory.device_bytes();
 }
 
 }  // namespace throng

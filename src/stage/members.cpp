@@ -42,7 +42,7 @@ Result<void> Stage::set_travel(CrowdId crowd, uint32_t first, uint32_t count, bo
 Result<void> Stage::set_values(CrowdId crowd, uint32_t first, std::span<const MemberValues> values) {
   return guarded([&] {
     store::Crowd& found = state_->store.crowds[crowd];
-    found.roster.check(first, values.size());
+    found.roster.check_edit(first, values.size());
     found.looks.set_values(first, values);
   });
 }
@@ -50,7 +50,7 @@ Result<void> Stage::set_values(CrowdId crowd, uint32_t first, std::span<const Me
 Result<void> Stage::dress(CrowdId crowd, uint32_t first, std::span<const Look> looks) {
   return guarded([&] {
     store::Crowd& found = state_->store.crowds[crowd];
-    found.roster.check(first, looks.size());
+    found.roster.check_edit(first, looks.size());
     found.looks.dress(first, looks, state_->store.palettes, found.figure().data());
   });
 }
@@ -70,6 +70,7 @@ Result<void> Stage::detach(CrowdId crowd, uint32_t first, uint32_t count) {
 Result<void> Stage::promote(Member member) {
   return guarded([&] {
     store::Crowd& crowd = crowd_of(state_->store.crowds, member);
+    crowd.roster.check_edit(member.index);
     crowd.actors.promote(member.index, crowd.looks);
   });
 }
@@ -86,6 +87,7 @@ Result<Member> Stage::add_actor(const Figure& figure, const CrowdOptions& option
 Result<void> Stage::pose(Member actor, std::span<const JointPose> joints) {
   return guarded([&] {
     store::Crowd& crowd = crowd_of(state_->store.crowds, actor);
+    crowd.roster.check_edit(actor.index);
     crowd.actors.pose(actor.index, joints, crowd.looks);
   });
 }
@@ -111,6 +113,7 @@ Result<MemberState> Stage::member_state(Member member) const {
     const store::Crowds& crowds = state_->store.crowds;
     const store::Crowd& crowd = crowd_of(crowds, member);
     MemberState state{.transform = transform_of(crowds, crowd, member.index),
+                      .located = is_located(crowds, crowd, member.index),
                       .hidden = is_hidden(crowds, crowd, member.index),
                       .actor = crowd.actors.has(member.index),
                       .values = crowd.looks.values(member.index),
@@ -124,6 +127,8 @@ Result<MemberState> Stage::member_state(Member member) const {
 Result<Transform> Stage::socket(Member member, const Selector& socket) const {
   return guarded([&] {
     const store::Crowd& crowd = crowd_of(state_->store.crowds, member);
+    if (!is_located(state_->store.crowds, crowd, member.index))
+      fail(ErrorCode::wrong_order, "only the GPU knows where member {} is: see read_members", member.index);
     return to_transform(to_matrix(transform_of(state_->store.crowds, crowd, member.index)) *
                         crowd.bone(member.index, socket_bone(crowd.figure().data(), socket)));
   });
@@ -132,7 +137,9 @@ Result<Transform> Stage::socket(Member member, const Selector& socket) const {
 Result<std::vector<JointState>> Stage::joints(Member member) const {
   return guarded([&] {
     const store::Crowd& crowd = crowd_of(state_->store.crowds, member);
-    const mat4 placed = to_matrix(transform_of(state_->store.crowds, crowd, member.index));
+    const store::Crowds& crowds = state_->store.crowds;
+    const mat4 placed =
+        is_located(crowds, crowd, member.index) ? to_matrix(transform_of(crowds, crowd, member.index)) : mat4(1);
     const std::vector<Transform> locals = crowd.local_joints(member.index);
     const std::vector<mat4> matrices = joint_matrices(crowd.figure().data(), locals);
     std::vector<JointState> joints(locals.size());

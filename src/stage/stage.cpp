@@ -17,6 +17,7 @@ Stage::State::State(const DeviceLoan& loan, const StageOptions& options)
       shadow_sampling(context.memory),
       points_per_triangle(options.points_per_triangle.value_or(context.device.is_cpu() ? cpu_points_per_triangle
                                                                                        : gpu_points_per_triangle)) {
+  context.memory.set_budget(options.memory_budget);
   if (!(points_per_triangle >= 0))
     fail(ErrorCode::invalid_argument, "points_per_triangle must be 0 or more, not {}", points_per_triangle);
 }
@@ -46,6 +47,8 @@ Result<CrowdId> Stage::add_crowd(const Figure& figure, uint32_t count, const Cro
 Result<void> Stage::remove_crowd(CrowdId crowd) {
   return guarded([&] {
     state_->store.remove_crowd(crowd);
+    state_->owners.forget(crowd);
+    state_->readings.forget(crowd);
     state_->views.for_each([&](ViewId, stage::View& view) { view.forget(state_->context, crowd); });
     state_->context.frames.retire(state_->groupings.extract(crowd.index));
   });
@@ -145,9 +148,7 @@ Result<void> Stage::frame_done(uint64_t frame) {
   return guarded([&] {
     state_->context.frames.finish_through(frame);
     for (auto& waiting = state_->in_flight; !waiting.empty() && waiting.front()->frame <= frame; waiting.pop_front()) {
-      FrameStats& stats = *(state_->finished = waiting.front());
-      for (const CrowdStats& crowd : stats.crowds) stats.drawn += crowd.drawn;
-      stats.gpu_bytes = state_->context.memory.device_bytes();
+      state_->finish(*(state_->finished = waiting.front()));
     }
   });
 }

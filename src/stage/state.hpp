@@ -3,7 +3,8 @@
 #include "draw/find_pass.hpp"
 #include "draw/pose_pass.hpp"
 #include "gpu/lighting.hpp"
-#include "motion/placing.hpp"
+#include "motion/readings.hpp"
+#include "stage/allowance.hpp"
 #include "stage/view.hpp"
 #include "throng/stage.hpp"
 
@@ -16,16 +17,20 @@ struct Stage::State {
 
   // The order of a frame: frame.cpp.
   void record_update(VkCommandBuffer commands, uint64_t frame, Seconds now);
+  void finish(FrameStats& stats);
   void record_cull(VkCommandBuffer commands, std::span<const ViewId> ids);
   void record_cull_late(VkCommandBuffer commands, ViewId id, const DepthImage& depth);
   void record_draw(VkCommandBuffer commands, ViewId id, stage::Round stage::View::*round, const Pass& pass);
 
   gpu::Context context;
   store::Store store;
+  motion::Owners owners{context, store};
+  motion::Readings readings{store, owners};
   gpu::ShadowSampling shadow_sampling;
   std::map<uint32_t, draw::Grouping> groupings;  ///< By the crowd's index.
   store::Slots<ViewId, stage::View> views{"view"};
   float points_per_triangle;
+  stage::Allowance allowance{points_per_triangle};
   Lighting lighting;
   ShadowMaps shadow_maps;
   std::vector<draw::PoseQuery> pose_queries;
@@ -36,7 +41,7 @@ struct Stage::State {
 
  private:
   [[nodiscard]] gpu::Recorder recorder_for(VkCommandBuffer commands);
-  [[nodiscard]] std::vector<motion::Watcher> watchers_of(const store::Crowd& crowd) const;
+  [[nodiscard]] std::vector<motion::Watcher> watchers_of(CrowdId id) const;
   draw::Grouping& grouping_for(CrowdId id);
   void record_picks(const gpu::Recorder& recorder, stage::View& view);
   void prepare_view(const gpu::Recorder& recorder, stage::View& view);

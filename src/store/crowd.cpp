@@ -41,14 +41,15 @@ float squared(float distance) {
 
 }  // namespace
 
-Crowd::Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, const CrowdOptions& options,
-             int64_t stage_time)
+Crowd::Crowd(Heap& heap, const ResidentTerrain& terrain, std::shared_ptr<ResidentFigure> figure, uint32_t count,
+             const CrowdOptions& options, int64_t stage_time)
     : roster(count),
       playbacks(with_room_for(heap, count), figure->data(), count, stage_time),
       placements(heap, count),
       looks(heap, count),
       actors(heap, figure->data()),
       heap_(&heap),
+      terrain_(&terrain),
       figure_(std::move(figure)),
       count_(count),
       record_(heap.allocate(record_texels)) {
@@ -57,11 +58,14 @@ Crowd::Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count,
 
 void Crowd::configure(const CrowdOptions& options) {
   check_options(options);
-  reshaped_ |= options.shadows != options_.shadows || options.origin != options_.origin;
+  if (options.follows_ground) placements.make_room_for_live();
+  regrounded_ |= options.follows_ground != options_.follows_ground || options.origin != options_.origin;
+  reshaped_ |= options.shadows != options_.shadows;
   options_ = options;
 }
 
 void Crowd::grow(uint32_t count) {
+  check_known();
   with_room_for(*heap_, count);
   // Whatever fails, the streams may have moved.
   history_.reset();
@@ -76,7 +80,7 @@ uint32_t Crowd::add_member() {
   const uint32_t member = roster.add();
   placements.set(member, {});
   playbacks.reset(member);
-  looks.reset(member);
+  looks.reset(member, roster.generation(member));
   if (history_) newcomers_.push_back(member);
   return member;
 }
@@ -86,6 +90,7 @@ void Crowd::remove_member(uint32_t member) {
   actors.remove(member, looks);
   placements.set(member, {.scale = {0, 0, 0}});
   looks.set_flag(member, kernel::look_hidden, true);
+  looks.set_flag(member, kernel::look_removed, true);
 }
 
 Path Crowd::path_from_now(uint32_t member) const {
@@ -99,7 +104,8 @@ void Crowd::plan_paths(uint32_t first, size_t count) {
 }
 
 void Crowd::place(uint32_t first, std::span<const Transform> transforms) {
-  roster.check(first, transforms.size());
+  check_not_lent();
+  roster.check_edit(first, transforms.size());
   check_entries("transform", first, transforms, check_transform);
   for (uint32_t i = 0; i < transforms.size(); ++i) {
     const bool travels = placements.travels(first + i);
@@ -109,20 +115,20 @@ void Crowd::place(uint32_t first, std::span<const Transform> transforms) {
 }
 
 void Crowd::play(uint32_t first, std::span<const Playback> entries) {
-  roster.check(first, entries.size());
+  roster.check_edit(first, entries.size());
   playbacks.play(first, entries);
   plan_paths(first, entries.size());
 }
 
 void Crowd::set_speed(uint32_t first, std::span<const float> speeds) {
-  roster.check(first, speeds.size());
+  roster.check_edit(first, speeds.size());
   check_entries("speed", first, speeds, check_finite);
   for (uint32_t i = 0; i < speeds.size(); ++i) playbacks.set_speed(first + i, [&](uint32_t) { return speeds[i]; });
   plan_paths(first, speeds.size());
 }
 
 void Crowd::set_pace(uint32_t first, std::span<const float> metres_per_second) {
-  roster.check(first, metres_per_second.size());
+  roster.check_edit(first, metres_per_second.size());
   check_entries("pace", first, metres_per_second, check_finite);
   const std::vector<ClipInfo>& clips = figure_->data().clips;
   for (uint32_t i = 0; i < metres_per_second.size(); ++i) {
@@ -137,7 +143,8 @@ void Crowd::set_pace(uint32_t first, std::span<const float> metres_per_second) {
 }
 
 void Crowd::set_travel(uint32_t first, uint32_t count, bool travels) {
-  roster.check(first, count);
+  roster.check_edit(first, count);
+  if (travels) check_known();
   for (uint32_t member = first; travels && member < first + count; ++member) {
     if (placements.link(member)) fail(ErrorCode::invalid_argument, "member {} is carried, so it cannot travel", member);
   }
@@ -149,8 +156,15 @@ void Crowd::set_travel(uint32_t first, uint32_t count, bool travels) {
 }
 
 void Crowd::set_hidden(uint32_t first, uint32_t count, bool hidden) {
-  roster.check(first, count);
+  roster.check_edit(first, count);
   for (uint32_t member = first; member < first + count; ++member) looks.set_flag(member, kernel::look_hidden, hidden);
+}
+
+void Crowd::set_tilt(uint32_t first, uint32_t count, bool tilts) {
+  roster.check_edit(first, count);
+  for (uint32_t member = first; member < first + count; ++member) looks.set_flag(member, kernel::look_tilts, tilts);
+  any_tilt_ |= tilts;
+  regrounded_ |= options_.follows_ground;
 }
 
 bool Crowd::interpolates(size_t band) const {
@@ -216,7 +230,7 @@ void Crowd::advance(int64_t stage_time, bool keeps_history) {
 }
 
 bool Crowd::record_history(const gpu::Recorder& recorder) {
-  const bool moves = placements.stream().edited() || looks.flags_changed() ||
+  const bool moves = placements.stream().edited() || looks.flags_changed() || placements.is_lent() ||
                      (state_ && state_->record.placements != state_->record.placed);
   history_filled_ = history_filled_ && state_ && moves;
   if (!history_filled_) return false;
@@ -239,6 +253,7 @@ kernel::CrowdRecord Crowd::make_record(const CrowdState& state) const {
   std::tie(record.origin_high, record.origin_low) = kernel::split_origin(to_glm(options_.origin));
   if (options_.shadows != Shadows::blob) record.blob = vec4(0);
   record.actors = actors.address();
+  record.ground = terrain_->under(options_);
   record.history = history_filled_ ? history_->address() : 0;
   record.teleport_distance_squared = squared(options_.teleport_distance);
   record.mesh_clocks_before = (state_ ? state_->record : record).mesh_clocks;
@@ -263,7 +278,10 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, CrowdState state) {
   reshaped_ |= !placements.stream().list_edits(state.reshaped, few) ||
                !playbacks.stream().list_edits(state.reshaped, few) ||
                (looks.flags_changed() && !looks.stream().list_edits(state.reshaped, few));
-  state.placed_changed = placements.queue_uploads(recorder);
+  const bool rebased = std::exchange(regrounded_, false) || (options_.follows_ground && terrain_->is_new()) ||
+                       (state_ && state_->record.placements != state.record.placements);
+  state.placed_changed = placements.queue_uploads(recorder) || rebased || placements.is_lent();
+  state.moves = placements.is_lent() || state.record.paths != 0 || state.record.links != 0;
   playbacks.queue_uploads(recorder);
   looks.queue_uploads(recorder);
   actors.queue_uploads(recorder);
@@ -274,8 +292,9 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, CrowdState state) {
       heap_->queue_upload(recorder, history_->address() + 2 * count_ + member, std::array{uvec4(kernel::look_hidden)});
   }
 
-  state.bounds_changed = std::exchange(reshaped_, false) || state.record.paths != 0 ||
-                         (state.record.links != 0 && !state.sway) || (state_ && state_->sway != state.sway) ||
+  state.bounds_changed = std::exchange(reshaped_, false) || rebased || placements.is_lent() ||
+                         state.record.paths != 0 || (state.record.links != 0 && !state.sway) ||
+                         (state_ && state_->sway != state.sway) ||
                          (state_ && (state_->tracks > 1) != (state.tracks > 1));
   state.scattered |= placements.take_scatter(state.extent.positions, playbacks.now());
   state_ = std::move(state);

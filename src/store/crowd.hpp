@@ -6,14 +6,15 @@
 #include "store/playbacks.hpp"
 #include "store/resident_figure.hpp"
 #include "store/roster.hpp"
+#include "store/terrain.hpp"
 
 namespace throng::store {
 
 struct ActorState {
   uint32_t member = 0;
-  uint32_t bones = 0;  ///< Their address.
-  Transform transform;
-  float reach = 0;  ///< In the figure's space, about its origin.
+  uint32_t bones = 0;                  ///< Their address.
+  std::optional<Transform> transform;  ///< Unset where only the device knows it.
+  float reach = 0;                     ///< In the figure's space, about its origin.
   bool posed = false;
 };
 
@@ -30,7 +31,8 @@ struct CrowdState {
   bool has_actors = false;
   std::vector<ActorState> actors;  ///< Those that are not hidden.
   std::array<bool, band_count> interpolates{};
-  bool placed_changed = false;     ///< In that update: what the host had placed.
+  bool moves = false;              ///< Whether the device moves members in every update.
+  bool placed_changed = false;     ///< In that update: what its live placements are made from.
   bool bounds_changed = false;     ///< In that update: any member's box, or whether it is hidden.
   std::vector<uint32_t> reshaped;  ///< Or else just these members'.
   /// Set while all that is carried only sways with the clips of parents that stand still: the furthest that it can
@@ -42,8 +44,8 @@ struct CrowdState {
 /// Calls that take members check them, and are all or nothing.
 class Crowd {
  public:
-  Crowd(Heap& heap, std::shared_ptr<ResidentFigure> figure, uint32_t count, const CrowdOptions& options,
-        int64_t stage_time);
+  Crowd(Heap& heap, const ResidentTerrain& terrain, std::shared_ptr<ResidentFigure> figure, uint32_t count,
+        const CrowdOptions& options, int64_t stage_time);
 
   void configure(const CrowdOptions& options);
   /// Makes room on the device for this many indices.
@@ -58,6 +60,26 @@ class Crowd {
   void set_pace(uint32_t first, std::span<const float> metres_per_second);
   void set_travel(uint32_t first, uint32_t count, bool travels);
   void set_hidden(uint32_t first, uint32_t count, bool hidden);
+  void set_tilt(uint32_t first, uint32_t count, bool tilts);
+  /// Leaves a member standing exactly so, whatever the ground under it.
+  void drop(uint32_t member, Transform transform);
+
+  /// Fails while a swarm or a program owns the crowd.
+  void check_not_lent() const;
+  /// Fails unless the CPU knows where all its members were put.
+  void check_known() const;
+  /// Fails unless a swarm or a program can take it over.
+  void check_free() const;
+  void lend(Owner owner);
+  void end_return(std::span<const uvec4> texels);
+
+  /// After any travel, and on the ground. For a member that is carried, its offset.
+  [[nodiscard]] Transform own_transform(uint32_t member) const;
+  [[nodiscard]] vec3 travel_velocity(uint32_t member) const;
+  /// Of the members that are not carried, at the latest update.
+  [[nodiscard]] Extent::Summary own_extent() const;
+  [[nodiscard]] bool any_tilt() const { return any_tilt_; }
+  [[nodiscard]] RigPose rig_pose(uint32_t member) const;
 
   [[nodiscard]] std::vector<Transform> local_joints(uint32_t member) const;
   /// A bone's matrix, as the finest level has it.
@@ -97,12 +119,12 @@ class Crowd {
   [[nodiscard]] bool interpolates(size_t band) const;
   [[nodiscard]] ClipMix near_mix(uint32_t member) const;
   [[nodiscard]] bool blends_joints() const;
-  [[nodiscard]] RigPose rig_pose(uint32_t member) const;
   /// After their clips have changed.
   void plan_paths(uint32_t first, size_t count);
   [[nodiscard]] Path path_from_now(uint32_t member) const;
 
   Heap* heap_;
+  const ResidentTerrain* terrain_;
   std::shared_ptr<ResidentFigure> figure_;
   uint32_t count_;
   CrowdOptions options_;
@@ -114,6 +136,8 @@ class Crowd {
   bool history_filled_ = false;
   std::vector<uint32_t> newcomers_;  ///< Since the last update. Their indices' history is not theirs.
   bool reshaped_ = true;
+  bool regrounded_ = false;
+  bool any_tilt_ = false;
   std::optional<CrowdState> state_;
 };
 

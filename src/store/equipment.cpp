@@ -40,7 +40,7 @@ class Survey {
   size_t visit(CrowdId id) {
     if (const auto known = places_.find(id.index); known != places_.end()) return known->second;
     const Crowd& crowd = crowds_[id];
-    Extent::Summary extent = crowd.placements.uncarried().at(crowd.playbacks.now());
+    Extent::Summary extent = crowd.own_extent();
     for (const auto& [index, load] : crowd.placements.loads()) {
       const size_t carrier = visit(load.carrier);
       extent.add(carried_extent(crowd, crowds_[load.carrier], result[carrier].extent));
@@ -67,7 +67,8 @@ Crowd& crowd_of(const Crowds& crowds, const Member& member) {
 
 void attach(const Crowds& crowds, CrowdId id, uint32_t first, std::span<const Attachment> attachments) {
   Crowd& crowd = crowds[id];
-  crowd.roster.check(first, attachments.size());
+  crowd.check_not_lent();
+  crowd.roster.check_edit(first, attachments.size());
   std::vector<Link> links;
   links.reserve(attachments.size());
   std::set<uint32_t> cleared;
@@ -86,32 +87,43 @@ void attach(const Crowds& crowds, CrowdId id, uint32_t first, std::span<const At
 
 void detach(const Crowds& crowds, CrowdId id, uint32_t first, uint32_t count) {
   Crowd& crowd = crowds[id];
-  crowd.roster.check(first, count);
+  crowd.roster.check_edit(first, count);
   for (uint32_t member = first; member < first + count; ++member) {
-    if (crowd.placements.link(member)) crowd.placements.set(member, transform_of(crowds, crowd, member));
+    if (crowd.placements.link(member) && !is_located(crowds, crowd, member)) {
+      fail(ErrorCode::wrong_order, "only the GPU knows where member {} is carried: drop it with read_members and place",
+           member);
+    }
+  }
+  for (uint32_t member = first; member < first + count; ++member) {
+    if (crowd.placements.link(member)) crowd.drop(member, transform_of(crowds, crowd, member));
   }
 }
 
 void unburden(const Crowds& crowds, CrowdId carrier, uint32_t first, uint32_t end) {
-  crowds.for_each([&](CrowdId id, Crowd& crowd) {
+  crowds.for_each([&](CrowdId, Crowd& crowd) {
     const auto load = crowd.placements.loads().find(carrier.index);
     if (load == crowd.placements.loads().end()) return;
     const auto& pairs = load->second.parents_and_members;
     for (const auto& [parent, member] : std::vector(pairs.lower_bound({first, 0}), pairs.lower_bound({end, 0}))) {
-      detach(crowds, id, member, 1);
-      crowd.set_hidden(member, 1, true);
+      crowd.drop(member, transform_of(crowds, crowd, member));
+      crowd.looks.set_flag(member, kernel::look_hidden, true);
     }
   });
 }
 
 Transform transform_of(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
-  const Transform own = crowd.placements.transform(member, crowd.playbacks.now());
+  const Transform own = crowd.own_transform(member);
   const std::optional<Link> link = crowd.placements.link(member);
   if (!link) return own;
   const Crowd& carrier = crowds[link->crowd];
   mat4 parent = to_matrix(transform_of(crowds, carrier, link->parent));
   parent[3] += vec4(origin_from(crowd, carrier), 0);
   return to_transform(parent * carrier.bone(link->parent, link->bone) * to_matrix(own));
+}
+
+bool is_located(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
+  const std::optional<Link> link = crowd.placements.link(member);
+  return link ? is_located(crowds, crowds[link->crowd], link->parent) : crowd.placements.knows(member);
 }
 
 bool is_hidden(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
@@ -122,11 +134,13 @@ bool is_hidden(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
 
 std::optional<float> sway_of(const Crowds& crowds, const Crowd& crowd, const Extent::Summary& extent) {
   std::optional<float> sway;
+
   for (const auto& [index, load] : crowd.placements.loads()) {
     const CrowdState& parents = *crowds[load.carrier].state();
     const Extent::Summary sockets = crowds[load.carrier].socket_extent();
     if (parents.bounds_changed || !parents.reshaped.empty() || parents.has_actors || parents.record.links != 0 ||
-        parents.options.max_distance != unlimited || sockets.min_scale < 0.999F * sockets.max_scale) {
+        parents.options.max_distance != unlimited || parents.options.priority ||
+        sockets.min_scale < 0.999F * sockets.max_scale) {
       return std::nullopt;
     }
     const float swing =

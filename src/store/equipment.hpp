@@ -17,6 +17,8 @@ void unburden(const Crowds& crowds, CrowdId carrier, uint32_t first, uint32_t en
 
 /// In its own crowd's space, at the latest update.
 Transform transform_of(const Crowds& crowds, const Crowd& crowd, uint32_t member);
+/// Whether the CPU knows where it is. If not, `transform_of` means nothing.
+bool is_located(const Crowds& crowds, const Crowd& crowd, uint32_t member);
 /// Whether it is hidden, or anything that carries it is.
 bool is_hidden(const Crowds& crowds, const Crowd& crowd, uint32_t member);
 

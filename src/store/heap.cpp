@@ -32,8 +32,10 @@ void Heap::reserve(uint64_t texels) {
     fail(ErrorCode::over_limit, "the stage would hold {} MiB of figures and members, and this device can address {}",
          needed * sizeof(uvec4) >> 20, most * sizeof(uvec4) >> 20);
   }
-  const uint64_t capacity =
-      std::min(gpu::round_up(std::max(needed + spare_texels, capacity_ + capacity_ / 4), alignment), most);
+  // Room to spare is given up before the budget is.
+  const uint64_t affordable = context_->memory.budget_left() / sizeof(uvec4) / alignment * alignment;
+  const uint64_t roomy = gpu::round_up(std::max(needed + spare_texels, capacity_ + capacity_ / 4), alignment);
+  const uint64_t capacity = std::min({roomy, most, std::max(affordable, needed)});
   grown_ = gpu::Buffer(context_->memory, capacity * sizeof(uvec4));
   ranges_.release(capacity_, capacity - capacity_);
   capacity_ = capacity;

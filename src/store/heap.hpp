@@ -75,6 +75,9 @@ class Stream {
   /// The texels of `count` elements, to be written.
   std::span<uvec4> edit(uint32_t first, uint32_t count);
 
+  /// The same, for what the device already has.
+  std::span<uvec4> mirror(uint32_t index) { return std::span(texels_).subspan(size_t{index} * width_, width_); }
+
   /// Returns whether anything had changed.
   bool queue_uploads(Heap& heap, const gpu::Recorder& recorder);
 

@@ -21,13 +21,18 @@ const uvec4 plain_look = pack_look({}, uvec2(0), 0);
 Looks::Looks(Heap& heap, uint32_t count) : heap_(&heap), count_(count), looks_(heap, count, {&plain_look, 1}) {}
 
 void Looks::grow(uint32_t count) {
-  looks_.grow(*heap_, count, std::array{plain_look | uvec4(0, kernel::look_hidden, 0, 0)});
+  looks_.grow(*heap_, count, std::array{plain_look | uvec4(0, kernel::look_hidden | kernel::look_removed, 0, 0)});
   if (values_) values_->grow(*heap_, count, {&no_values, 1});
   count_ = count;
 }
 
-void Looks::reset(uint32_t member) {
-  looks_.edit(member, 1)[0] = plain_look;
+void Looks::make_room_for_values() {
+  if (!values_) values_.emplace(*heap_, count_, std::span(&no_values, 1));
+}
+
+void Looks::reset(uint32_t member, uint32_t generation) {
+  looks_.edit(member, 1)[0] =
+      plain_look | uvec4(0, generation << kernel::look_life_shift & kernel::look_life & ~kernel::look_removed, 0, 0);
   if (values_) values_->edit(member, 1)[0] = no_values;
   flags_changed_ = true;
 }
@@ -48,7 +53,7 @@ void Looks::dress(uint32_t first, std::span<const Look> looks, const Palettes& p
 
 void Looks::set_values(uint32_t first, std::span<const MemberValues> values) {
   check_entries("value", first, values, [](const MemberValues& four) { std::ranges::for_each(four, check_finite); });
-  if (!values_) values_.emplace(*heap_, count_, std::span(&no_values, 1));
+  make_room_for_values();
   std::ranges::transform(values, values_->edit(first, static_cast<uint32_t>(values.size())).begin(),
                          [](const MemberValues& four) { return std::bit_cast<uvec4>(four); });
 }

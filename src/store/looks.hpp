@@ -12,7 +12,8 @@ class Looks {
 
   /// New members are hidden until they are reset.
   void grow(uint32_t count);
-  void reset(uint32_t member);
+  void reset(uint32_t member, uint32_t generation);
+  void make_room_for_values();
   void dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes, const FigureData& figure);
   void set_values(uint32_t first, std::span<const MemberValues> values);
   /// `flag` is one of the kernel's `look_` bits.

@@ -17,6 +17,10 @@ Texels figure_texels() {
   return Texels(crowd.figure, false);
 }
 
+Texels ground_heights() {
+  return Texels(crowd.ground.heights, false);
+}
+
 struct Member {
   uint index;
   vec3 position;

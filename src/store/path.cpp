@@ -16,17 +16,6 @@ int64_t end_of(const Track& track) {
   return track.start + std::llround(left / std::abs(track.cycles_per_tick));
 }
 
-vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time) {
-  const auto weights = stack.weights(time);
-  dvec3 sum(0);
-  for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
-    const Track track = stack.track(depth, time);
-    if (track.clip >= figure.clips.size() || track.repeat == Repeat::ping_pong || time >= end_of(track)) continue;
-    sum += dvec3(to_glm(figure.clips[track.clip].stride)) * (track.cycles_per_tick * weights[depth]);
-  }
-  return sum * kernel::ticks_per_second;
-}
-
 /// The spans in which the velocity changes, in order. Those that overlap are joined, and then the closest, until they
 /// fit.
 std::vector<TickSpan> changes_after(const TrackStack& stack, int64_t now) {
@@ -50,6 +39,17 @@ std::vector<TickSpan> changes_after(const TrackStack& stack, int64_t now) {
 }
 
 }  // namespace
+
+vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time) {
+  const auto weights = stack.weights(time);
+  dvec3 sum(0);
+  for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
+    const Track track = stack.track(depth, time);
+    if (track.clip >= figure.clips.size() || track.repeat == Repeat::ping_pong || time >= end_of(track)) continue;
+    sum += dvec3(to_glm(figure.clips[track.clip].stride)) * (track.cycles_per_tick * weights[depth]);
+  }
+  return sum * kernel::ticks_per_second;
+}
 
 Path plan_path(const TrackStack& stack, const FigureData& figure, int64_t now) {
   std::vector<TickSpan> changes = changes_after(stack, now);

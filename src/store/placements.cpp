@@ -9,6 +9,7 @@ namespace {
 
 constexpr uvec4 nothing(0);
 constexpr Path no_path{};
+constexpr double updates_between_sorts = 30;  // For a crowd whose motion the CPU does not see.
 
 /// About how wide a group is, were the members spread evenly over the two longest sides of their box.
 float group_width(const Bounds& positions, uint32_t count) {
@@ -41,16 +42,44 @@ void Placements::grow(uint32_t count) {
   count_ = count;
 }
 
-void Placements::make_room_for_paths() {
+void Placements::make_room_for_live() {
   if (!live_) live_ = heap_->allocate(2ULL * count_);
-  placed_.edit(0, 1);  // An edit has the device fill the live placements.
+}
+
+void Placements::make_room_for_paths() {
+  make_room_for_live();
   if (!paths_) paths_.emplace(*heap_, count_, no_path);
 }
 
 void Placements::make_room_for_links() {
-  if (!live_) live_ = heap_->allocate(2ULL * count_);
-  placed_.edit(0, 1);
+  make_room_for_live();
   if (!links_) links_.emplace(*heap_, count_, std::span(&nothing, 1));
+}
+
+void Placements::lend(Owner owner) {
+  owner_ = owner;
+  ++loans_;
+  drift_ = count_;
+}
+
+void Placements::begin_return() {
+  set_since_loan_.assign(count_, false);
+  owner_ = Owner::returning;
+}
+
+void Placements::end_return(std::span<const uvec4> texels) {
+  for (uint32_t member = 0; member < count_; ++member) {
+    if (!set_since_loan_[member]) std::ranges::copy(texels.subspan(2ULL * member, 2), placed_.mirror(member).begin());
+  }
+  for (uint32_t member = 0; member < count_; ++member) measure(member);
+  set_since_loan_ = {};
+  owner_ = Owner::host;
+}
+
+Extent::Summary Placements::uncarried() const {
+  Extent::Summary extent = owner_ == Owner::host ? Extent::Summary() : declared_;
+  if (!is_lent()) extent.add(uncarried_.summary());
+  return extent;
 }
 
 std::optional<Link> Placements::link(uint32_t member) const {
@@ -86,6 +115,7 @@ void Placements::store_path(uint32_t member, const std::optional<Path>& path) {
 }
 
 void Placements::set(uint32_t member, const Transform& transform, const std::optional<Link>& link) {
+  if (owner_ == Owner::returning) set_since_loan_[member] = true;
   set_link(member, link);
   store_path(member, {});
   const std::span<uvec4> texels = placed_.edit(member, 1);
@@ -107,8 +137,7 @@ Transform Placements::transform(uint32_t member, int64_t now) const {
   if (travels(member))
     placement.position +=
         in_crowd_space(placement, kernel::travelled({paths_->at(member).data()}, kernel::pack_time(now)));
-  const vec4 q = placement.rotation;
-  return {to_public(placement.position), {q.x, q.y, q.z, q.w}, to_public(placement.scale)};
+  return to_transform(placement);
 }
 
 void Placements::measure_uncarried(uint32_t member, Extent::Summary& summary) const {
@@ -161,6 +190,7 @@ bool Placements::take_scatter(const Bounds& positions, int64_t now) {
     if (travellers_ < count_) velocities.add(vec3(0));
     drift_ += travellers_ * std::min(glm::length(velocities.size()) / 4 * seconds / group_width_, 1.0);
   }
+  if (is_lent()) drift_ += count_ / 4.0 / updates_between_sorts;
   if (drift_ < count_ / 4.0) return false;
   drift_ = 0;
   return true;

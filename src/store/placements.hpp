@@ -17,6 +17,9 @@ struct Link {
   uint32_t bone = 0;
 };
 
+/// Who writes a crowd's placements. While it is `returning`, the host does, but has yet to learn where they were left.
+enum class Owner { host, swarm, program, returning };
+
 class Placements {
  public:
   /// The members that one other crowd carries.
@@ -32,6 +35,7 @@ class Placements {
   /// New members have no size until they are set.
   void grow(uint32_t count);
   // Making room can fail, so it comes before any member changes.
+  void make_room_for_live();
   void make_room_for_paths();
   void make_room_for_links();
 
@@ -40,13 +44,27 @@ class Placements {
   /// Leaves the member where its old path has led by `now`, and starts it on this one.
   void set_path(uint32_t member, const std::optional<Path>& path, int64_t now);
 
+  void lend(Owner owner);
+  /// Where the owner may put members.
+  void declare(const Extent::Summary& extent) { declared_ = extent; }
+  void begin_return();
+  /// `texels` are the placements as the device had them.
+  void end_return(std::span<const uvec4> texels);
+  [[nodiscard]] Owner owner() const { return owner_; }
+  [[nodiscard]] bool is_lent() const { return owner_ == Owner::swarm || owner_ == Owner::program; }
+  [[nodiscard]] uint64_t loans() const { return loans_; }
+  /// Whether the CPU knows where the member was put.
+  [[nodiscard]] bool knows(uint32_t member) const {
+    return owner_ == Owner::host || (owner_ == Owner::returning && set_since_loan_[member]);
+  }
+
   [[nodiscard]] bool travels(uint32_t member) const { return paths_ && paths_->at(member).back().w != 0; }
   [[nodiscard]] std::optional<Link> link(uint32_t member) const;
   /// After any travel. For a member that is carried, its offset.
   [[nodiscard]] Transform transform(uint32_t member, int64_t now) const;
   [[nodiscard]] const std::map<uint32_t, Load>& loads() const { return loads_; }
   [[nodiscard]] bool any_travel() const { return travellers_ > 0; }
-  [[nodiscard]] const Extent::Summary& uncarried() const { return uncarried_.summary(); }
+  [[nodiscard]] Extent::Summary uncarried() const;
   [[nodiscard]] const Extent::Summary& offsets() const { return offsets_.summary(); }
 
   [[nodiscard]] const Stream& stream() const { return placed_; }
@@ -70,6 +88,10 @@ class Placements {
   std::optional<Heap::Range> live_;  ///< What the device makes of the three above, if there is more than the first.
   std::map<uint32_t, Load> loads_;   ///< By the carrier's index.
   uint32_t travellers_ = 0;
+  Owner owner_ = Owner::host;
+  uint64_t loans_ = 0;
+  Extent::Summary declared_;
+  std::vector<bool> set_since_loan_;
   Extent uncarried_;
   Extent offsets_;
   double drift_;  ///< How many members have left their group since the groups were made, counting part ways.

@@ -124,6 +124,9 @@ std::vector<MemberEvent> Playbacks::events(std::span<const uint32_t> members, Se
 }
 
 void Playbacks::advance(int64_t stage_time) {
+  if (!paced_) paced_layers_.clear();
+  while (paced_ && paced_layers_.size() <= older_tracks_.size())
+    paced_layers_.push_back(heap_->allocate((paced_layers_.empty() ? 1ULL : 2ULL) * count_));
   if (!paused_) now_ += stage_time - stage_time_;
   stage_time_ = stage_time;
 }
@@ -137,9 +140,9 @@ void Playbacks::describe(kernel::CrowdRecord& record, const std::array<float, ba
   const auto clock_of = [&](uint32_t band) { return kernel::pack_time(stepped_time(now_, poses_per_second[band])); };
   record.mesh_clocks = {clock_of(kernel::band_near), clock_of(kernel::band_middle)};
   record.far_clock = clock_of(kernel::band_far);
-  record.tracks = tracks_.address();
-  for (uint32_t i = 0; i < older_tracks_.size(); ++i)
-    record.older_tracks[static_cast<int>(i)] = older_tracks_[i].address();
+  const auto address = [&](uint32_t layer) { return paced_ ? paced_layers_[layer].address() : layer_address(layer); };
+  record.tracks = address(0);
+  for (uint32_t i = 0; i < older_tracks_.size(); ++i) record.older_tracks[static_cast<int>(i)] = address(i + 1);
   record.older_tracks.w = tracks_in_use(poses_per_second);
 }
 

@@ -18,6 +18,13 @@ class Playbacks {
   void play(uint32_t first, std::span<const Playback> playbacks);
   void set_speed(uint32_t member, const SpeedOf& speed_of);
   void set_clock(const CrowdClock& clock);
+  /// Whether shaders read copies of the tracks, which a swarm must write in each update.
+  void set_paced(bool paced) { paced_ = paced; }
+  [[nodiscard]] bool paced() const { return paced_; }
+  /// Of the tracks as the host set them.
+  [[nodiscard]] uint32_t layer_address(uint32_t layer) const {
+    return (layer == 0 ? tracks_ : older_tracks_[layer - 1]).address();
+  }
 
   [[nodiscard]] const Stream& stream() const { return tracks_; }
   [[nodiscard]] int64_t now() const { return now_; }
@@ -32,6 +39,7 @@ class Playbacks {
   }
   [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
 
+  /// It may allocate.
   void advance(int64_t stage_time);
   void queue_uploads(const gpu::Recorder& recorder);
   /// Fills in the tracks' addresses, how many are in use, and each band's clock.
@@ -46,6 +54,8 @@ class Playbacks {
   int64_t stage_time_;  ///< In ticks, at the latest update.
   int64_t now_;         ///< The crowd's own clock, at the same moment.
   bool paused_ = false;
+  bool paced_ = false;
+  std::vector<Heap::Range> paced_layers_;
   Stream tracks_;
   /// The layers under each member's top one: a ramp and a track. Only crowds that mix clips have any.
   std::vector<Stream> older_tracks_;

@@ -14,6 +14,7 @@ class ResidentFigure {
   /// Does nothing after the first time. Returns the bytes of texture sent.
   uint64_t queue_uploads(Heap& heap, const gpu::Recorder& recorder);
 
+  [[nodiscard]] const Figure& figure() const { return figure_; }
   [[nodiscard]] const FigureData& data() const { return figure_.data(); }
   [[nodiscard]] uint32_t address() const { return range_.address(); }
   [[nodiscard]] VkDescriptorImageInfo texture() const {

@@ -4,11 +4,31 @@
 
 namespace throng::store {
 
-void Roster::check(uint32_t first, size_t count) const {
+void Roster::check_indices(uint32_t first, size_t count) const {
   if (first > size_ || count > size_ - first)
     fail(ErrorCode::invalid_argument, "{} members from member {} run past the crowd's {}", count, first, size_);
+}
+
+void Roster::check(uint32_t first, size_t count) const {
+  check_indices(first, count);
   const auto gap = vacant_.lower_bound(first);
   if (gap != vacant_.end() && *gap - first < count) fail(ErrorCode::stale_handle, "member {} has been removed", *gap);
+}
+
+void Roster::check_unoffered(uint32_t first, size_t count) const {
+  const auto held = offered_.lower_bound(first);
+  if (held != offered_.end() && *held - first < count)
+    fail(ErrorCode::wrong_order, "member {} is being handed off: accept or refuse its offer first", *held);
+}
+
+void Roster::check_edit(uint32_t first, size_t count) const {
+  check(first, count);
+  check_unoffered(first, count);
+}
+
+void Roster::set_offered(uint32_t index, bool offered) {
+  if (offered) offered_.insert(index);
+  if (!offered) offered_.erase(index);
 }
 
 void Roster::check_generation(uint32_t index, uint32_t generation) const {

@@ -18,6 +18,7 @@ static_assert(limits::members == (id_blocks - 1) * ids_per_block);
 Store::Store(gpu::Context& context)
     : heap(context), context_(&context), id_table_(heap, id_blocks / 4, std::array{uvec4(0)}) {
   id_blocks_.release(1, id_blocks - 1);
+  terrain.emplace(heap, Terrain{});
 }
 
 std::shared_ptr<ResidentFigure> Store::make_resident(const Figure& figure) {
@@ -52,7 +53,7 @@ CrowdId Store::add_crowd(const Figure& figure, uint32_t count, const CrowdOption
   const uint32_t first = reserve_ids(count);
   try {
     const std::shared_ptr<ResidentFigure> resident = make_resident(figure);
-    const CrowdId id = crowds.add(std::make_unique<Crowd>(heap, resident, count, options, now_));
+    const CrowdId id = crowds.add(std::make_unique<Crowd>(heap, *terrain, resident, count, options, now_));
     figures_[&figure.data()] = resident;
     assign_ids(id, first);
     return id;
@@ -102,7 +103,7 @@ std::vector<Member> Store::add_members(CrowdId id, uint32_t count) {
 void Store::remove_members(std::span<const Member> members) {
   std::set<std::pair<uint32_t, uint32_t>> listed;
   check_entries("entry", {}, members, [&](const Member& member) {
-    crowd_of(crowds, member);
+    crowd_of(crowds, member).roster.check_edit(member.index);
     if (!listed.emplace(member.crowd.index, member.index).second)
       fail(ErrorCode::invalid_argument, "member {} is listed twice", member.index);
   });
@@ -135,8 +136,10 @@ void Store::queue_crowd(const gpu::Recorder& recorder, const CrowdExtent& survey
   CrowdState state{.extent = surveyed.extent, .sway = sway_of(crowds, crowd, surveyed.extent)};
   for (const auto& [index, load] : crowd.placements.loads()) state.scattered |= crowds[load.carrier].state()->scattered;
   for (const ActorState& actor : crowd.posed_actors()) {
-    if (!is_hidden(crowds, crowd, actor.member))
-      state.actors.emplace_back(actor).transform = transform_of(crowds, crowd, actor.member);
+    if (is_hidden(crowds, crowd, actor.member)) continue;
+    state.actors.push_back(actor);
+    if (is_located(crowds, crowd, actor.member))
+      state.actors.back().transform = transform_of(crowds, crowd, actor.member);
   }
   crowd.queue_uploads(recorder, std::move(state));
   order_.push_back(surveyed.id);
@@ -161,6 +164,7 @@ uint64_t Store::record_update(const gpu::Recorder& recorder, int64_t now, bool k
     palettes.queue_uploads(heap, recorder);
     for (const auto& [data, figure] : figures_) bytes += figure->queue_uploads(heap, recorder);
     for (const CrowdExtent& surveyed : survey(crowds)) queue_crowd(recorder, surveyed);
+    terrain->queue_uploads(heap, recorder);
   } catch (...) {
     heap.record_uploads(recorder);  // What was queued is no longer marked as changed.
     throw;

@@ -25,6 +25,7 @@ class Store {
 
   Heap heap;
   Palettes palettes;
+  std::optional<ResidentTerrain> terrain;  ///< Always set. It follows the table of ids, which must open the heap.
   Crowds crowds{"crowd"};
 
  private:

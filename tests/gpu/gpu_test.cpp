@@ -47,11 +47,9 @@ void expect_stable_sort(Workbench& bench, uint32_t count, uint32_t bytes) {
   const gpu::RadixSort sort(bench.context.memory, count);
   const gpu::Buffer values(bench.context.memory, 4ULL * count);
   bench.run([&](const gpu::Recorder& recorder) {
-    for (const auto& [words, buffer] : {std::pair(&keys, &sort.keys()), std::pair(&order, &values)}) {
-      const gpu::Slice slice = recorder.upload(std::as_bytes(std::span(*words)));
-      const VkBufferCopy all{slice.offset, 0, slice.size};
-      vkCmdCopyBuffer(recorder.commands, slice.buffer, *buffer, 1, &all);
-    }
+    const gpu::Slice slice = recorder.upload(std::as_bytes(std::span(keys)));
+    const VkBufferCopy all{slice.offset, 0, slice.size};
+    vkCmdCopyBuffer(recorder.commands, slice.buffer, sort.keys(bits), 1, &all);
     recorder.barrier(gpu::access::transfer, gpu::access::compute);
     sort.record(recorder, values, bytes);
   });

@@ -1,0 +1,117 @@
+// What a body makes of its neighbours. The pass's input is their packed copies, in the order of the grid.
+
+layout(binding = SLOT_STORAGE_0) buffer Cells {
+  uint cells[];
+};
+layout(binding = SLOT_STORAGE_0_TEXELS) uniform usamplerBuffer cell_texels;
+
+uint cell_start(uint key) {
+  uint index = counter_words + key;
+  if (reads_texels) return word_of(texelFetch(cell_texels, int(index / 4u)), index);
+  return cells[index];
+}
+
+void add_to_counter(uint counter, uint amount) {
+  if (amount > 0u && atomicAdd(cells[2u * counter], amount) > ~amount) atomicAdd(cells[2u * counter + 1u], 1u);
+}
+
+/// The bodies in nine rows of cells, as one list. Each row is cut to the chord that the neighbour radius makes in it.
+struct Candidates {
+  uint count;
+  uint alive;
+  uint firsts[9];   // Where each row starts in the list,
+  uint offsets[9];  // and what takes that to its first body.
+};
+
+#define FOR_EACH_ROW(i, BODY)                                                                                 \
+  FOR_INDEX(i, 0u, 9u, BODY)                                                                                  \
+  FOR_INDEX(i, 1u, 9u, BODY) FOR_INDEX(i, 2u, 9u, BODY) FOR_INDEX(i, 3u, 9u, BODY) FOR_INDEX(i, 4u, 9u, BODY) \
+      FOR_INDEX(i, 5u, 9u, BODY) FOR_INDEX(i, 6u, 9u, BODY) FOR_INDEX(i, 7u, 9u, BODY) FOR_INDEX(i, 8u, 9u, BODY)
+
+/// The first body, and how many. Keys wrap round, and so do the bodies that they lead to.
+uvec2 row_run(vec3 at, ivec2 shift, uint alive) {
+  ivec2 row = ivec2(at.yz) + shift;
+  vec2 gap = max(max(vec2(row) - at.yz, at.yz - vec2(row + 1)), 0.0) / max(swarm.cells_per_metre.yz, 1e-30);
+  float chord_squared = swarm.neighbour_radius * swarm.neighbour_radius - dot(gap, gap);
+  float reach = sqrt(max(chord_squared, 0.0)) * swarm.cells_per_metre.x;
+  ivec2 columns = clamp(ivec2(vec2(at.x - reach, at.x + reach)), 0, int(swarm.last_cell.x));
+  uint first_key = key_of(uvec3(columns.x, row));
+  uint last_key = key_of(uvec3(columns.y, row));
+  uint start = cell_start(first_key);
+  bool exists = chord_squared > 0.0 && all(lessThanEqual(uvec2(row), swarm.last_cell.yz));
+  return uvec2(start, exists ? cell_start(last_key + 1u) - start + (last_key < first_key ? alive : 0u) : 0u);
+}
+
+Candidates candidates_round(vec3 position) {
+  Candidates list;
+  list.count = 0u;
+  list.alive = cell_start(swarm.key_count);
+  vec3 at = grid_position(position);
+  FOR_EACH_ROW(i, {
+    uvec2 run = row_run(at, ivec2(i % 3u, i / 3u) - 1, list.alive);
+    list.firsts[i] = list.count;
+    list.offsets[i] = run.x - list.count;
+    list.count += run.y;
+  });
+  return list;
+}
+
+uint candidate(Candidates list, uint index) {
+  uint offset = 0u;
+  FOR_EACH_ROW(i, offset = index >= list.firsts[i] ? list.offsets[i] : offset);
+  return min(index + offset, index + offset - list.alive);
+}
+
+/// Near the golden section of `count`, and with no factor in common with it. Steps of this size visit every entry
+/// once, and any number of them are spread evenly over the list.
+uint golden_stride(uint count) {
+  uint stride = uint(int(float(int(count)) * 0.618034 + 0.5));
+  // Euclid's algorithm, by subtraction: it takes few turns this near the golden ratio, and needs no division.
+  uvec2 pair = uvec2(stride, count);
+  for (uint turn = 0u; turn < 256u && min(pair.x, pair.y) > 1u; ++turn) {
+    bool shares_factor = pair.x == pair.y;
+    stride += shares_factor ? 1u : 0u;
+    pair = shares_factor ? uvec2(stride, count) : uvec2(min(pair.x, pair.y), max(pair.x, pair.y) - min(pair.x, pair.y));
+  }
+  return min(pair.x, pair.y) > 1u ? 1u : stride;
+}
+
+/// The weighted sum of separation, alignment and cohesion. `own` is the body's place in the grid's order.
+vec3 flocking(Body body, uint own) {
+  Candidates list = candidates_round(body.position);
+  vec3 dice = random(body.tag & member_mask, 2u);
+  uint stride =
+      list.count > swarm.max_candidates ? uint(int(float(int(list.count)) * 0.618034)) : golden_stride(list.count);
+  uint index = min(uint(int(dice.z * float(int(list.count)))), list.count - 1u);
+  uint left = min(list.count, swarm.max_candidates);
+  float per_radius_squared = 1.0 / (swarm.neighbour_radius * swarm.neighbour_radius);
+  float per_separation = 1.0 / max(swarm.separation_radius, 1e-20);
+
+  vec3 apart = vec3(0.0);
+  vec3 velocities = vec3(0.0);
+  vec3 offsets = vec3(0.0);
+  float weights = 0.0;
+  uint room = swarm.max_neighbours;
+  bool coincides = false;
+  for (; min(left, room) > 0u; --left) {
+    uint other = candidate(list, index);
+    index = min(index + stride, index + stride - list.count);
+    uvec4 texel = input_texel(other);
+    vec3 offset = as_floats(texel) - body.position;
+    float distance_squared = other == own ? 3e38 : dot(offset, offset);
+    float weight = max(1.0 - distance_squared * per_radius_squared, 0.0);
+    room -= weight > 0.0 ? 1u : 0u;
+    weights += weight;
+    offsets += offset * weight;
+    velocities += vec3(ivec3(texel.w << 22, texel.w << 12, texel.w << 2) >> 22) * weight;
+    apart -= offset * max(inversesqrt(max(distance_squared, 1e-30)) - per_separation, 0.0);
+    coincides = coincides || distance_squared == 0.0;
+  }
+  add_to_counter(count_cap_hits, room == 0u ? 1u : 0u);
+  add_to_counter(count_skipped, list.count - min(list.count, swarm.max_candidates));
+
+  if (coincides && swarm.separation_radius > 0.0) apart += direction_from(dice.xy);
+  vec3 alignment = velocities * (1.5 / 511.0) - body.velocity * (weights / max(swarm.speed, 1e-20));
+  return swarm.weights.x * limited(apart, 2.0) +
+         (swarm.weights.y * alignment + swarm.weights.z / swarm.neighbour_radius * offsets) / max(weights, 1.0);
+}

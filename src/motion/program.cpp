@@ -1,0 +1,83 @@
+#include "motion/program.hpp"
+
+#include <algorithm>
+
+namespace throng::motion {
+namespace {
+
+using gpu::Slot;
+
+constexpr uint32_t spirv_magic = 0x07230203;
+constexpr size_t spirv_header_words = 5;
+
+}  // namespace
+
+struct Program::FrameRecord {
+  float time;
+  float delta_time;
+  uint32_t count;
+  uint32_t first;
+  uint32_t end;
+  alignas(16) std::array<float, max_constants> constants;
+};
+
+Program::Program(gpu::Context& context, store::Store& store, store::Crowd& crowd, const MotionProgram& program)
+    : context_(&context), store_(&store), crowd_(&crowd) {
+  const store::Extent::Summary extent = take(program);
+  crowd.looks.make_room_for_values();
+  crowd.lend(store::Owner::program);
+  crowd.placements.declare(extent);
+}
+
+void Program::replace(const MotionProgram& program) {
+  crowd_->placements.declare(take(program));
+}
+
+store::Extent::Summary Program::take(const MotionProgram& program) {
+  if (program.spirv.size() <= spirv_header_words || program.spirv[0] != spirv_magic)
+    fail(ErrorCode::invalid_argument, "a motion program's spirv is not SPIR-V");
+  if (program.constants.size() > max_constants)
+    fail(ErrorCode::over_limit, "a motion program may have {} constants, not {}", max_constants,
+         program.constants.size());
+  const Bounds positions{to_glm(program.positions.min), to_glm(program.positions.max)};
+  if (!is_finite(positions.size()) || glm::any(glm::lessThan(positions.size(), vec3(0))))
+    fail(ErrorCode::invalid_argument, "a motion program's positions must be a finite box, from its min to its max");
+  if (!(program.min_scale >= 0 && program.min_scale <= program.max_scale && std::isfinite(program.max_scale)))
+    fail(ErrorCode::invalid_argument,
+         "a motion program's min_scale must be from 0 to its max_scale, which must be finite");
+
+  if (!std::ranges::equal(program.spirv, spirv_)) {
+    std::vector<uint32_t> spirv(program.spirv.begin(), program.spirv.end());
+    context_->frames.retire(std::exchange(pipeline_, context_->pipelines.foreign_compute(spirv)));
+    spirv_ = std::move(spirv);
+  }
+  constants_ = {};
+  std::ranges::copy(program.constants, constants_.begin());
+  buffer_ = program.buffer;
+  return {positions, program.min_scale, program.max_scale, program.mirrors};
+}
+
+void Program::record(const gpu::Recorder& recorder) {
+  const int64_t now = crowd_->playbacks.now();
+  const auto seconds = [](int64_t ticks) { return static_cast<float>(store::to_seconds(ticks).count()); };
+  const float delta = seconds(now - clock_.value_or(now));
+  clock_ = now;
+  const kernel::CrowdRecord& crowd = crowd_->state()->record;
+  const gpu::Slice own = buffer_.buffer != VK_NULL_HANDLE ? gpu::Slice{buffer_.buffer, buffer_.offset, buffer_.range}
+                                                          : gpu::Slice{context_->unread_buffer, 0, VK_WHOLE_SIZE};
+  recorder.vk.vkCmdBindPipeline(recorder.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+  for_each_stretch(store_->heap, crowd.placed, 2, 0, crowd.count, [&](const Stretch& stretch, gpu::Binding placements) {
+    const uint32_t count = stretch.end - stretch.first;
+    placements.slot = Slot::storage_0;
+    recorder.bind(VK_PIPELINE_BIND_POINT_COMPUTE,
+                  {{Slot::view, recorder.uniform(FrameRecord{seconds(now), delta, crowd.count, stretch.first,
+                                                             stretch.end, constants_})},
+                   placements,
+                   {Slot::storage_1, store_->heap.slice(crowd.values + stretch.first, sizeof(uvec4) * count)},
+                   {Slot::storage_2, own}});
+    recorder.dispatch(count);
+    recorder.barrier(gpu::access::compute, gpu::access::compute);
+  });
+}
+
+}  // namespace throng::motion

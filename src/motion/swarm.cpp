@@ -1,0 +1,254 @@
+#include "motion/swarm.hpp"
+
+#include <cstring>
+#include <shaders/swarm_grid.hpp>
+#include <shaders/swarm_seed.hpp>
+#include <shaders/swarm_show.hpp>
+#include <shaders/swarm_steer.hpp>
+
+namespace throng::motion {
+namespace {
+
+using namespace gpu::access;
+using gpu::Slot;
+
+constexpr int64_t whole_step = 1'000'000;
+/// A sixtieth of a second is no whole number of ticks. A frame that is one tick long of it takes no further step.
+constexpr int64_t rounding = swarm_steps_per_second;
+
+// As in the shaders.
+enum GridStep : uint32_t { keys, neighbours, cells };
+enum ShowStep : uint32_t { placements, tracks, velocities };
+
+uint32_t checked_count(const gpu::Context& context, const store::Crowd& crowd, const SwarmSettings& settings) {
+  check_settings(settings);
+  const uint64_t most = context.device.limits().maxStorageBufferRange / sizeof(uvec4);
+  if (crowd.count() > most)
+    fail(ErrorCode::over_limit, "a swarm on this device may have {} members, not {}", most, crowd.count());
+  return crowd.count();
+}
+
+}  // namespace
+
+struct Swarm::Constants {
+  Stretch stretch;
+  uint32_t bodies = 0;
+  uint32_t bodies_before = 0;
+  uint32_t step_number = 0;
+  float blend = 0;
+  uint32_t tracks = 0;
+  uint32_t track_texels = 0;
+};
+
+Swarm::Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmSettings& settings)
+    : context_(&context),
+      store_(&store),
+      crowd_(&crowd),
+      sort_(context.memory, checked_count(context, crowd, settings)),
+      order_(context.memory, 4ULL * crowd.count()),
+      neighbours_(context.memory, sizeof(uvec4) * crowd.count()),
+      cells_(context.memory, 4ULL * (kernel::counter_words + max_keys(crowd.count()) + 1)),
+      progress_(whole_step) {
+  const uint64_t texels = uint64_t{kernel::texels_per_body} * crowd.count();
+  store.heap.reserve(2 * texels + 64);
+  for (store::Heap::Range& range : bodies_) range = store.heap.allocate(texels);
+  configure(settings);
+  crowd.lend(store::Owner::swarm);
+  declare_extent();
+}
+
+void Swarm::configure(const SwarmSettings& settings) {
+  check_settings(settings);
+  if (settings.starts_in_place && !starts_) starts_ = store_->heap.allocate(2ULL * crowd_->count());
+  state_.settings = settings;
+  const kernel::SwarmRecord old = std::exchange(record_, plan_swarm(settings, crowd_->count()));
+  record_.starts = settings.starts_in_place ? starts_->address() : 0;
+  obstacles_changed_ |= old.low != record_.low || old.high != record_.high || old.speed != record_.speed ||
+                        old.look_ahead != record_.look_ahead || old.body_radius != record_.body_radius;
+  visited_.add({vec3(record_.low), vec3(record_.high)});
+}
+
+void Swarm::set_obstacles(std::span<const Obstacle> obstacles) {
+  check_obstacles(obstacles);
+  obstacles_.assign(obstacles.begin(), obstacles.end());
+  obstacles_changed_ = true;
+}
+
+void Swarm::step(uint32_t steps) {
+  if (steps > max_steps_per_update - asked_steps_)
+    fail(ErrorCode::over_limit, "a swarm takes up to {} steps in an update", max_steps_per_update);
+  asked_steps_ += steps;
+}
+
+void Swarm::reset() {
+  seeded_ = false;
+  state_.steps = asked_steps_ = 0;
+  state_.counters = {};
+  counted_ = std::make_shared<SwarmCounters>();  // Frames in flight report to the old one.
+  progress_ = whole_step;
+  clock_.reset();
+}
+
+SwarmState Swarm::state() const {
+  SwarmState state = state_;
+  state.counters = *counted_;
+  state.counters.dropped_steps = state_.counters.dropped_steps;
+  return state;
+}
+
+void Swarm::declare_extent() {
+  store::Extent::Summary extent{visited_, record_.size, record_.size};
+  if (record_.on_ground != 0 && !crowd_->options().follows_ground) {
+    const vec2 heights = store_->terrain->range(crowd_->options());
+    extent.positions.add({{visited_.min.x, heights.x, visited_.min.z}, {visited_.max.x, heights.y, visited_.max.z}});
+  }
+  crowd_->placements.declare(extent);
+  crowd_->playbacks.set_paced(state_.settings.paces_clips);
+}
+
+uint32_t Swarm::take_due_steps() {
+  const int64_t now = crowd_->playbacks.now();
+  const int64_t elapsed = std::max<int64_t>(now - clock_.value_or(now), 0);
+  clock_ = now;
+  if (state_.running) progress_ += elapsed * swarm_steps_per_second;
+  const int64_t due = std::max<int64_t>(progress_ - rounding - 1, 0) / whole_step;
+  progress_ = asked_steps_ > 0 ? whole_step : progress_ - due * whole_step;
+  const auto taken = static_cast<uint32_t>(std::min<int64_t>(due, state_.settings.max_steps_per_update));
+  state_.counters.dropped_steps += due - taken;
+  return taken + std::exchange(asked_steps_, 0);
+}
+
+Swarm::Constants Swarm::constants(const Stretch& stretch) const {
+  return {stretch, bodies_[0].address(), bodies_[1].address(), static_cast<uint32_t>(state_.steps),
+          std::min(static_cast<float>(progress_) / whole_step, 1.0F)};
+}
+
+void Swarm::use(const gpu::Recorder& recorder, gpu::Shader shader, uint32_t step, const gpu::Buffer& input,
+                const gpu::Binding& written, const gpu::Buffer& extra) const {
+  recorder.use_compute(shader, {.step = step},
+                       {{Slot::heap, store_->heap.buffer()},
+                        {Slot::input, input},
+                        {Slot::view, uniform_},
+                        {Slot::crowd, crowd_->record()},
+                        {Slot::storage_0, cells_},
+                        {Slot::storage_1, extra},
+                        {Slot::storage_2, order_},
+                        written});
+}
+
+void Swarm::record_setup(const gpu::Recorder& recorder) {
+  const bool takes_starts = starts_ && !starts_taken_;
+  if (seeded_ && !obstacles_changed_ && !takes_starts) return;
+  recorder.barrier(transfer | compute, transfer);
+  if (!seeded_) {
+    recorder.fill(cells_, 0, 0, 4ULL * kernel::counter_words);
+    recorder.fill(order_, 0);
+  }
+  if (takes_starts)
+    store_->heap.record_copy(recorder, crowd_->state()->record.placed, starts_->address(), 2ULL * crowd_->count());
+  starts_taken_ |= takes_starts;
+  if (obstacles_changed_) {
+    const std::vector<uvec4> texels = pack_obstacles(obstacles_, record_);
+    const gpu::Slice source = recorder.upload(std::as_bytes(std::span(texels)));
+    if (packed_obstacles_.size() < source.size)
+      context_->frames.retire(std::exchange(packed_obstacles_, gpu::Buffer(context_->memory, 2 * source.size)));
+    const VkBufferCopy region{source.offset, 0, source.size};
+    recorder.vk.vkCmdCopyBuffer(recorder.commands, source.buffer, packed_obstacles_, 1, &region);
+    obstacles_changed_ = false;
+  }
+  recorder.barrier(transfer, compute);
+}
+
+void Swarm::record_seeding(const gpu::Recorder& recorder, bool everyone) const {
+  for_each_stretch(store_->heap, bodies_[0].address(), kernel::texels_per_body, 0, crowd_->count(),
+                   [&](const Stretch& stretch, const gpu::Binding& written) {
+                     use(recorder, shaders::swarm_seed, !obstacles_.empty(), order_, written, packed_obstacles_);
+                     Constants pass = constants(stretch);
+                     if (everyone) pass.bodies = 0;
+                     recorder.push(pass);
+                     recorder.dispatch(stretch.end - stretch.first);
+                     recorder.barrier(compute, compute);
+                   });
+}
+
+void Swarm::record_step(const gpu::Recorder& recorder) {
+  const uint32_t count = crowd_->count();
+  const auto grid = [&](GridStep step, uint32_t threads, const gpu::Buffer& input, const gpu::Buffer& words) {
+    use(recorder, shaders::swarm_grid, step, input, {Slot::storage_3, neighbours_}, words);
+    recorder.push(constants({.end = threads}));
+    recorder.dispatch(threads);
+    recorder.barrier(compute, compute);
+  };
+  // Removed members have a key past all the others.
+  const uint32_t bits = std::bit_width(record_.key_count - (crowd_->roster.members() == count ? 1 : 0));
+  grid(keys, count, order_, sort_.keys(bits));
+  sort_.record(recorder, order_, bits);
+  grid(neighbours, count, order_, cells_);
+  grid(cells, record_.key_count + 1, sort_.sorted_keys(), cells_);
+  for_each_stretch(store_->heap, bodies_[1].address(), kernel::texels_per_body, 0, count,
+                   [&](const Stretch& stretch, const gpu::Binding& written) {
+                     use(recorder, shaders::swarm_steer, !obstacles_.empty(), neighbours_, written, packed_obstacles_);
+                     recorder.push(constants(stretch));
+                     recorder.dispatch(stretch.end - stretch.first);
+                     recorder.barrier(compute, compute);
+                   });
+  std::swap(bodies_[0], bodies_[1]);
+  ++state_.steps;
+}
+
+void Swarm::record_showing(const gpu::Recorder& recorder) const {
+  const auto show = [&](ShowStep step, uint32_t address, uint32_t texels, uint32_t source) {
+    for_each_stretch(store_->heap, address, texels, 0, crowd_->count(),
+                     [&](const Stretch& stretch, const gpu::Binding& written) {
+                       use(recorder, shaders::swarm_show, step, order_, written, packed_obstacles_);
+                       Constants pass = constants(stretch);
+                       pass.tracks = source;
+                       pass.track_texels = texels;
+                       recorder.push(pass);
+                       recorder.dispatch(crowd_->count());
+                       recorder.barrier(compute, compute);
+                     });
+  };
+  const store::CrowdState& crowd = *crowd_->state();
+  show(placements, crowd.record.placed, 2, 0);
+  for (uint32_t layer = 0; state_.settings.paces_clips && layer < crowd.tracks; ++layer) {
+    const uint32_t paced = layer == 0 ? crowd.record.tracks : crowd.record.older_tracks[static_cast<int>(layer) - 1];
+    show(tracks, paced, layer == 0 ? 1 : 2, crowd_->playbacks.layer_address(layer));
+  }
+}
+
+void Swarm::record(const gpu::Recorder& recorder) {
+  uniform_ = recorder.uniform(record_);
+  record_setup(recorder);
+  if (!seeded_ || roster_changes_ != crowd_->roster.changes()) record_seeding(recorder, !seeded_);
+  seeded_ = true;
+  roster_changes_ = crowd_->roster.changes();
+
+  const uint32_t steps = take_due_steps();
+  for (uint32_t step = 0; step < steps; ++step) record_step(recorder);
+  record_showing(recorder);
+  if (steps == 0) return;
+  // The step before is drawn from too, so an old enclosure counts until two steps have been taken in the new one.
+  if (std::exchange(stepped_in_, Bounds{vec3(record_.low), vec3(record_.high)}).box() ==
+      Bounds{vec3(record_.low), vec3(record_.high)}.box())
+    visited_ = stepped_in_;
+
+  recorder.barrier(compute, transfer);
+  const gpu::Slice words = recorder.read_back(cells_, 0, 4ULL * kernel::counter_words);
+  recorder.barrier(transfer, host | compute);
+  recorder.frame.when_done([words, counted = counted_] {
+    std::array<uint64_t, kernel::counter_words / 2> counts{};
+    std::memcpy(counts.data(), words.mapped, sizeof counts);
+    *counted = {counts[kernel::count_cap_hits], counts[kernel::count_skipped], counts[kernel::count_repaired],
+                counts[kernel::count_pushed]};
+  });
+}
+
+void Swarm::record_velocities(const gpu::Recorder& recorder, uint32_t first, uint32_t count,
+                              const gpu::Buffer& into) const {
+  use(recorder, shaders::swarm_show, velocities, order_, {Slot::storage_3, into}, packed_obstacles_);
+  recorder.push(constants({first, first, first + count}));
+  recorder.dispatch(crowd_->count());
+}
+
+}  // namespace throng::motion

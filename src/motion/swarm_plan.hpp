@@ -1,0 +1,26 @@
+// Checks what the host says of a swarm, and turns it into what the passes read.
+#pragma once
+
+#include <span>
+
+#include "kernel/kernel.hpp"
+#include "throng/motion.hpp"
+
+namespace throng::kernel {
+#include "motion/swarm_record.glsl"
+}
+
+namespace throng::motion {
+
+inline constexpr uint32_t max_steps_per_update = 3600;
+
+/// Both fail with the name and the range of what is wrong.
+void check_settings(const SwarmSettings& settings);
+void check_obstacles(std::span<const Obstacle> obstacles);
+
+/// The most keys that a grid for this many members has.
+uint32_t max_keys(uint32_t members);
+kernel::SwarmRecord plan_swarm(const SwarmSettings& settings, uint32_t members);
+std::vector<uvec4> pack_obstacles(std::span<const Obstacle> obstacles, const kernel::SwarmRecord& swarm);
+
+}  // namespace throng::motion
