@@ -11,7 +11,7 @@ VkDevice device() {
 
 Readback::Readback(uint64_t size) {
   const VkBufferCreateInfo info{VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, nullptr, 0, size,
-                                VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                                VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
   require(vkCreateBuffer(device(), &info, nullptr, &buffer));
   VkMemoryRequirements needs{};
   vkGetBufferMemoryRequirements(device(), buffer, &needs);

@@ -4,7 +4,7 @@
 
 namespace throng::test {
 
-/// Memory that an image is copied into for the CPU to read.
+/// Memory that an image is copied into for the CPU to read, or that the CPU fills for a shader.
 class Readback {
  public:
   explicit Readback(uint64_t size);
