@@ -140,14 +140,13 @@ TEST_F(SwarmControl, BadSettingsAreRefusedByNameAndChangeNothing) {
   EXPECT_TRUE(same_bits(step(flock, 5), untouched));
 }
 
-TEST_F(Programs, TheExampleMovesMembersByTheirValuesAndIgnoresANan) {
+TEST_F(Programs, TheExampleMovesMembersByTheirValuesUnlessTheyOverflow) {
   const Flock flock{add(block(), rows(100, 1, 0.1F), full_detail), 100};
   std::vector<MemberValues> values(100, {1, 0.5F, 0, 0});
-  values[70][0] = not_a_number;
+  values[70][0] = 3e38F;
   stage.set_values(flock.crowd, 0, values).value();
   stage.set_motion_program(flock.crowd, drift).value();
   advance(0s);
-  advance(0.5s);
   const Motions members = read(flock, 2s);
   for (uint32_t i = 0; i < flock.count; ++i) {
     const vec3 start(0, 0, -0.1F * static_cast<float>(i));
@@ -160,11 +159,11 @@ TEST_F(Programs, TheExampleMovesMembersByTheirValuesAndIgnoresANan) {
 }
 
 TEST_F(Programs, AShaderReadsConstantsTheClockItsValuesAndTheHostsBuffer) {
-  const std::array<glm::vec4, 2> places{{{-3, 0, 0, 0}, {0, 1, 4, 0}}};
+  const std::array<glm::vec4, 3> places{{{-3, 0, 0, 0}, {0, 1, 4, 0}, {0, not_a_number, 0, 0}}};
   const auto buffer = std::make_shared<Readback>(sizeof places);
   keep_until_tests_end(buffer);
   std::memcpy(buffer->mapped, places.data(), sizeof places);
-  const Flock flock{add(block(), {{}, {}}), 2};
+  const Flock flock{add(block(), std::vector<Transform>(3)), 3};
   std::array<float, 64> constants{0, 3, 0, 3};
   for (const float update : {1.0F, 2.0F}) {
     std::fill_n(constants.begin() + 60, 3, update);
@@ -173,8 +172,9 @@ TEST_F(Programs, AShaderReadsConstantsTheClockItsValuesAndTheHostsBuffer) {
                             {shaders::test_formation, constants, {buffer->buffer, 0, VK_WHOLE_SIZE}, room, 1, 2})
         .value();
     const Motions members = read(flock, update * 0.25s);
+    EXPECT_EQ(members[2].transform, Transform()) << "a NaN leaves the member as it was";
     for (uint32_t i = 0; i < 2; ++i) {
-      EXPECT_TRUE(is_near(place_of(members[i]), vec3(places[i]) + vec3(update, update / 4, 2), 1e-5F));
+      EXPECT_TRUE(is_near(place_of(members[i]), vec3(places[i]) + vec3(update, update / 4, 3), 1e-5F));
       EXPECT_TRUE(is_near(turned(members[i].transform.rotation, {0, 0, 1}), {1, 0, 0}, 1e-3F));
       EXPECT_EQ(to_glm(members[i].transform.scale), vec3(update));
     }
