@@ -47,11 +47,7 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
   }
 
   Block block{.type = type, .home = home, .shared = shared, .size = shared ? block_bytes : needs.size};
-  if (home == Home::device && block.size > budget_left()) {
-    fail(ErrorCode::over_limit,
-         "{} MiB more would pass the stage's memory budget of {} MiB, of which {} are in use. Raise memory_budget.",
-         divide_up(block.size, 1 << 20), budget_ >> 20, divide_up(device_bytes(), 1 << 20));
-  }
+  if (home == Home::device) require(block.size);
   const DeviceFunctions& vk = device_->vk;
   block.memory = device_->make(vk.vkAllocateMemory, vk.vkFreeMemory,
                                VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, block.size, type},
@@ -63,6 +59,13 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
   }
   block.ranges.release(0, block.size);
   return take(blocks_.emplace_back(std::move(block)));
+}
+
+void Memory::require(uint64_t bytes) const {
+  if (bytes <= budget_left()) return;
+  fail(ErrorCode::over_limit,
+       "{} MiB more would pass the stage's memory budget of {} MiB, of which {} are in use. Raise memory_budget.",
+       divide_up(bytes, 1 << 20), budget_ >> 20, divide_up(device_bytes(), 1 << 20));
 }
 
 void Memory::set_budget(uint64_t bytes) {

@@ -35,6 +35,8 @@ class Memory {
   [[nodiscard]] uint64_t device_bytes() const;
   /// Limits `device_bytes`. Fails if they are more already.
   void set_budget(uint64_t bytes);
+  /// Fails unless the budget has this much left.
+  void require(uint64_t bytes) const;
   [[nodiscard]] uint64_t budget_left() const { return budget_ - device_bytes(); }
 
  private:

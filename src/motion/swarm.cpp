@@ -20,11 +20,16 @@ constexpr int64_t rounding = swarm_steps_per_second;
 enum GridStep : uint32_t { keys, neighbours, cells };
 enum ShowStep : uint32_t { placements, tracks, velocities };
 
-uint32_t checked_count(const gpu::Context& context, const store::Crowd& crowd, const SwarmSettings& settings) {
+/// Does all that can refuse a swarm before anything is allocated, and grows the heap for it. Returns its members.
+uint32_t make_room(const gpu::Context& context, store::Heap& heap, const store::Crowd& crowd,
+                   const SwarmSettings& settings) {
   check_settings(settings);
   const uint64_t most = context.device.limits().maxStorageBufferRange / sizeof(uvec4);
   if (crowd.count() > most)
     fail(ErrorCode::over_limit, "a swarm on this device may have {} members, not {}", most, crowd.count());
+  constexpr uint64_t buffer_bytes_each = 44;
+  const uint64_t texels_each = 2 * kernel::texels_per_body + (settings.starts_in_place ? 2 : 0);
+  heap.reserve(texels_each * crowd.count() + 64, buffer_bytes_each * crowd.count());
   return crowd.count();
 }
 
@@ -44,13 +49,13 @@ Swarm::Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, co
     : context_(&context),
       store_(&store),
       crowd_(&crowd),
-      sort_(context.memory, checked_count(context, crowd, settings)),
+      sort_(context.memory, make_room(context, store.heap, crowd, settings)),
       order_(context.memory, 4ULL * crowd.count()),
       neighbours_(context.memory, sizeof(uvec4) * crowd.count()),
       cells_(context.memory, 4ULL * (kernel::counter_words + max_keys(crowd.count()) + 1)),
       progress_(whole_step) {
   const uint64_t texels = uint64_t{kernel::texels_per_body} * crowd.count();
-  store.heap.reserve(2 * texels + 64);
+
   for (store::Heap::Range& range : bodies_) range = store.heap.allocate(texels);
   configure(settings);
   crowd.lend(store::Owner::swarm);

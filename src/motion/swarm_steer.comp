@@ -17,10 +17,11 @@ bool is_finite(vec3 vector) {
   return all(lessThan(floatBitsToUint(vector) << 1, uvec3(0xFF000000u)));
 }
 
-/// A body that barely moves turns slowly, or it would spin as it is jostled.
+/// A body that barely moves, or that goes straight up or down, turns slowly. It would spin as it was jostled.
 vec3 turned(vec3 attitude, vec3 velocity) {
   float level_speed = length(velocity.xz);
-  vec2 keenness = min(vec2(level_speed, length(velocity)) / max(0.4 * swarm.speed, 1e-20), 1.0);
+  vec2 keenness =
+      min(vec2(min(4.0 * level_speed, length(velocity)), length(velocity)) / max(0.4 * swarm.speed, 1e-20), 1.0);
   keenness *= keenness * keenness;
   float turn = turn_between(attitude.x, atan(velocity.x, velocity.z + 1e-20)) * keenness.x;
   float bank = swarm.on_ground != 0u ? 0.0 : swarm.banking * atan(level_speed * turn / step_seconds, gravity);

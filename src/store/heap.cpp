@@ -24,7 +24,8 @@ Heap::Range::~Range() {
   if (heap_ != nullptr) heap_->ranges_.release(address_, size_);
 }
 
-void Heap::reserve(uint64_t texels) {
+void Heap::reserve(uint64_t texels, uint64_t other_bytes) {
+  context_->memory.require(other_bytes);
   if (const auto fit = ranges_.allocate(texels, alignment)) return ranges_.release(*fit, texels);
   const uint64_t most = context_->device.max_array_bytes / sizeof(uvec4);
   const uint64_t needed = gpu::round_up(capacity_ + texels, alignment);
@@ -32,8 +33,9 @@ void Heap::reserve(uint64_t texels) {
     fail(ErrorCode::over_limit, "the stage would hold {} MiB of figures and members, and this device can address {}",
          needed * sizeof(uvec4) >> 20, most * sizeof(uvec4) >> 20);
   }
+  context_->memory.require(needed * sizeof(uvec4) + other_bytes);
   // Room to spare is given up before the budget is.
-  const uint64_t affordable = context_->memory.budget_left() / sizeof(uvec4) / alignment * alignment;
+  const uint64_t affordable = (context_->memory.budget_left() - other_bytes) / sizeof(uvec4) / alignment * alignment;
   const uint64_t roomy = gpu::round_up(std::max(needed + spare_texels, capacity_ + capacity_ / 4), alignment);
   const uint64_t capacity = std::min({roomy, most, std::max(affordable, needed)});
   grown_ = gpu::Buffer(context_->memory, capacity * sizeof(uvec4));

@@ -29,8 +29,8 @@ class Heap {
     uint64_t size_ = 0;
   };
 
-  /// Grows the buffer once for several allocations that follow.
-  void reserve(uint64_t texels);
+  /// Grows the buffer once for several allocations that follow. The budget must have room for `other_bytes` too.
+  void reserve(uint64_t texels, uint64_t other_bytes = 0);
   /// Aligned for use as a uniform buffer.
   Range allocate(uint64_t texels);
 

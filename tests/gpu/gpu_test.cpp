@@ -39,11 +39,10 @@ RC_GTEST_PROP(RangeAllocator, GivesTheLowestFitThatAMapOfCellsHas, (uint32_t see
   RC_ASSERT(allocator.allocate(cells.size()).value_or(1) == 0U);
 }
 
-void expect_stable_sort(Workbench& bench, uint32_t count, uint32_t bytes) {
+void expect_stable_sort(Workbench& bench, uint32_t count, uint32_t bits) {
   std::vector<uint32_t> keys(count);
   std::ranges::generate(keys, std::mt19937(count));
-  std::vector<uint32_t> order(count);
-  std::iota(order.begin(), order.end(), 0);
+
   const gpu::RadixSort sort(bench.context.memory, count);
   const gpu::Buffer values(bench.context.memory, 4ULL * count);
   bench.run([&](const gpu::Recorder& recorder) {
@@ -51,21 +50,21 @@ void expect_stable_sort(Workbench& bench, uint32_t count, uint32_t bytes) {
     const VkBufferCopy all{slice.offset, 0, slice.size};
     vkCmdCopyBuffer(recorder.commands, slice.buffer, sort.keys(bits), 1, &all);
     recorder.barrier(gpu::access::transfer, gpu::access::compute);
-    sort.record(recorder, values, bytes);
+    sort.record(recorder, values, bits);
   });
 
   // Indices that rise strictly by key and then by index are the one stable order.
-  order = bench.read<uint32_t>(values, 0, count);
-  const auto rank = [&](uint32_t index) { return uint64_t{keys.at(index) << (32 - 8 * bytes)} << 32 | index; };
+  const std::vector<uint32_t> order = bench.read<uint32_t>(values, 0, count);
+  const auto rank = [&](uint32_t index) { return uint64_t{keys.at(index) << (32 - bits)} << 32 | index; };
   EXPECT_EQ(std::ranges::adjacent_find(order, std::greater_equal(), rank), order.end()) << count;
 }
 
-TEST(RadixSort, IsAStableSortByTheLowBytes) {
+TEST(RadixSort, IsAStableSortByTheLowBits) {
   Workbench bench;
   // The last is past the count at which runs start to lengthen.
-  for (const auto& [count, bytes] :
-       {std::pair(1, 1), {2, 4}, {63, 1}, {1023, 2}, {1025, 1}, {70'001, 3}, {1'100'003, 1}})
-    expect_stable_sort(bench, count, bytes);
+  for (const auto& [count, bits] :
+       {std::pair(1, 4), {2, 32}, {63, 8}, {1023, 12}, {1025, 8}, {70'001, 20}, {1'100'003, 8}})
+    expect_stable_sort(bench, count, bits);
 }
 
 TEST(Memory, SmallBuffersShareAnAllocationWithoutOverlappingAndGiveItBack) {

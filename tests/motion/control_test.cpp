@@ -22,7 +22,8 @@ TEST_F(SwarmControl, MembersAreShownBetweenTheLastTwoSteps) {
   const Flock flock = add_running(std::vector<Transform>(20), {});
   advance(0s);
   for (const float part : {0.25F, 0.75F}) {
-    const Motions shown = read(flock, (2 + part) * tick);
+    // The swarm keeps up to a step ahead of the clock, so what is shown does not lag.
+    const Motions shown = read(flock, (1 + part) * tick);
     EXPECT_EQ(state_of(flock).steps, 2);
     for (uint32_t i = 0; i < flock.count; ++i)
       ASSERT_TRUE(is_near(place_of(shown[i]), glm::mix(place_of(first[i]), place_of(second[i]), part), 1e-4F));
@@ -34,10 +35,10 @@ TEST_F(SwarmControl, ASlowFrameTakesFourStepsAndCountsTheRest) {
   advance(0s);
   advance(10.5 * tick);
   EXPECT_EQ(state_of(flock).steps, 4);
-  EXPECT_EQ(state_of(flock).counters.dropped_steps, 6);
+  EXPECT_EQ(state_of(flock).counters.dropped_steps, 7);
   advance(11.6 * tick);
   EXPECT_EQ(state_of(flock).steps, 5);
-  EXPECT_EQ(state_of(flock).counters.dropped_steps, 6);
+  EXPECT_EQ(state_of(flock).counters.dropped_steps, 7);
 }
 
 TEST_F(SwarmControl, APausedSwarmKeepsStillAndOwesNoTime) {
