@@ -19,6 +19,7 @@ struct DeviceInfo {
   std::string vulkan_version;
   std::vector<std::string> lacks;           ///< If there is any, throng cannot use the device.
   std::vector<std::string> lacks_optional;  ///< Each with what follows from its absence.
+  uint64_t memory_bytes = 0;                ///< Of its own largest heap, whoever uses it.
 };
 
 /// Fails on a machine that has no Vulkan driver.
@@ -53,12 +54,14 @@ struct Camera {
   float eye_separation = 0.064F;  ///< In stereo.
 };
 
-/// A level square that takes shadows.
+/// A square that takes shadows, and casts none. Crowds that follow the ground stand on it.
 struct Ground {
   DVec3 centre;
   float side = 20'000;
   Colour colour{0.2F, 0.26F, 0.11F};
   float grain = 1;  ///< The size of its texture's smallest patches, in metres. Zero: one flat colour.
+  /// Its heights, in place of `centre.y`. They are uploaded only when the pointer changes. Null: it is level.
+  std::shared_ptr<const Terrain> terrain;
 };
 
 struct Scenery {
@@ -88,10 +91,13 @@ class Renderer {
   /// The camera's view, as the latest frame aimed it, for `Stage::pick` and `ScreenRectangle`.
   [[nodiscard]] ViewId view() const;
   [[nodiscard]] const DeviceInfo& device() const;
+  /// Where the ground's heights change, this gives them to `Stage::set_terrain`.
   Result<void> set_scenery(const Scenery& scenery);
 
   /// Returns when the frame's pixels are finished.
   Result<void> draw(const Camera& camera, Seconds now);
+  /// A frame that draws nothing: edits take effect, swarms step and answers arrive. Returns when that is done.
+  Result<void> update(Seconds now);
   /// Reads back the latest frame, in sRGB.
   Result<Image> picture();
 

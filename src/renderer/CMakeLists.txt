@@ -1,5 +1,5 @@
 target_sources(throng_renderer PRIVATE
-  cameras.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp)
+  cameras.cpp hills.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp)
 throng_add_shader(throng_renderer scenery_vert scenery.vert)
 throng_add_shader(throng_renderer scenery_cover_vert scenery.vert COVERS_ONLY)
 throng_add_shader(throng_renderer scenery_frag scenery.frag)

@@ -24,6 +24,7 @@ constexpr VkImageLayout discarded = VK_IMAGE_LAYOUT_UNDEFINED;
 struct Renderer::State {
   explicit State(const RendererOptions& wanted);
 
+  void set_ground(const Ground& ground);
   void record_frame(const gpu::Recorder& recorder, const Camera& camera, Seconds now);
   std::vector<gpu::Cascade> aim_cascades(const Camera& camera);
   void record_shadow_maps(const gpu::Recorder& recorder, size_t count);
@@ -52,6 +53,7 @@ struct Renderer::State {
   std::vector<gpu::Owned<VkImageView>> shadow_layers;
   renderer::SurfacePass surfaces;
   Scenery scenery;
+  renderer::Hills hills;
   uint64_t frame = 0;
   bool has_picture = false;
   RendererStats stats;
@@ -93,6 +95,14 @@ Renderer::State::State(const RendererOptions& wanted)
   depth = image(depth_format,
                 VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | (options.occlusion ? VK_IMAGE_USAGE_SAMPLED_BIT : 0),
                 options.samples);
+}
+
+void Renderer::State::set_ground(const Ground& ground) {
+  const Ground before = scenery.ground.value_or(Ground{});
+  if (ground.terrain == before.terrain && (ground.terrain || ground.centre.y == before.centre.y)) return;
+  const Terrain level{.origin = ground.centre};
+  stage.set_terrain(ground.terrain ? *ground.terrain : level).value();
+  hills = ground.terrain ? renderer::Hills(context.memory, queue, ground.terrain) : renderer::Hills();
 }
 
 std::vector<gpu::Cascade> Renderer::State::aim_cascades(const Camera& camera) {
@@ -146,8 +156,8 @@ void Renderer::State::record_picture(const gpu::Recorder& recorder, const Viewpo
     const RenderPass early(recorder, colour.shape(), attachments);
     recorder.cover(options.width, options.height);
     const DepthImage maps{cascades.empty() ? VK_NULL_HANDLE : shadow_maps.view(), sampling};
-    stats.draws =
-        renderer::record_scenery(recorder, scenery, viewpoint, cascades, shadow_sampling.maps(maps, true), target);
+    stats.draws = renderer::record_scenery(recorder, scenery, hills, viewpoint, cascades,
+                                           shadow_sampling.maps(maps, true), target);
     stage.record_draw(recorder.commands, view, pass).value();
   }
   if (options.occlusion) {
@@ -179,8 +189,11 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
   views.insert(views.end(), cascade_views.begin(), cascade_views.begin() + static_cast<ptrdiff_t>(cascades.size()));
   stage.record_cull(recorder.commands, views).value();
   record_shadow_maps(recorder, cascades.size());
+  if (hills && scenery.ground) {
+    hills.lay_out(recorder, *scenery.ground, to_glm(camera.eye), options.height / (2 * std::tan(camera.fov_y / 2.0)));
+  }
   record_picture(recorder, viewpoint, cascades);
-  if (surface_view) stats.draws += surfaces.record(recorder, stage, surface_view, scenery, viewpoint);
+  if (surface_view) stats.draws += surfaces.record(recorder, stage, surface_view, scenery, hills, viewpoint);
   recorder.frame.when_done([this, timed = &recorder.frame, start, end = recorder.frame.mark_time(recorder.commands)] {
     stats.gpu_ms = timed->milliseconds_between(start, end);
   });
@@ -210,6 +223,12 @@ Result<void> Renderer::set_scenery(const Scenery& scenery) {
   return guarded([&] {
     renderer::check_scenery(scenery);
     stage().set_lighting(scenery.lighting).value();
+    try {
+      state_->set_ground(scenery.ground.value_or(Ground{}));
+    } catch (...) {
+      stage().set_lighting(state_->scenery.lighting).value();
+      throw;
+    }
     state_->scenery = scenery;
   });
 }
@@ -226,6 +245,14 @@ Result<void> Renderer::draw(const Camera& camera, Seconds now) {
     stats.draws += stage().stats().draws;
     stats.gpu_bytes = stage().stats().gpu_bytes + state_->context.memory.device_bytes();
     state_->has_picture = true;
+  });
+}
+
+Result<void> Renderer::update(Seconds now) {
+  return guarded([&] {
+    state_->queue.run(
+        [&](const gpu::Recorder& recorder) { stage().record_update(recorder.commands, ++state_->frame, now).value(); });
+    stage().frame_done(state_->frame).value();
   });
 }
 

@@ -8,6 +8,7 @@
 const int texture_period = 4096;
 
 layout(location = 0) in vec3 position;
+layout(location = 1) in vec2 slope;
 layout(location = 0) out vec4 colour;
 
 float lattice_value(ivec2 corner, int period) {
@@ -30,7 +31,7 @@ float noise(vec2 place, int size, float footprint) {
 }
 
 vec3 ground_albedo() {
-  if (step_index == step_flat_ground) return ground_colour.rgb;
+  if (scenery_step == step_flat_ground) return ground_colour.rgb;
   vec2 place = position.xz * grain.z + grain.xy;
   float footprint = sqrt(length(dFdx(place)) * length(dFdy(place)));
   float fine = 0.12 * noise(place, 1, footprint) + 0.1 * noise(place, 4, footprint);
@@ -40,11 +41,12 @@ vec3 ground_albedo() {
 }
 
 void main() {
-  if (step_index == step_sky) {
+  if (scenery_step == step_sky) {
     float height = max(normalize(position).y, 0.0);
     colour = vec4(mix(zenith.rgb, horizon.rgb, exp2(-6.0 * height)), 1.0);
     return;
   }
-  vec3 sun = light.sun.rgb * (max(light.to_sun.y, 0.0) * sunlight(position, vec3(0.0)));
-  colour = vec4(fogged(ground_albedo() * (sun + light.sky.rgb), position), 1.0);
+  vec2 exposure = exposure_of(ground_normal(slope));
+  vec3 sun = light.sun.rgb * (exposure.x * sunlight(position, vec3(0.0)));
+  colour = vec4(fogged(ground_albedo() * (sun + ambient_light(exposure.y)), position), 1.0);
 }

@@ -5,6 +5,8 @@
 const uint step_flat_ground = 0u;
 const uint step_textured_ground = 1u;
 const uint step_sky = 2u;
+const uint scenery_step = step_index % 4u;
+const bool is_hilly = step_index >= 4u;
 
 layout(binding = SLOT_VIEW) uniform Scenery {
   mat4 clip_from_local[2];
@@ -18,3 +20,8 @@ layout(binding = SLOT_VIEW) uniform Scenery {
   vec4 horizon;
   LightRecord light;
 };
+
+/// `slope` is the rise along x and z.
+vec3 ground_normal(vec2 slope) {
+  return is_hilly ? normalize(vec3(-slope.x, 1.0, -slope.y)) : vec3(0.0, 1.0, 0.0);
+}

@@ -4,9 +4,41 @@
 
 #ifdef COVERS_ONLY
 vec3 position;
+vec2 slope;
 #else
 layout(location = 0) out vec3 position;
+layout(location = 1) out vec2 slope;
 #endif
+
+/// Matches hills.cpp.
+layout(binding = SLOT_CROWD) uniform Hills {
+  float zero_height;
+  float spacing;
+  vec2 map_size;
+  vec4 lines[1000];
+};
+
+float map_height(vec2 corner) {
+  corner = clamp(corner, vec2(0.0), map_size - 1.0);
+  return uintBitsToFloat(input_word(uint(corner.y) * uint(map_size.x) + uint(corner.x)));
+}
+
+float height_at(vec2 cell) {
+  vec2 low = floor(cell);
+  vec2 t = cell - low;
+  return mix(mix(map_height(low), map_height(low + vec2(1.0, 0.0)), t.x),
+             mix(map_height(low + vec2(0.0, 1.0)), map_height(low + 1.0), t.x), t.y);
+}
+
+void place_on_hills() {
+  vec2 x = lines[gl_VertexIndex / 2].xy;
+  vec2 z = lines[max(gl_InstanceIndex, blank_instances) - blank_instances + gl_VertexIndex % 2].zw;
+  vec2 cell = vec2(x.y, z.y);
+  position = vec3(x.x, zero_height + height_at(cell), z.x);
+  slope = vec2(height_at(cell + vec2(1.0, 0.0)) - height_at(cell - vec2(1.0, 0.0)),
+               height_at(cell + vec2(0.0, 1.0)) - height_at(cell - vec2(0.0, 1.0))) /
+          (2.0 * spacing);
+}
 
 /// A square under the eye, and four trapezoids round it. Across one quad that is kilometres wide, some devices
 /// misplace the ground at the eye's feet by centimetres.
@@ -20,9 +52,13 @@ vec2 ground_place(uint quad, uvec2 corner) {
 void main() {
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
   uvec2 corner = uvec2(0x16u, 0x34u) >> gl_VertexIndex % 6 & 1u;
-  if (step_index == step_sky) {
+  slope = vec2(0.0);
+  if (scenery_step == step_sky) {
     gl_Position = vec4(2.0 * vec2(corner) - 1.0, 0.0, 1.0);
     position = (local_from_clip[eye] * vec4(gl_Position.xy, 0.0, 1.0)).xyz;
+  } else if (is_hilly) {
+    place_on_hills();
+    gl_Position = clip_from_local[eye] * vec4(position, 1.0);
   } else {
     vec2 place = ground_place(gl_VertexIndex / 6, corner);
     position = vec3(place.x, ground_colour.w, place.y);

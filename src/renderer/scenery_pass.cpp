@@ -12,7 +12,7 @@ namespace throng::renderer {
 namespace {
 
 // As in scenery.glsl and its shaders.
-enum Step : uint32_t { flat_ground, textured_ground, sky };
+enum Step : uint32_t { flat_ground, textured_ground, sky, hilly = 4 };
 constexpr double texture_period = 4096;
 constexpr uint32_t ground_quads = 5;
 
@@ -54,11 +54,21 @@ SceneryRecord make_record(const Scenery& scenery, const Viewpoint& viewpoint, st
   return record;
 }
 
-void record_step(const gpu::Recorder& recorder, gpu::Graphics graphics) {
+void bind(const gpu::Recorder& recorder, const SceneryRecord& record, const Hills& hills, const gpu::Binding& extra) {
+  const gpu::Binding view(gpu::Slot::view, recorder.uniform(record));
+  if (!hills) return recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {view, extra});
+  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS,
+                {view, extra, {gpu::Slot::crowd, hills.lines()}, {gpu::Slot::input, hills.heights()}});
+}
+
+void record_step(const gpu::Recorder& recorder, gpu::Graphics graphics, const Hills& hills) {
   const bool is_sky = graphics.variant.step == sky;
   graphics.compose = is_sky ? gpu::Compose::backdrop : gpu::Compose::opaque;
+  const bool is_hilly = hills && !is_sky;
+  if (is_hilly) graphics.variant.step |= hilly;
   recorder.use_graphics(graphics);
   const uint32_t instances = graphics.variant.eyes;  // See blank_instances.
+  if (is_hilly) return hills.record_draw(recorder, instances - 1);
   recorder.vk.vkCmdDraw(recorder.commands, 6 * (is_sky ? 1 : ground_quads), instances, 0, 0);
 }
 
@@ -76,12 +86,10 @@ void check_scenery(const Scenery& scenery) {
   }
 }
 
-uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
-                        std::span<const gpu::Cascade> cascades, const VkDescriptorImageInfo& shadow_maps,
-                        const gpu::Target& target) {
-  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS,
-                {{gpu::Slot::view, recorder.uniform(make_record(scenery, viewpoint, cascades))},
-                 {gpu::Slot::depth, shadow_maps}});
+uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, const Hills& hills,
+                        const Viewpoint& viewpoint, std::span<const gpu::Cascade> cascades,
+                        const VkDescriptorImageInfo& shadow_maps, const gpu::Target& target) {
+  bind(recorder, make_record(scenery, viewpoint, cascades), hills, {gpu::Slot::depth, shadow_maps});
   uint32_t draws = 0;
   const auto draw = [&](Step step) {
     const gpu::Variant variant{.step = step,
@@ -89,7 +97,7 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
                                .cascades = step == sky ? 0 : static_cast<uint32_t>(cascades.size()),
                                .multisampled = target.samples > 1,
                                .fog = scenery.lighting.fog.has_value()};
-    record_step(recorder, {shaders::scenery_vert, shaders::scenery_frag, variant, target});
+    record_step(recorder, {shaders::scenery_vert, shaders::scenery_frag, variant, target}, hills);
     ++draws;
   };
   if (scenery.ground) draw(scenery.ground->grain > 0 ? textured_ground : flat_ground);
@@ -97,12 +105,13 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
   return draws;
 }
 
-uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
-                                const Viewpoint& before, const Pass& pass, const gpu::ImageShape& shape) {
+uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Hills& hills,
+                                const Viewpoint& viewpoint, const Viewpoint& before, const Pass& pass,
+                                const gpu::ImageShape& shape) {
   SceneryRecord record = make_record(scenery, viewpoint, {});
   for (size_t i = 0; i < 2; ++i) record.earlier_clip_from_local[i] = clip_of_eye(before, i, to_glm(viewpoint.origin));
   record.half_size = vec4(shape.width, shape.height, 0, 0) / 2.0F;
-  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{gpu::Slot::view, recorder.uniform(record)}});
+  bind(recorder, record, hills, {gpu::Slot::heap, recorder.context.unread_buffer});
   recorder.cover(shape.width, shape.height);
 
   gpu::Graphics graphics{shaders::scenery_vert,
@@ -115,7 +124,7 @@ uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& sc
   uint32_t draws = 0;
   const auto draw = [&](Step step) {
     graphics.variant.step = step;
-    record_step(recorder, graphics);
+    record_step(recorder, graphics, hills);
     ++draws;
   };
   if (scenery.ground) draw(flat_ground);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gpu/lighting.hpp"
-#include "throng/renderer.hpp"
+#include "renderer/hills.hpp"
 
 namespace throng::renderer {
 
@@ -9,13 +9,14 @@ namespace throng::renderer {
 void check_scenery(const Scenery& scenery);
 
 /// Draws the ground and the sky into a pass that was cleared to the horizon's colour. Returns the number of draws.
-uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
-                        std::span<const gpu::Cascade> cascades, const VkDescriptorImageInfo& shadow_maps,
-                        const gpu::Target& target);
+uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, const Hills& hills,
+                        const Viewpoint& viewpoint, std::span<const gpu::Cascade> cascades,
+                        const VkDescriptorImageInfo& shadow_maps, const gpu::Target& target);
 
 /// Draws their depth, id, normal or motion into a pass of one sample that was cleared to zero. `before` is the
 /// viewpoint of the frame before. Returns the number of draws.
-uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Viewpoint& viewpoint,
-                                const Viewpoint& before, const Pass& pass, const gpu::ImageShape& shape);
+uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Hills& hills,
+                                const Viewpoint& viewpoint, const Viewpoint& before, const Pass& pass,
+                                const gpu::ImageShape& shape);
 
 }  // namespace throng::renderer

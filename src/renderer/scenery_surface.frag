@@ -10,19 +10,20 @@ void main() {
 }
 #else
 layout(location = 0) in vec3 position;
+layout(location = 1) in vec2 slope;
 layout(location = 0) out vec4 value;
 
 vec2 motion() {
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
   // The sky is infinitely far away, so only a turn of the camera moves it.
-  vec4 place = vec4(position, step_index == step_sky ? 0.0 : 1.0);
+  vec4 place = vec4(position, scenery_step == step_sky ? 0.0 : 1.0);
   vec4 now = clip_from_local[eye] * place;
   vec4 before = earlier_clip_from_local[eye] * place;
   return before.w > 0.0 ? (now.xy / now.w - before.xy / before.w) * half_size.xy : vec2(0.0);
 }
 
 void main() {
-  value =
-      output_kind == output_normal ? vec4(0.0, ground_colour.w > 0.0 ? -1.0 : 1.0, 0.0, 1.0) : vec4(motion(), 0.0, 1.0);
+  vec3 normal = ground_normal(slope) * (!is_hilly && ground_colour.w > 0.0 ? -1.0 : 1.0);
+  value = vec4(output_kind == output_normal ? normal : vec3(motion(), 0.0), 1.0);
 }
 #endif

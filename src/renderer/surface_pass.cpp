@@ -50,7 +50,7 @@ SurfacePass::SurfacePass(gpu::Memory& memory, const RendererOptions& options) : 
 }
 
 uint32_t SurfacePass::record(const gpu::Recorder& recorder, Stage& stage, ViewId view, const Scenery& scenery,
-                             const Viewpoint& viewpoint) {
+                             const Hills& hills, const Viewpoint& viewpoint) {
   const Viewpoint before = std::exchange(latest_, viewpoint).value_or(viewpoint);
   uint32_t draws = 0;
   const auto draw = [&](Output output, const gpu::DeviceImage& colour) {
@@ -61,7 +61,7 @@ uint32_t SurfacePass::record(const gpu::Recorder& recorder, Stage& stage, ViewId
                            .depth = depth_.view(),
                            .clear = Colour{0, 0, 0, 0},
                            .view_mask = viewpoint.right_eye ? 0b11U : 0U});
-    draws += record_scenery_surface(recorder, scenery, viewpoint, before, pass, depth_.shape());
+    draws += record_scenery_surface(recorder, scenery, hills, viewpoint, before, pass, depth_.shape());
     stage.record_draw(recorder.commands, view, pass).value();
   };
   // Every pass leaves the same depth, so depth needs a pass only when it is alone.

@@ -2,8 +2,7 @@
 
 #include <map>
 
-#include "renderer/queue.hpp"
-#include "throng/renderer.hpp"
+#include "renderer/hills.hpp"
 
 namespace throng::renderer {
 
@@ -19,7 +18,7 @@ class SurfacePass {
   SurfacePass(gpu::Memory& memory, const RendererOptions& options);
 
   /// `view` has been culled from `viewpoint`. Returns the number of the scenery's draws.
-  uint32_t record(const gpu::Recorder& recorder, Stage& stage, ViewId view, const Scenery& scenery,
+  uint32_t record(const gpu::Recorder& recorder, Stage& stage, ViewId view, const Scenery& scenery, const Hills& hills,
                   const Viewpoint& viewpoint);
 
   // Each fails unless its output was asked for.

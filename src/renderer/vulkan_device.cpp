@@ -120,6 +120,11 @@ Instance::Candidate Instance::judge(VkPhysicalDevice device) const {
                       {load_, instance_, device},
                       ranks[type]};
   DeviceInfo& info = candidate.info;
+  VkPhysicalDeviceMemoryProperties memory{};
+  vk.vkGetPhysicalDeviceMemoryProperties(device, &memory);
+  for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
+    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) info.memory_bytes = std::max(info.memory_bytes, heap.size);
+  }
   if (version < VK_API_VERSION_1_3) {
     info.lacks.emplace_back("Vulkan 1.3");
     return candidate;
