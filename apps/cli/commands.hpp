@@ -105,6 +105,13 @@ struct BenchCommand {
   uint32_t samples = 1;
 };
 
+struct BenchSwarmCommand {
+  uint64_t count = 100'000;
+  uint32_t steps = 20;
+  uint32_t seed = 1;
+  bool on_gpu = true;
+};
+
 struct DevicesCommand {};
 
 void run(const BakeCommand& command, Gpu& gpu);
@@ -113,6 +120,7 @@ void run(const PoseCommand& command, Gpu& gpu);
 void run(const RenderCommand& command, Gpu& gpu);
 void run(const DemoCommand& command, Gpu& gpu);
 void run(const BenchCommand& command, Gpu& gpu);
+void run(const BenchSwarmCommand& command, Gpu& gpu);
 void run(const DevicesCommand& command, Gpu& gpu);
 
 }  // namespace throng::cli

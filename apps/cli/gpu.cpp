@@ -14,7 +14,11 @@ Renderer Gpu::open(RendererOptions options) {
       report_warning(message);
     };
   }
-  return Renderer::create(options).value();
+  Renderer renderer = Renderer::create(options).value();
+  // The rest is for the renderer's own images, and for other programs.
+  const uint64_t most = renderer.device().memory_bytes / 8 * 7;
+  renderer.stage().set_memory_budget(memory_budget_mib ? uint64_t{*memory_budget_mib} << 20 : most).value();
+  return renderer;
 }
 
 PosedMesh Gpu::pose(const Figure& figure, const PoseRequest& request) {

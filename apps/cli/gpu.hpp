@@ -12,7 +12,8 @@ struct RendererOptions;
 
 namespace throng::cli {
 
-/// The device that the flags `--device` and `--validate` ask for. It must outlive the renderers that it opens.
+/// The device that the flags `--device`, `--memory-budget` and `--validate` ask for. It must outlive the renderers that
+/// it opens.
 class Gpu {
  public:
   Renderer open(RendererOptions options);
@@ -20,6 +21,7 @@ class Gpu {
   PosedMesh pose(const Figure& figure, const PoseRequest& request);
 
   std::string device;
+  std::optional<uint32_t> memory_budget_mib;  ///< Unset: most of the device's memory.
   bool validate = false;
   std::atomic<uint32_t> validation_messages = 0;
 };

@@ -83,7 +83,7 @@ void add_cache_flag(CLI::App* app, bool& no_cache) {
 
 CLI::Option* add_figure(CLI::App* app, const std::string& flag, FigureName& figure) {
   add_cache_flag(app, figure.no_cache);
-  return add_parsed(app, flag, flag.starts_with('-') ? "FIGURE" : "", "A .throng file, a model file, or builtin:blocky",
+  return add_parsed(app, flag, flag.starts_with('-') ? "FIGURE" : "", "A .throng file, a model file, or builtin:NAME",
                     [&figure](std::string_view text) { return figure.text = text, true; })
       ->required();
 }
@@ -224,6 +224,13 @@ void declare(CLI::App* app, BenchCommand& command) {
   add_number(app, "--samples", command.samples, "NUMBER", "For each pixel (1)");
 }
 
+void declare(CLI::App* app, BenchSwarmCommand& command) {
+  add_number(app, "--count", command.count, "NUMBER", "Members in the swarm (100000)");
+  add_number(app, "--steps", command.steps, "NUMBER", "Steps to take and time (20)");
+  add_number(app, "--seed", command.seed, "NUMBER", "For where they start (1)");
+  add_choice<bool>(app, "--on", command.on_gpu, {{"gpu", true}, {"cpu", false}}, "The stage, or one CPU thread (gpu)");
+}
+
 void declare(CLI::App* /*app*/, DevicesCommand& /*command*/) {}
 
 class CommandLine {
@@ -231,6 +238,7 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "throng " THRONG_VERSION);
     app_.add_option("--device", gpu_.device, "A Vulkan device's index, or part of its name")->type_name("DEVICE");
+    add_number(&app_, "--memory-budget", gpu_.memory_budget_mib, "MIB", "For crowds (7/8 of the device's memory)");
     app_.add_flag("--validate", gpu_.validate, "Run under Vulkan's validation layer, and fail on any message");
     app_.fallthrough()->require_subcommand(0, 1);
     app_.get_formatter()->column_width(38);
@@ -241,6 +249,7 @@ class CommandLine {
     add<DemoCommand>(&app_, "demo", "Draw a demo into a picture");
     CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
+    add<BenchSwarmCommand>(bench, "swarm", "Time the steps of a swarm, without drawing it");
     add<DevicesCommand>(&app_, "devices", "List the Vulkan devices, and what each lacks");
   }
 

@@ -148,6 +148,24 @@ TEST_F(Drawing, TheBenchmarkReportsEveryKeyAndItsModesDrawWhatTheySay) {
   is_near(0, 719, {112, 112, 112});
 }
 
+TEST_F(Drawing, ASwarmRepeatsAndItsTwoSidesSteerAlike) {
+  const auto swarm = [&](const char* on, const char* seed) {
+    return json::parse(succeeds({"bench", "swarm", "--count", "2000", "--steps", "30", "--on", on, "--seed", seed}));
+  };
+  const json gpu = swarm("gpu", "1");
+  const json cpu = swarm("cpu", "1");
+  EXPECT_EQ(gpu.at("hash"), swarm("gpu", "1").at("hash"));
+  EXPECT_NE(cpu.at("hash"), swarm("cpu", "2").at("hash"));
+  EXPECT_NEAR(gpu.at("mean_speed"), cpu.at("mean_speed"), 0.01);
+  for (const json& side : {gpu, cpu}) {
+    EXPECT_GT(side.at("median_ms"), 0);
+    EXPECT_EQ(side.at("outside"), 0);
+    EXPECT_EQ(side.at("states_repaired"), 0);
+  }
+  EXPECT_TRUE(refuses({"bench", "swarm", "--steps", "0"}, 1, "--steps"));
+  EXPECT_TRUE(refuses({"bench", "swarm", "--count", "1000000", "--memory-budget", "32"}, 1, "budget"));
+}
+
 TEST_F(Drawing, WhatCannotBeDrawnIsRefusedBeforeAnyWork) {
   environment = {"VK_ICD_FILENAMES=absent.json", "VK_DRIVER_FILES=absent.json"};
   EXPECT_TRUE(refuses({"render", "gone.glb", "-o", "p.png", "--count", "40000000"}, 1, "past the limit"));
