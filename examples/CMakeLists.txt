@@ -9,4 +9,8 @@ endfunction()
 throng_add_example(bake_from_arrays throng::bake)
 if(THRONG_BUILD_FORMATS)
   throng_add_example(first_crowd throng::formats throng::renderer)
+
+  find_package(Bullet REQUIRED)
+  throng_add_example(fish_to_bullet throng::formats throng::renderer ${BULLET_LIBRARIES})
+  target_include_directories(example_fish_to_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 endif()
