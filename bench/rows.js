@@ -8,7 +8,7 @@
  * @property {'throng' | 'three-ez' | 'babylon-vat'} program
  * @property {Model} model
  * @property {number} count
- * @property {'field' | 'street'} view
+ * @property {'field' | 'street' | 'gpu-swarm' | 'cpu-swarm'} view A swarm's steps are timed, and nothing is drawn.
  * @property {boolean} [shadows]
  * @property {boolean} [stereo]
  * @property {boolean} [fade] Every member is fading.
@@ -114,6 +114,8 @@ export function rowsFor(model) {
   const field = (count) => ({ program: 'throng', model, count, view: 'field' });
   /** @type {(count: number) => Run} */
   const street = (count) => ({ ...field(count), view: 'street' });
+  /** @type {(count: number) => Run} */
+  const swarm = (count) => ({ ...field(count), view: 'gpu-swarm' });
   // An edit takes so little time that five frames give no steady median.
   /** @type {(count: number) => Run} */
   const edited = (count) => ({ ...field(count), edits: 1e3, frames: 25 });
@@ -158,6 +160,8 @@ export function rowsFor(model) {
     { name: 'actors', fit: { run: { ...field(1e3), actors: true }, ladder: [1e3, 1e4, 1e5, 1e6, 1e7].map(field) } },
     matchesBabylon(field(1e3)),
     matchesBabylon(street(1e3)),
+    { name: 'swarm-1m', ratio: longer(swarm(1e6), swarm(1e5), 12) },
+    { name: 'swarm-cpu', ratio: longer(swarm(1e5), { ...swarm(1e5), view: 'cpu-swarm' }, 1) },
   ];
 }
 

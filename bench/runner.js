@@ -101,6 +101,11 @@ export class Runner {
    */
   #attempt(run, png) {
     try {
+      if (run.view.endsWith('swarm')) {
+        const { throng, device } = this.#options;
+        const words = ['bench', 'swarm', '--count', `${run.count}`, '--on', run.view.slice(0, 3)];
+        return { result: JSON.parse(execute(throng, [...words, ...(device ? ['--device', device] : [])])) };
+      }
       rmSync(png, { force: true }); // An earlier run's picture must not pass for this one's.
       if (!canRun(run)) return { problem: 'the peers read only .glb files' };
       const triangles = run.reference ? run.count * this.triangles(run.model) : 0;
