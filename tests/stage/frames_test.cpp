@@ -157,7 +157,7 @@ TEST_F(Cost, CrowdsOfOneFigureShareIt) {
 /// 128 MiB, where some devices' storage buffers stop, holds the placements of 4,194,304 members.
 TEST_F(Cost, MembersPastTheLargestBindingAreDrawnAndTakeUnder128BytesEach) {
   constexpr uint32_t count = 4'400'000;
-  Host own(fixed_levels);
+  Host own({.points_per_triangle = fixed_levels.points_per_triangle, .memory_budget = 1 << 30});
   const Shot shot{.sight = street.sight, .output = Output::id, .now = 0.4s, .sun_map = street.sun_map};
   const auto add_street = [&](const Figure& figure, uint32_t size) {
     const CrowdId crowd = own.stage.add_crowd(figure, size).value();
