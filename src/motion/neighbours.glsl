@@ -25,8 +25,9 @@ struct Candidates {
 
 #define FOR_EACH_ROW(i, BODY)                                                                                 \
   FOR_INDEX(i, 0u, 9u, BODY)                                                                                  \
-  FOR_INDEX(i, 1u, 9u, BODY) FOR_INDEX(i, 2u, 9u, BODY) FOR_INDEX(i, 3u, 9u, BODY) FOR_INDEX(i, 4u, 9u, BODY) \
-      FOR_INDEX(i, 5u, 9u, BODY) FOR_INDEX(i, 6u, 9u, BODY) FOR_INDEX(i, 7u, 9u, BODY) FOR_INDEX(i, 8u, 9u, BODY)
+  FOR_INDEX(i, 1u, 9u, BODY)                                                                                  \
+  FOR_INDEX(i, 2u, 9u, BODY) FOR_INDEX(i, 3u, 9u, BODY) FOR_INDEX(i, 4u, 9u, BODY) FOR_INDEX(i, 5u, 9u, BODY) \
+      FOR_INDEX(i, 6u, 9u, BODY) FOR_INDEX(i, 7u, 9u, BODY) FOR_INDEX(i, 8u, 9u, BODY)
 
 /// The first body, and how many. Keys wrap round, and so do the bodies that they lead to.
 uvec2 row_run(vec3 at, ivec2 shift, uint alive) {
@@ -62,28 +63,22 @@ uint candidate(Candidates list, uint index) {
   return min(index + offset, index + offset - list.alive);
 }
 
-/// Near the golden section of `count`, and with no factor in common with it. Steps of this size visit every entry
-/// once, and any number of them are spread evenly over the list.
-uint golden_stride(uint count) {
-  uint stride = uint(int(float(int(count)) * 0.618034 + 0.5));
-  // Euclid's algorithm, by subtraction: it takes few turns this near the golden ratio, and needs no division.
-  uvec2 pair = uvec2(stride, count);
-  for (uint turn = 0u; turn < 256u && min(pair.x, pair.y) > 1u; ++turn) {
-    bool shares_factor = pair.x == pair.y;
-    stride += shares_factor ? 1u : 0u;
-    pair = shares_factor ? uvec2(stride, count) : uvec2(min(pair.x, pair.y), max(pair.x, pair.y) - min(pair.x, pair.y));
-  }
-  return min(pair.x, pair.y) > 1u ? 1u : stride;
+/// A list's length, padded to 8k + 3, and the stride 5k + 2. The two share no factor, so steps of that size visit every
+/// entry once, and any eight in a row are spread evenly over the list. A list that is only sampled takes the golden
+/// ratio.
+uvec2 length_and_stride(uint count) {
+  uint k = (count + 4u) >> 3;
+  return count > swarm.max_candidates ? uvec2(count, int(float(int(count)) * 0.618034))
+                                      : uvec2(8u * k + 3u, 5u * k + 2u);
 }
 
 /// The weighted sum of separation, alignment and cohesion. `own` is the body's place in the grid's order.
 vec3 flocking(Body body, uint own) {
   Candidates list = candidates_round(body.position);
   vec3 dice = random(body.tag & member_mask, 2u);
-  uint stride =
-      list.count > swarm.max_candidates ? uint(int(float(int(list.count)) * 0.618034)) : golden_stride(list.count);
-  uint index = min(uint(int(dice.z * float(int(list.count)))), list.count - 1u);
-  uint left = min(list.count, swarm.max_candidates);
+  uvec2 tour = length_and_stride(list.count);
+  uint index = min(uint(int(dice.z * float(int(tour.x)))), tour.x - 1u);
+  uint left = list.count > swarm.max_candidates ? swarm.max_candidates : tour.x;
   float per_radius_squared = 1.0 / (swarm.neighbour_radius * swarm.neighbour_radius);
   float per_separation = 1.0 / max(swarm.separation_radius, 1e-20);
 
@@ -94,8 +89,8 @@ vec3 flocking(Body body, uint own) {
   uint room = swarm.max_neighbours;
   bool coincides = false;
   for (; min(left, room) > 0u; --left) {
-    uint other = candidate(list, index);
-    index = min(index + stride, index + stride - list.count);
+    uint other = index < list.count ? candidate(list, index) : own;
+    index = min(index + tour.y, index + tour.y - tour.x);
     uvec4 texel = input_texel(other);
     vec3 offset = as_floats(texel) - body.position;
     float distance_squared = other == own ? 3e38 : dot(offset, offset);
