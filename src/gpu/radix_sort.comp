@@ -10,8 +10,8 @@ const uint segment_size = 256;
 
 layout(push_constant) uniform Pass {
   uint count;
-  uint run_length;
-  uint runs;  // A multiple of 16.
+  uint run_length;  // A multiple of 4.
+  uint runs;        // A multiple of 16.
   uint shift;
 };
 
@@ -28,6 +28,26 @@ layout(binding = SLOT_STORAGE_2) writeonly buffer SortedKeys {
 layout(binding = SLOT_STORAGE_3) writeonly buffer SortedValues {
   uint sorted_values[];
 };
+
+#define FOR_FOUR(i, BODY) \
+  FOR_INDEX(i, 0u, 4u, BODY) FOR_INDEX(i, 1u, 4u, BODY) FOR_INDEX(i, 2u, 4u, BODY) FOR_INDEX(i, 3u, 4u, BODY)
+
+/// Where the next key of each digit goes. It is never indexed by a variable, so it stays in registers.
+uvec4 next[4];
+
+void take(uint key, uint index) {
+  uint digit = index < count ? (key >> shift) & 15u : 16u;
+  uvec4 places = uvec4(0u);
+  FOR_FOUR(i, {
+    uvec4 mask = 0u - uvec4(equal(uvec4(digit), uvec4(0u, 1u, 2u, 3u) + 4u * i));
+    places |= next[i] & mask;
+    next[i] -= mask;
+  });
+  if (step_index != step_scatter || index >= count) return;
+  uint place = places.x | places.y | places.z | places.w;
+  sorted_keys[place] = key;
+  sorted_values[place] = shift == 0u ? index : values[index];
+}
 
 uint scan(uint first, uint size) {
   uint sum = 0;
@@ -52,20 +72,14 @@ void main() {
   }
   if (thread >= runs) return;
 
-  uint next[16];
-  for (uint digit = 0; digit < 16; ++digit) {
-    uint at = digit * runs + thread;
-    next[digit] = step_index == step_count ? 0 : counts[at] + counts[totals + at / segment_size];
+  FOR_FOUR(i, FOR_FOUR(j, {
+             uint at = (4u * i + j) * runs + thread;
+             next[i][j] = step_index == step_count ? 0u : counts[at] + counts[totals + at / segment_size];
+           }));
+  for (uint first = thread * run_length; first < min((thread + 1) * run_length, count); first += 4u) {
+    uvec4 keys = input_texel(first / 4u);
+    FOR_FOUR(i, take(keys[i], first + i));
   }
-  for (uint i = thread * run_length; i < min((thread + 1) * run_length, count); ++i) {
-    uint key = input_word(i);
-    uint place = next[(key >> shift) & 15]++;
-    if (step_index == step_scatter) {
-      sorted_keys[place] = key;
-      sorted_values[place] = shift == 0u ? i : values[i];
-    }
-  }
-  if (step_index == step_count) {
-    for (uint digit = 0; digit < 16; ++digit) counts[digit * runs + thread] = next[digit];
-  }
+  if (step_index != step_count) return;
+  FOR_FOUR(i, FOR_FOUR(j, counts[(4u * i + j) * runs + thread] = next[i][j]));
 }

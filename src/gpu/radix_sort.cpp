@@ -36,7 +36,7 @@ void RadixSort::record(const Recorder& recorder, const Buffer& order, uint32_t b
                             {Slot::storage_1, back ? spare_values_ : order},
                             {Slot::storage_2, keys_[!back]},
                             {Slot::storage_3, back ? order : spare_values_}});
-      recorder.push(SortPass{count_, divide_up(count_, runs_), runs_, 4 * pass});
+      recorder.push(SortPass{count_, 4 * divide_up(count_, 4ULL * runs_), runs_, 4 * pass});
       recorder.dispatch(threads[step]);
     }
   }
