@@ -29,9 +29,6 @@ layout(binding = SLOT_STORAGE_3) writeonly buffer SortedValues {
   uint sorted_values[];
 };
 
-#define FOR_FOUR(i, BODY) \
-  FOR_INDEX(i, 0u, 4u, BODY) FOR_INDEX(i, 1u, 4u, BODY) FOR_INDEX(i, 2u, 4u, BODY) FOR_INDEX(i, 3u, 4u, BODY)
-
 /// Where the next key of each digit goes. It is never indexed by a variable, so it stays in registers.
 uvec4 next[4];
 

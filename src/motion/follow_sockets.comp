@@ -25,11 +25,6 @@ layout(binding = SLOT_VIEW) uniform Watchers {
   Watcher watchers[4];
 };
 
-// Written out, since a loop over them takes lavapipe as long as all the rest.
-#define FOR_EACH_WATCHER(i, BODY)   \
-  FOR_INDEX(i, 0u, eye_count, BODY) \
-  FOR_INDEX(i, 1u, eye_count, BODY) FOR_INDEX(i, 2u, eye_count, BODY) FOR_INDEX(i, 3u, eye_count, BODY)
-
 /// The finest pose that any camera gives a parent.
 struct Sighting {
   uint band;
@@ -43,17 +38,19 @@ Sighting sight(Member parent) {
   Sighting seen = Sighting(unwatched ? band_near : band_far, unwatched, !unwatched, unwatched);
   vec3 centre = member_centre(parent);
   float scale = largest_scale(parent);
-  FOR_EACH_WATCHER(i, {
-    Watcher watcher = watchers[i];
-    vec3 offset = centre - watcher.eye.xyz;
-    vec3 to_feet = parent.position - watcher.eye.xyz;
-    float measure =
-        (watcher.eye.w != 0.0 ? dot(offset, offset) : 1.0) / (watcher.limits.y != 0.0 ? 1.0 : scale * scale);
-    seen.band = min(seen.band, uint(measure >= watcher.starts.x) + uint(measure >= watcher.starts.z));
-    seen.by_joints = seen.by_joints || measure < watcher.starts.y;
-    seen.frozen = seen.frozen && dot(to_feet, to_feet) > crowd.freeze_distance_squared;
-    seen.in_range = seen.in_range || dot(offset, offset) <= watcher.limits.x;
-  });
+  // Written out, since a loop over them takes lavapipe as long as all the rest.
+  FOR_FOUR(
+      i, if (i < eye_count) {
+        Watcher watcher = watchers[i];
+        vec3 offset = centre - watcher.eye.xyz;
+        vec3 to_feet = parent.position - watcher.eye.xyz;
+        float measure =
+            (watcher.eye.w != 0.0 ? dot(offset, offset) : 1.0) / (watcher.limits.y != 0.0 ? 1.0 : scale * scale);
+        seen.band = min(seen.band, uint(measure >= watcher.starts.x) + uint(measure >= watcher.starts.z));
+        seen.by_joints = seen.by_joints || measure < watcher.starts.y;
+        seen.frozen = seen.frozen && dot(to_feet, to_feet) > crowd.freeze_distance_squared;
+        seen.in_range = seen.in_range || dot(offset, offset) <= watcher.limits.x;
+      });
   return seen;
 }
 

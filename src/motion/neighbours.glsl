@@ -26,8 +26,9 @@ struct Candidates {
 #define FOR_EACH_ROW(i, BODY)                                                                                 \
   FOR_INDEX(i, 0u, 9u, BODY)                                                                                  \
   FOR_INDEX(i, 1u, 9u, BODY)                                                                                  \
-  FOR_INDEX(i, 2u, 9u, BODY) FOR_INDEX(i, 3u, 9u, BODY) FOR_INDEX(i, 4u, 9u, BODY) FOR_INDEX(i, 5u, 9u, BODY) \
-      FOR_INDEX(i, 6u, 9u, BODY) FOR_INDEX(i, 7u, 9u, BODY) FOR_INDEX(i, 8u, 9u, BODY)
+  FOR_INDEX(i, 2u, 9u, BODY)                                                                                  \
+  FOR_INDEX(i, 3u, 9u, BODY) FOR_INDEX(i, 4u, 9u, BODY) FOR_INDEX(i, 5u, 9u, BODY) FOR_INDEX(i, 6u, 9u, BODY) \
+      FOR_INDEX(i, 7u, 9u, BODY) FOR_INDEX(i, 8u, 9u, BODY)
 
 /// The first body, and how many. Keys wrap round, and so do the bodies that they lead to.
 uvec2 row_run(vec3 at, ivec2 shift, uint alive) {
@@ -88,19 +89,22 @@ vec3 flocking(Body body, uint own) {
   float weights = 0.0;
   uint room = swarm.max_neighbours;
   bool coincides = false;
-  for (; min(left, room) > 0u; --left) {
-    uint other = index < list.count ? candidate(list, index) : own;
-    index = min(index + tour.y, index + tour.y - tour.x);
-    uvec4 texel = input_texel(other);
-    vec3 offset = as_floats(texel) - body.position;
-    float distance_squared = other == own ? 3e38 : dot(offset, offset);
-    float weight = max(1.0 - distance_squared * per_radius_squared, 0.0);
-    room -= weight > 0.0 ? 1u : 0u;
-    weights += weight;
-    offsets += offset * weight;
-    velocities += vec3(ivec3(texel.w << 22, texel.w << 12, texel.w << 2) >> 22) * weight;
-    apart -= offset * max(inversesqrt(max(distance_squared, 1e-30)) - per_separation, 0.0);
-    coincides = coincides || distance_squared == 0.0;
+  // Several to a turn, so that their reads overlap.
+  for (; min(left, room) > 0u; left -= min(left, 4u)) {
+    FOR_FOUR(i, {
+      uint other = index < list.count && i < left ? candidate(list, index) : own;
+      index = min(index + tour.y, index + tour.y - tour.x);
+      uvec4 texel = input_texel(other);
+      vec3 offset = as_floats(texel) - body.position;
+      float distance_squared = other == own || room == 0u ? 3e38 : dot(offset, offset);
+      float weight = max(1.0 - distance_squared * per_radius_squared, 0.0);
+      room -= weight > 0.0 ? 1u : 0u;
+      weights += weight;
+      offsets += offset * weight;
+      velocities += vec3(ivec3(texel.w << 22, texel.w << 12, texel.w << 2) >> 22) * weight;
+      apart -= offset * max(inversesqrt(max(distance_squared, 1e-30)) - per_separation, 0.0);
+      coincides = coincides || distance_squared == 0.0;
+    });
   }
   add_to_counter(count_cap_hits, room == 0u ? 1u : 0u);
   add_to_counter(count_skipped, list.count - min(list.count, swarm.max_candidates));
