@@ -135,6 +135,9 @@ struct Look {
 struct RoleColour {
   std::string role;
   Colour colour;
+  std::optional<float> roughness;  ///< From 0 to 1. Unset: the material's own, as for `metallic`.
+  std::optional<float> metallic;
+  float glow = 0;  ///< It gives off its colour times this, up to 16.
 };
 
 enum class Shadows {
@@ -172,6 +175,9 @@ struct CrowdOptions {
   /// For `Output::motion`: a member that moves further than this in one frame has jumped, and leaves no streak.
   float teleport_distance = 5;
 
+  /// It is uploaded and kept up, but in no pass and no query. Showing it again costs nothing, so a new crowd can be
+  /// filled over many frames and then appear in one.
+  bool hidden = false;
   bool follows_ground = false;  ///< Each member's y is then its height above the stage's terrain.
   /// Makes the crowd optional under the stage's `DrawBudget`. Higher priorities are kept first.
   std::optional<int> priority;

@@ -61,6 +61,17 @@ class Stage {
   /// The device must have finished every frame that the stage recorded.
   ~Stage();
 
+  // Figures. `add_crowd` uploads its figure if need be; these are for doing so ahead, and for keeping it between
+  // crowds.
+
+  /// The next update uploads it. Calls are counted: it stays until each is matched, and its last crowd has gone.
+  Result<void> add_figure(const Figure& figure);
+  Result<void> remove_figure(const Figure& figure);
+  [[nodiscard]] bool has_figure(const Figure& figure) const;
+  /// Makes room once for this many more bytes of figures, less their textures, and for this many more plain members.
+  /// Otherwise the stage's memory grows in steps, each of which copies it all on the device.
+  Result<void> reserve(uint64_t figure_bytes, uint64_t members);
+
   // Crowds
 
   /// Members start at the crowd's origin, looping the first clip. Crowds of one figure share its memory.
@@ -176,8 +187,12 @@ class Stage {
   Result<std::vector<MemberEvent>> events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,
                                           Seconds to) const;
 
-  /// A palette serves any figure: roles that a figure lacks are ignored. It lasts as long as the stage.
+  /// A palette serves any figure: roles that a figure lacks are ignored.
   Result<PaletteId> add_palette(std::span<const RoleColour> colours);
+  /// Replaces all its colours, for every member that wears it.
+  Result<void> restyle_palette(PaletteId palette, std::span<const RoleColour> colours);
+  /// Members that wear it go back to their figure's own colours.
+  Result<void> remove_palette(PaletteId palette);
 
   /// The member that drew a pixel of an `Output::id` pass, if its crowd is still there.
   [[nodiscard]] std::optional<Member> member_with_id(uint32_t id) const;
@@ -200,6 +215,14 @@ class Stage {
   Result<void> set_lighting(const Lighting& lighting);
   /// The maps that colour draws take their shadows from. No cascades: no shadows.
   Result<void> set_shadow_maps(const ShadowMaps& maps);
+
+  // Pipelines are compiled when first needed, unless that has been done ahead.
+
+  /// In the next frame, notes what every crowd, hidden or not, could need at any distance in the views and passes that
+  /// the frame uses. That is then compiled on a thread of the stage's own, or else there and then.
+  Result<void> prepare_pipelines(bool in_background = true);
+  /// False from `prepare_pipelines` until its frame is done and all that it noted is compiled.
+  [[nodiscard]] bool pipelines_ready() const;
 
   // A frame, in this order and on one queue. Each call records the barriers for the stage's own memory, and leaves
   // its pipelines, descriptor sets, push constants, index buffer, viewport, scissor and cull state bound.

@@ -47,8 +47,9 @@ struct FrameStats {
   uint64_t frame = 0;
   Tally drawn;  ///< Over all views, shadows too.
   uint32_t draws = 0;
-  uint64_t gpu_bytes = 0;       ///< Device memory that the stage holds, staging for uploads aside.
-  uint64_t uploaded_bytes = 0;  ///< Of figures, members and palettes.
+  uint64_t gpu_bytes = 0;           ///< Device memory that the stage holds, staging for uploads aside.
+  uint64_t uploaded_bytes = 0;      ///< Of figures, members and palettes.
+  uint32_t pipelines_compiled = 0;  ///< While it was being recorded, which is a hitch. See `Stage::prepare_pipelines`.
   std::vector<CrowdStats> crowds;
   std::vector<PassTime> passes;
 };
