@@ -16,6 +16,7 @@
  * @property {number} [edits] Members changed in each frame.
  * @property {boolean} [actors] Every member is a live rig.
  * @property {boolean} [reference] Every member at full detail, for the picture alone.
+ * @property {boolean} [board] Time a battle's ticks on the board, and draw nothing.
  * @property {number} [frames] Timed frames, if not the usual five.
  */
 
@@ -158,6 +159,7 @@ export function rowsFor(model) {
     { name: 'edit-cpu', ratio: { ...editing, field: 'edit_ms', unit: 'times the CPU time' } },
     { name: 'edit-upload', ratio: { ...editing, field: 'uploaded_bytes', unit: 'times the upload' } },
     { name: 'actors', fit: { run: { ...field(1e3), actors: true }, ladder: [1e3, 1e4, 1e5, 1e6, 1e7].map(field) } },
+    { name: 'board', ratio: longer({ ...field(1e5), board: true }, { ...field(1e4), board: true }, 12) },
     matchesBabylon(field(1e3)),
     matchesBabylon(street(1e3)),
     { name: 'swarm-1m', ratio: longer(swarm(1e6), swarm(1e5), 12) },

@@ -8,7 +8,7 @@ import { messageOf } from './command.js';
 /** @import { Model, Run } from './rows.js' */
 
 /**
- * A run has a `result` and a `png`, or else a `problem`. Only throng's own problems count as `failed`.
+ * A run has a `result` and any `png`, or else a `problem`. Only throng's own problems count as `failed`.
  * @typedef {object} Outcome
  * @property {Record<string, any>} [result] The JSON that the program printed.
  * @property {string} [png]
@@ -28,6 +28,7 @@ const MOST_REFERENCE_TRIANGLES = 600e6; // Over a minute without a GPU.
  */
 export function nameOf(run) {
   const { program, model, count, view, shadows, stereo, fade, items, edits, actors, reference, frames } = run;
+  if (run.board) return `board-${count}`;
   const figure = parse(model.path).name.replace(/[^\w.]+/g, '_');
   return [program, figure, count, view, shadows && 'shadows', stereo && 'stereo', fade && 'fading',
     items && `items${items.length}`, edits && `edits${edits}`, actors && 'actors', reference && 'reference',
@@ -108,6 +109,9 @@ export class Runner {
       }
       rmSync(png, { force: true }); // An earlier run's picture must not pass for this one's.
       if (!canRun(run)) return { problem: 'the peers read only .glb files' };
+      if (run.board) {
+        return { result: JSON.parse(execute(this.#options.throng, ['bench', 'board', '--count', `${run.count}`])) };
+      }
       const triangles = run.reference ? run.count * this.triangles(run.model) : 0;
       if (triangles > MOST_REFERENCE_TRIANGLES) {
         return { problem: `skipped: the reference would have ${Math.round(triangles / 1e6)} million triangles` };

@@ -112,6 +112,11 @@ struct BenchSwarmCommand {
   bool on_gpu = true;
 };
 
+struct BenchBoardCommand {
+  uint64_t count = 10'000;
+  uint32_t ticks = 400;
+};
+
 struct DevicesCommand {};
 
 void run(const BakeCommand& command, Gpu& gpu);
@@ -121,6 +126,7 @@ void run(const RenderCommand& command, Gpu& gpu);
 void run(const DemoCommand& command, Gpu& gpu);
 void run(const BenchCommand& command, Gpu& gpu);
 void run(const BenchSwarmCommand& command, Gpu& gpu);
+void run(const BenchBoardCommand& command, Gpu& gpu);
 void run(const DevicesCommand& command, Gpu& gpu);
 
 }  // namespace throng::cli

@@ -231,6 +231,11 @@ void declare(CLI::App* app, BenchSwarmCommand& command) {
   add_choice<bool>(app, "--on", command.on_gpu, {{"gpu", true}, {"cpu", false}}, "The stage, or one CPU thread (gpu)");
 }
 
+void declare(CLI::App* app, BenchBoardCommand& command) {
+  add_number(app, "--count", command.count, "NUMBER", "Pieces in the battle (10000)");
+  add_number(app, "--ticks", command.ticks, "NUMBER", "Ticks to time (400)");
+}
+
 void declare(CLI::App* /*app*/, DevicesCommand& /*command*/) {}
 
 class CommandLine {
@@ -250,6 +255,7 @@ class CommandLine {
     CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
     add<BenchSwarmCommand>(bench, "swarm", "Time the steps of a swarm, without drawing it");
+    add<BenchBoardCommand>(bench, "board", "Time a battle on the board");
     add<DevicesCommand>(&app_, "devices", "List the Vulkan devices, and what each lacks");
   }
 
