@@ -12,8 +12,9 @@ table='
   source:   base
   builtin:  base source
   edit:     base source
-  bake:     base kernel figure source edit
-  formats:  base source
+  voxel:    base source
+  bake:     base kernel figure source edit voxel
+  formats:  base source voxel
   recipe:   base source edit
   board:    base
   gpu:      base kernel

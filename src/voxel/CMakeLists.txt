@@ -1,0 +1,1 @@
+target_sources(throng_bake PRIVATE grid.cpp)
