@@ -202,6 +202,7 @@ class Stage {
   /// The nearest member that covers a pixel, if any, when the view is next culled.
   Result<Pending<std::optional<Hit>>> pick(ViewId view, uint32_t x, uint32_t y);
   /// Holds every member that casts into cascades, in any pose, counted from `origin`. For fitting shadow maps.
+  /// Hidden crowds count, so that showing one changes no cascade.
   [[nodiscard]] std::optional<Box> caster_bounds(DVec3 origin) const;
   /// What the drawing shaders' pose function makes of the crowd's figure. The next frame works it out.
   Result<Pending<PosedMesh>> read_pose(CrowdId crowd, const PoseRequest& request);

@@ -63,6 +63,21 @@ vec2 measure_range(const store::Crowd& crowd, const Lens& lens, bool ignores_sca
   return range * vec2(0.99F, 1.01F);
 }
 
+bool is_out_of_sight(const store::Crowd& crowd, const Lens& lens, const kernel::CullRecord& cull) {
+  const store::CrowdState& state = *crowd.state();
+  const vec3 centre = vec3(to_glm(state.options.origin) - lens.eye) + state.extent.positions.centre();
+  const vec3 half = 1.001F * (state.extent.positions.size() / 2.0F + crowd.reach() * state.extent.max_scale);
+  const auto misses = [&](const kernel::EyeRecord& eye) {
+    return std::ranges::any_of(eye.planes, [&](vec4 plane) {
+      return glm::dot(vec3(plane), centre) + plane.w < -glm::dot(glm::abs(vec3(plane)), half);
+    });
+  };
+  const float nearest =
+      glm::length(glm::max(glm::abs(centre - vec3(lens.record.camera)) - half, 0.0F)) * lens.record.camera.w;
+  return cull.culls != 0 &&
+         (nearest > cull.max_distance || (misses(lens.record.eyes[0]) && misses(lens.record.eyes[1])));
+}
+
 }  // namespace
 
 Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const Lens& lens,
@@ -109,6 +124,7 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   const vec2 range = measure_range(crowd, lens, by_distance);
   detail.may_have_meshes = starts.far == never || !(range.x >= starts.far);
   detail.may_have_points = starts.far != never && !(range.y < starts.far);
+  detail.out_of_sight = is_out_of_sight(crowd, lens, record);
   return detail;
 }
 

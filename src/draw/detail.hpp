@@ -10,6 +10,7 @@ struct Detail {
   kernel::CullRecord record{};
   bool may_have_meshes = true;
   bool may_have_points = true;
+  bool out_of_sight = false;  ///< The whole crowd, which then needs no pass at all.
 };
 
 Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const Lens& lens,

@@ -31,16 +31,20 @@ bool FarPass::takes(const CrowdJob& job) const {
   return job.detail.may_have_points && (kind_ != Kind::blobs || job.casts_blobs());
 }
 
-void FarPass::record_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+void FarPass::plan(std::span<const CrowdJob> jobs) {
   in_use_ = false;
   needs_ = {};
   for (const CrowdJob& job : jobs) {
     if (!takes(job)) continue;
     in_use_ = true;
     needs_.tracks = std::max(needs_.tracks, job.state().tracks);
-    needs_.features |= job.figure().features & (kernel::feature_gloss | kernel::feature_faces_camera);
+    needs_.features |= job.state().features & (kernel::feature_gloss | kernel::feature_faces_camera);
     needs_.palettes |= job.state().has_palettes;
   }
+}
+
+void FarPass::record_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+  plan(jobs);
   if (!in_use_) return;
 
   const ViewOptions& options = jobs.front().view->options;
@@ -66,7 +70,7 @@ void FarPass::record_splats(const gpu::Recorder& recorder, std::span<const Crowd
                                  .eyes = job.view->variant.eyes,
                                  .tracks = job.state().tracks,
                                  .interpolate = job.state().interpolates[kernel::band_far],
-                                 .features = job.figure().features & kernel::feature_faces_camera};
+                                 .features = job.state().features & kernel::feature_faces_camera};
       job.use(recorder, kind_ == Kind::blobs ? shaders::splat_blobs : points, variant, {&job.selection->work, &cells_});
       recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_far_queue);
     }

@@ -14,6 +14,8 @@ class FarPass {
 
   static uint64_t cell_bytes(const ViewOptions& options, Kind kind);
 
+  /// Notes what the jobs need. `record_reset` does so itself.
+  void plan(std::span<const CrowdJob> jobs);
   /// With transfers. If none of the jobs, all of one view, can have far members, the calls below do nothing.
   void record_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs);
   void record_splats(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) const;

@@ -152,6 +152,7 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
   Surface surface =
       Surface(position, normal, albedo * look_tint(look), glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
   apply_finish(surface, swatch.y >> 16);
+  apply_palette_finish(surface, look, swatch.x >> 24);
   write_surface(surface, exposure, swatch.y >> 31 != 0u, eye, cell.id);
 }
 

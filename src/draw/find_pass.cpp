@@ -67,6 +67,7 @@ FindQuery::FindQuery(const ScreenRectangle& rectangle, const ViewOptions& view, 
 void record_find(const gpu::Recorder& recorder, const store::Store& store, const FindQuery& query) {
   std::vector<Search> searches;
   store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
+    if (crowd.options().hidden) return;
     gpu::Buffer bits(recorder.context.memory, 4ULL * gpu::divide_up(crowd.count(), 32));
     recorder.fill(bits, 0);
     recorder.barrier(transfer, compute);

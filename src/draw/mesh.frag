@@ -56,14 +56,16 @@ vec3 bumped(vec3 normal, vec3 position, uint map, float scale) {
   return normalize(tangent * bump.x + bitangent * bump.y + normal * bump.z);
 }
 
-vec3 dressed(vec3 albedo, uvec4 second) {
+/// `main_role` starts as the material's, and becomes that of any mask that mostly covers it.
+vec3 dressed(vec3 albedo, uvec4 second, inout uint main_role) {
   uvec4 look = load_look(details.w);
-  vec3 result = recoloured(albedo, look, details.z >> 24);
+  vec3 result = recoloured(albedo, look, main_role);
   if (has(feature_role_mask)) {
     vec3 mask = sample_map(second.y >> 16, vec4(0.0)).rgb;
     [[unroll]] for (uint i = 0u; i < 3u; ++i) {
       uint role = (second.w >> (8u * i)) & 255u;
       result = mix(result, recoloured(albedo, look, role), role != 0u ? mask[i] : 0.0);
+      if (role != 0u && mask[i] > 0.5) main_role = role;
     }
   }
   return result * look_tint(look);
@@ -76,7 +78,8 @@ void main() {
   vec4 base = has(feature_base_map) ? sample_map(details.x, vec4(1.0)) : vec4(1.0);
   Surface surface = Surface(position_and_alpha.xyz, normalize(normal_and_u.xyz), colour_and_v.rgb * decoded(base.rgb),
                             vec3(0.0), 1.0, 1.0, 1.0);
-  if (has_palettes) surface.albedo = dressed(surface.albedo, second);
+  uint role = details.z >> 24;
+  if (has_palettes) surface.albedo = dressed(surface.albedo, second, role);
   if (has(feature_gloss)) {
     uvec4 first = fetch(figure_texels(), material);
     vec4 halves = vec4(unpackHalf2x16(first.z), unpackHalf2x16(first.w));
@@ -90,6 +93,7 @@ void main() {
       surface.normal = bumped(surface.normal, surface.position, second.x, uintBitsToFloat(second.z));
     }
     apply_finish(surface, details.y >> 16);
+    apply_palette_finish(surface, load_look(details.w), role);
   }
   if (!gl_FrontFacing) surface.normal = -surface.normal;
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;

@@ -36,10 +36,10 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   if (pass.output == Output::depth && !part.cutout) {
     graphics.vertex = shaders::mesh_depth_vert;
     graphics.fragment = {};
-    variant.features = job.figure().features & kernel::feature_faces_camera;
+    variant.features = job.state().features & kernel::feature_faces_camera;
     return graphics;
   }
-  variant.features = job.figure().features;
+  variant.features = job.state().features;
   variant.palettes = job.state().has_palettes && pass.output == Output::colour;
   variant.cutout = part.cutout;
   if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_frag;

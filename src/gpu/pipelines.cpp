@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "base/failure.hpp"
+
 namespace throng::gpu {
 namespace {
 
@@ -90,13 +92,61 @@ Pipelines::Pipelines(const Device& device) : device_(&device) {
       "create a pipeline layout");
 }
 
-VkPipeline Pipelines::compute(Shader shader, const Variant& variant) {
-  Owned<VkPipeline>& pipeline = compute_[{shader, variant}];
-  if (pipeline != VK_NULL_HANDLE) return pipeline;
+VkPipeline Pipelines::make_and_keep(const Description& description) {
+  Owned<VkPipeline> pipeline = std::visit([&](const auto& kind) { return make(kind); }, description);
+  const std::scoped_lock lock(mutex_);
+  wishes_.erase(description);
+  // The other thread may have made it meanwhile.
+  return made_.try_emplace(description, std::move(pipeline)).first->second;
+}
 
-  Stages stages(*device_, variant);
-  stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
-  return pipeline = make_compute(stages.infos[0]);
+VkPipeline Pipelines::get(const Description& description) {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = made_.find(description); found != made_.end()) return found->second;
+  }
+  if (count_) ++*count_;
+  return make_and_keep(description);
+}
+
+void Pipelines::wish(const Description& description) {
+  const std::scoped_lock lock(mutex_);
+  if (!made_.contains(description)) wishes_.insert(description);
+}
+
+bool Pipelines::all_wishes_met() const {
+  const std::scoped_lock lock(mutex_);
+  return wishes_.empty();
+}
+
+void Pipelines::work(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (!wishes_.empty() && !stop.stop_requested()) {
+    const Description next = *wishes_.begin();
+    lock.unlock();
+    static_cast<void>(guarded([&] { make_and_keep(next); }));
+    lock.lock();
+    wishes_.erase(next);
+  }
+  working_ = false;
+}
+
+void Pipelines::meet_wishes(bool in_background) {
+  std::unique_lock lock(mutex_);
+  if (!in_background) {
+    const std::set<Description> wishes = wishes_;
+    lock.unlock();
+    for (const Description& description : wishes) get(description);
+  } else if (!wishes_.empty() && !working_) {
+    worker_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+    working_ = true;
+  }
+}
+
+Owned<VkPipeline> Pipelines::make(const Compute& description) const {
+  Stages stages(*device_, description.variant);
+  stages.add(VK_SHADER_STAGE_COMPUTE_BIT, description.shader);
+  return make(stages.infos[0]);
 }
 
 Owned<VkPipeline> Pipelines::foreign_compute(std::span<const uint32_t> spirv) const {
@@ -106,10 +156,10 @@ Owned<VkPipeline> Pipelines::foreign_compute(std::span<const uint32_t> spirv) co
   Stages stages(*device_, {});
   stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
   stages.infos[0].pSpecializationInfo = nullptr;
-  return make_compute(stages.infos[0]);
+  return make(stages.infos[0]);
 }
 
-Owned<VkPipeline> Pipelines::make_compute(const VkPipelineShaderStageCreateInfo& stage) const {
+Owned<VkPipeline> Pipelines::make(const VkPipelineShaderStageCreateInfo& stage) const {
   const VkComputePipelineCreateInfo info{VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0, stage, layout_};
   VkPipeline made = VK_NULL_HANDLE;
   check(device_->vk.vkCreateComputePipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
@@ -118,10 +168,7 @@ Owned<VkPipeline> Pipelines::make_compute(const VkPipelineShaderStageCreateInfo&
   return {device_->loan.device, made, device_->vk.vkDestroyPipeline};
 }
 
-VkPipeline Pipelines::graphics(const Graphics& description) {
-  Owned<VkPipeline>& pipeline = graphics_[description];
-  if (pipeline != VK_NULL_HANDLE) return pipeline;
-
+Owned<VkPipeline> Pipelines::make(const Graphics& description) const {
   Stages stages(*device_, description.variant);
   stages.add(VK_SHADER_STAGE_VERTEX_BIT, description.vertex);
   stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, description.fragment);
@@ -171,7 +218,7 @@ VkPipeline Pipelines::graphics(const Graphics& description) {
   check(device_->vk.vkCreateGraphicsPipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
                                               &made),
         "create a graphics pipeline");
-  return pipeline = {device_->loan.device, made, device_->vk.vkDestroyPipeline};
+  return {device_->loan.device, made, device_->vk.vkDestroyPipeline};
 }
 
 }  // namespace throng::gpu

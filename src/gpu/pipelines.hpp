@@ -4,7 +4,12 @@
 #include <array>
 #include <compare>
 #include <map>
+#include <memory>
+#include <mutex>
+#include <set>
 #include <span>
+#include <thread>
+#include <variant>
 
 #include "gpu/device.hpp"
 
@@ -84,27 +89,51 @@ struct Graphics {
   auto operator<=>(const Graphics&) const = default;
 };
 
-/// Makes each pipeline when it is first asked for.
+struct Compute {
+  Shader shader;
+  Variant variant;
+  auto operator<=>(const Compute&) const = default;
+};
+
+/// Makes each pipeline when it is first asked for, or ahead of that if it is wished for.
 class Pipelines {
  public:
+  using Description = std::variant<Compute, Graphics>;
+
   explicit Pipelines(const Device& device);
 
-  VkPipeline compute(Shader shader, const Variant& variant);
-  VkPipeline graphics(const Graphics& description);
+  VkPipeline get(const Description& description);
+  /// `get` adds one to this for each pipeline that it has to make.
+  void count_into(std::shared_ptr<uint32_t> count) { count_ = std::move(count); }
   /// A host's shader, with none of our constants. It is not kept.
   [[nodiscard]] Owned<VkPipeline> foreign_compute(std::span<const uint32_t> spirv) const;
+
+  void wish(const Description& description);
+  /// In the background, a failure is left for `get` to meet again.
+  void meet_wishes(bool in_background);
+  [[nodiscard]] bool all_wishes_met() const;
+
   [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_; }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
 
  private:
   class Stages;
-  [[nodiscard]] Owned<VkPipeline> make_compute(const VkPipelineShaderStageCreateInfo& stage) const;
+  [[nodiscard]] Owned<VkPipeline> make(const VkPipelineShaderStageCreateInfo& stage) const;
+  [[nodiscard]] Owned<VkPipeline> make(const Compute& description) const;
+  [[nodiscard]] Owned<VkPipeline> make(const Graphics& description) const;
+  VkPipeline make_and_keep(const Description& description);
+  void work(const std::stop_token& stop);
 
   const Device* device_;
   Owned<VkDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout> layout_;
-  std::map<std::pair<Shader, Variant>, Owned<VkPipeline>> compute_;
-  std::map<Graphics, Owned<VkPipeline>> graphics_;
+  std::shared_ptr<uint32_t> count_;
+
+  mutable std::mutex mutex_;  ///< For the three below.
+  std::map<Description, Owned<VkPipeline>> made_;
+  std::set<Description> wishes_;
+  bool working_ = false;
+  std::jthread worker_;  ///< Last, so that it stops before the rest goes.
 };
 
 }  // namespace throng::gpu

@@ -14,6 +14,23 @@ Frame& current_frame(const Context& context, VkCommandBuffer commands) {
   return *context.frames.current();
 }
 
+template <typename Result, typename... Arguments>
+VKAPI_ATTR Result VKAPI_CALL do_nothing(Arguments...) {
+  return Result();
+}
+
+template <typename Result, typename... Arguments>
+void mute(std::string_view name, Result(VKAPI_PTR*& function)(Arguments...)) {
+  if (name.starts_with("vkCmd")) function = do_nothing<Result, Arguments...>;
+}
+
+DeviceFunctions muted_copy(DeviceFunctions functions) {
+#define THRONG_MUTE(name) mute(#name, functions.name);
+  THRONG_DEVICE_FUNCTIONS(THRONG_MUTE)
+#undef THRONG_MUTE
+  return functions;
+}
+
 Slot slot_for(uint32_t binding) {
   if (static_cast<Slot>(binding) == Slot::storage_0_texels) return Slot::storage_0;
   return static_cast<Slot>(binding < static_cast<uint32_t>(Slot::view) ? binding & ~1U : binding);
@@ -23,6 +40,7 @@ Slot slot_for(uint32_t binding) {
 
 Context::Context(const DeviceLoan& loan)
     : device(loan),
+      muted(muted_copy(device.vk)),
       memory(device),
       pipelines(device),
       frames(memory),
@@ -31,8 +49,10 @@ Context::Context(const DeviceLoan& loan)
       unread_buffer(memory, 16),
       unread_image(memory, {VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT}) {}
 
-Recorder::Recorder(Context& in, VkCommandBuffer into)
-    : context(in), vk(in.device.vk), frame(current_frame(in, into)), commands(into) {}
+Recorder::Recorder(Context& in, VkCommandBuffer into) : Recorder(in, in.device.vk, into) {}
+
+Recorder::Recorder(Context& in, const DeviceFunctions& functions, VkCommandBuffer into)
+    : context(in), vk(functions), frame(current_frame(in, into)), commands(into) {}
 
 void Recorder::barrier(Access from, Access to) const {
   const VkMemoryBarrier2 memory{
@@ -83,6 +103,7 @@ Slice Recorder::upload(std::span<const std::byte> bytes) const {
 }
 
 void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bindings) const {
+  if (is_rehearsal()) return;
   const VkDescriptorSet set = frame.descriptor_set(context.pipelines.set_layout());
   std::array<VkWriteDescriptorSet, binding_count> writes{};
   std::array<VkDescriptorBufferInfo, binding_count> buffers{};
@@ -112,12 +133,14 @@ void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bi
 }
 
 void Recorder::use_compute(Shader shader, const Variant& variant, std::initializer_list<Binding> bindings) const {
-  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, context.pipelines.compute(shader, variant));
+  if (is_rehearsal()) return context.pipelines.wish(Compute{shader, variant});
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, context.pipelines.get(Compute{shader, variant}));
   bind(VK_PIPELINE_BIND_POINT_COMPUTE, bindings);
 }
 
 void Recorder::use_graphics(const Graphics& description) const {
-  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, context.pipelines.graphics(description));
+  if (is_rehearsal()) return context.pipelines.wish(description);
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, context.pipelines.get(description));
 }
 
 void Recorder::dispatch(uint64_t threads) const {

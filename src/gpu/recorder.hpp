@@ -53,6 +53,7 @@ struct Context {
   explicit Context(const DeviceLoan& loan);
 
   Device device;
+  DeviceFunctions muted;  ///< With commands that do nothing.
   Memory memory;
   Pipelines pipelines;
   Frames frames;
@@ -66,6 +67,8 @@ class Recorder {
  public:
   /// Fails unless a frame has begun.
   Recorder(Context& in, VkCommandBuffer into);
+  /// One that records nothing, and wishes for the pipelines that it is told to use.
+  static Recorder rehearsing(Context& in, VkCommandBuffer into) { return {in, in.muted, into}; }
 
   void barrier(Access from, Access to) const;
   void transition(const DeviceImage& image, Access from, VkImageLayout before, Access to, VkImageLayout after) const;
@@ -99,6 +102,10 @@ class Recorder {
   const DeviceFunctions& vk;
   Frame& frame;
   VkCommandBuffer commands;
+
+ private:
+  Recorder(Context& in, const DeviceFunctions& functions, VkCommandBuffer into);
+  [[nodiscard]] bool is_rehearsal() const { return &vk == &context.muted; }
 };
 
 }  // namespace throng::gpu

@@ -28,7 +28,7 @@ std::vector<motion::Watcher> Stage::State::watchers_of(CrowdId id) const {
   });
   // A crowd that is left out is in nobody's range.
   for (motion::Watcher& watcher : watchers)
-    watcher.cull.max_distance = allowance.admits(id) ? watcher.cull.max_distance : -1;
+    watcher.cull.max_distance = allowance.admits(id) && !crowd.options().hidden ? watcher.cull.max_distance : -1;
   return watchers;
 }
 
@@ -50,6 +50,11 @@ void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Secon
   const gpu::Recorder recorder(context, commands);
   Stopwatch stopwatch(recorder, stats);
 
+  if (asked_rehearsal) {
+    rehearsed_frame = frame;
+    rehearses_in_background = *std::exchange(asked_rehearsal, std::nullopt);
+  }
+  context.pipelines.count_into({stats, &stats->pipelines_compiled});
   shadow_sampling.record_setup(recorder);
   bool keeps_history = false;
   views.for_each([&](ViewId, const View& view) { keeps_history |= view.options.motion; });
@@ -95,18 +100,32 @@ void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
                .fog = lighting.fog.has_value()}};
 }
 
-void Stage::State::prepare_jobs(const gpu::Recorder& recorder, View& view) {
+draw::CrowdJob Stage::State::job_for(const View& view, CrowdId id, draw::Selection& selection) const {
+  const store::Crowd& crowd = store.crowds[id];
+  return {id,
+          &view.job,
+          &crowd,
+          &groupings.at(id.index),
+          draw::choose_detail(crowd, view.options, *view.lens, lighting.fog, points_per_triangle),
+          &selection};
+}
+
+void Stage::State::prepare_jobs(const gpu::Recorder& recorder, ViewId view_id) {
+  View& view = views[view_id];
   view.early.jobs.clear();
   view.late.jobs.clear();
   view.early.culled_in_frame = view.late.culled_in_frame = std::nullopt;
   store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
-    if (!crowd.state() || (view.options.shadow && crowd.state()->options.shadows != Shadows::cascades)) return;
-    draw::CrowdJob job{id,
-                       &view.job,
-                       &crowd,
-                       &groupings.at(id.index),
-                       draw::choose_detail(crowd, view.options, *view.lens, lighting.fog, points_per_triangle),
-                       &view.early.selections[id.index]};
+    const std::optional<store::CrowdState>& state = crowd.state();
+    if (!state || state->options.hidden || (view.options.shadow && state->options.shadows != Shadows::cascades)) return;
+    draw::CrowdJob job = job_for(view, id, view.early.selections[id.index]);
+    if (job.detail.out_of_sight) {
+      recording->crowds.push_back({.view = view_id,
+                                   .crowd = id,
+                                   .culled = state->members,
+                                   .levels = std::vector<Tally>(job.figure().levels.size())});
+      return;
+    }
     if (view.occlusion)
       job.wanted = &view.histories.try_emplace(id.index, recorder, job.detail.record.groups).first->second.seen;
     job.actors = choose_actor_draws(crowd, *view.lens, job.detail);
@@ -173,7 +192,7 @@ void Stage::State::record_cull(VkCommandBuffer commands, std::span<const ViewId>
   }
   for (const ViewId id : ids) {
     prepare_view(recorder, views[id]);
-    prepare_jobs(recorder, views[id]);
+    prepare_jobs(recorder, id);
   }
   record_rounds(recorder, ids, &View::early);
   for (const ViewId id : ids) {
@@ -234,6 +253,9 @@ void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::
   stopwatch.lap("meshes", id);
   recording->draws += own.far.record_resolve(recorder, view.job, pass);
   stopwatch.lap("resolve", id);
+  if (rehearsed_frame != recorder.frame.number()) return;
+  rehearse(commands, view, pass);
+  context.pipelines.meet_wishes(rehearses_in_background);
 }
 
 void Stage::State::finish(FrameStats& stats) {

@@ -31,6 +31,27 @@ Stage::Stage(Stage&& other) noexcept = default;
 Stage& Stage::operator=(Stage&& other) noexcept = default;
 Stage::~Stage() = default;
 
+Result<void> Stage::add_figure(const Figure& figure) {
+  return guarded([&] { state_->store.add_figure(figure); });
+}
+
+Result<void> Stage::remove_figure(const Figure& figure) {
+  return guarded([&] { state_->store.remove_figure(figure); });
+}
+
+bool Stage::has_figure(const Figure& figure) const {
+  return state_->store.has_figure(figure);
+}
+
+Result<void> Stage::reserve(uint64_t figure_bytes, uint64_t members) {
+  return guarded([&] {
+    constexpr uint64_t most = uint64_t{1} << 40;  // Far past any device, and far from overflowing.
+    const uint64_t texels = std::min(figure_bytes, most) / sizeof(uvec4) + 4 * std::min(members, most);
+    // Each figure and crowd also has tables, and is rounded up.
+    if (texels > 0) state_->store.heap.reserve(texels + texels / 16 + 4096);
+  });
+}
+
 Result<CrowdId> Stage::add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options) {
   return guarded([&] {
     const CrowdId id = state_->store.add_crowd(figure, count, options);
@@ -60,6 +81,14 @@ Result<void> Stage::configure(CrowdId crowd, const CrowdOptions& options) {
 
 Result<PaletteId> Stage::add_palette(std::span<const RoleColour> colours) {
   return guarded([&] { return state_->store.palettes.add(state_->store.heap, colours); });
+}
+
+Result<void> Stage::restyle_palette(PaletteId palette, std::span<const RoleColour> colours) {
+  return guarded([&] { state_->store.follow(state_->store.palettes.restyle(state_->store.heap, palette, colours)); });
+}
+
+Result<void> Stage::remove_palette(PaletteId palette) {
+  return guarded([&] { state_->store.follow(state_->store.palettes.remove(palette)); });
 }
 
 std::optional<Box> Stage::caster_bounds(DVec3 origin) const {

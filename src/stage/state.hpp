@@ -35,6 +35,9 @@ struct Stage::State {
   ShadowMaps shadow_maps;
   std::vector<draw::PoseQuery> pose_queries;
   std::vector<draw::FindQuery> find_queries;
+  std::optional<bool> asked_rehearsal;  ///< For the next frame: whether to compile in the background.
+  std::optional<uint64_t> rehearsed_frame;
+  bool rehearses_in_background = true;
   std::shared_ptr<FrameStats> recording;  ///< Null unless the latest update succeeded.
   std::shared_ptr<FrameStats> finished = std::make_shared<FrameStats>();
   std::deque<std::shared_ptr<FrameStats>> in_flight;
@@ -45,7 +48,10 @@ struct Stage::State {
   draw::Grouping& grouping_for(CrowdId id);
   void record_picks(const gpu::Recorder& recorder, stage::View& view);
   void prepare_view(const gpu::Recorder& recorder, stage::View& view);
-  void prepare_jobs(const gpu::Recorder& recorder, stage::View& view);
+  [[nodiscard]] draw::CrowdJob job_for(const stage::View& view, CrowdId id, draw::Selection& selection) const;
+  [[nodiscard]] std::vector<draw::CrowdJob> rehearsal_jobs(const stage::View& view, draw::Selection& unused) const;
+  void rehearse(VkCommandBuffer commands, const stage::View& view, const Pass& pass);
+  void prepare_jobs(const gpu::Recorder& recorder, ViewId view_id);
   void record_rounds(const gpu::Recorder& recorder, std::span<const ViewId> ids, stage::Round stage::View::*round);
 };
 

@@ -267,6 +267,7 @@ void Crowd::queue_uploads(const gpu::Recorder& recorder, CrowdState state) {
   state.members = roster.members();
   state.removals = roster.removals();
   state.has_palettes = looks.dressed();
+  state.features = figure_->data().features | (looks.has_finish() ? kernel::feature_gloss : 0);
   state.has_actors = !posed_actors_.empty();
   for (size_t band = 0; band < band_count; ++band) state.interpolates[band] = interpolates(band);
   state.record = make_record(state);

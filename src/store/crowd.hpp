@@ -28,6 +28,7 @@ struct CrowdState {
   uint64_t removals = 0;  ///< See `Roster::kept_since`.
   uint32_t tracks = 1;    ///< The most that any member mixes.
   bool has_palettes = false;
+  uint32_t features = 0;  ///< The figure's, and any that its palettes add.
   bool has_actors = false;
   std::vector<ActorState> actors;  ///< Those that are not hidden.
   std::array<bool, band_count> interpolates{};

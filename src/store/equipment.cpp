@@ -128,7 +128,7 @@ bool is_located(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
 
 bool is_hidden(const Crowds& crowds, const Crowd& crowd, uint32_t member) {
   const std::optional<Link> link = crowd.placements.link(member);
-  return crowd.looks.has_flag(member, kernel::look_hidden) ||
+  return crowd.options().hidden || crowd.looks.has_flag(member, kernel::look_hidden) ||
          (link && is_hidden(crowds, crowds[link->crowd], link->parent));
 }
 
@@ -139,7 +139,7 @@ std::optional<float> sway_of(const Crowds& crowds, const Crowd& crowd, const Ext
     const CrowdState& parents = *crowds[load.carrier].state();
     const Extent::Summary sockets = crowds[load.carrier].socket_extent();
     if (parents.bounds_changed || !parents.reshaped.empty() || parents.has_actors || parents.record.links != 0 ||
-        parents.options.max_distance != unlimited || parents.options.priority ||
+        parents.options.max_distance != unlimited || parents.options.priority || parents.options.hidden ||
         sockets.min_scale < 0.999F * sockets.max_scale) {
       return std::nullopt;
     }

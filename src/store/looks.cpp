@@ -40,14 +40,27 @@ void Looks::reset(uint32_t member, uint32_t generation) {
 void Looks::dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes, const FigureData& figure) {
   const auto pack = [&](const Look& look) {
     if (!is_finite(to_glm(look.tint))) fail(ErrorCode::invalid_argument, "its tint is not finite");
-    return pack_look(look.tint, palettes.row(look.palette), select("variant", look.variant, figure.variants));
+    const PaletteRow row = palettes.row(look.palette);
+    return pack_look(look.tint, {row.address, row.length}, select("variant", look.variant, figure.variants));
   };
   check_entries("look", first, looks, pack);
   auto out = looks_.edit(first, static_cast<uint32_t>(looks.size())).begin();
   for (const Look& look : looks) {
     *out = pack(look) | (*out & uvec4(0, kernel::look_flags, 0, ~kernel::look_palette_mask));
     dressed_ |= look.palette || kernel::look_variant(*out) != 0;
+    has_finish_ |= palettes.row(look.palette).has_finish;
     ++out;
+  }
+}
+
+void Looks::follow(const RowChanges& changes) {
+  for (uint32_t member = 0; dressed_ && member < count_; ++member) {
+    const auto change = changes.find(looks_.at(member)[0].z);
+    if (change == changes.end()) continue;
+    uvec4& look = looks_.edit(member, 1)[0];
+    look.z = change->second.address;
+    look.w = (look.w & ~kernel::look_palette_mask) | change->second.length;
+    has_finish_ |= change->second.has_finish;
   }
 }
 

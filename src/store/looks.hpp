@@ -15,6 +15,7 @@ class Looks {
   void reset(uint32_t member, uint32_t generation);
   void make_room_for_values();
   void dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes, const FigureData& figure);
+  void follow(const RowChanges& changes);
   void set_values(uint32_t first, std::span<const MemberValues> values);
   /// `flag` is one of the kernel's `look_` bits.
   void set_flag(uint32_t member, uint32_t flag, bool on);
@@ -25,6 +26,7 @@ class Looks {
   /// Whether any member has had a palette or a variant.
   [[nodiscard]] bool dressed() const { return dressed_; }
   [[nodiscard]] const Stream& stream() const { return looks_; }
+  [[nodiscard]] bool has_finish() const { return has_finish_; }
   [[nodiscard]] bool flags_changed() const { return flags_changed_; }
 
   void queue_uploads(const gpu::Recorder& recorder);
@@ -36,6 +38,7 @@ class Looks {
   Stream looks_;
   std::optional<Stream> values_;
   bool dressed_ = false;
+  bool has_finish_ = false;
   bool flags_changed_ = false;
 };
 

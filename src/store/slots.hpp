@@ -15,8 +15,9 @@ class Slots {
   explicit Slots(std::string_view kind) : kind_(kind) {}
 
   Id add(std::unique_ptr<T> thing) {
-    uint32_t index = 0;
+    uint32_t index = first_free_;
     while (index < slots_.size() && slots_[index].thing) ++index;
+    first_free_ = index;
     if (index == slots_.size()) slots_.emplace_back();
     slots_[index].thing = std::move(thing);
     return {index, slots_[index].generation};
@@ -37,6 +38,7 @@ class Slots {
   std::unique_ptr<T> remove(Id id) {
     static_cast<void>((*this)[id]);
     ++slots_[id.index].generation;
+    first_free_ = std::min(first_free_, id.index);
     return std::move(slots_[id.index].thing);
   }
 
@@ -54,6 +56,7 @@ class Slots {
   };
   std::string_view kind_;
   std::vector<Slot> slots_;
+  uint32_t first_free_ = 0;  ///< No slot before it is free.
 };
 
 }  // namespace throng::store

@@ -67,9 +67,32 @@ void Store::remove_crowd(CrowdId id) {
   unburden(crowds, id, 0, crowds[id].count());
   std::unique_ptr<Crowd> crowd = crowds.remove(id);
   release_ids(crowd->first_id, crowd->count());
-  const auto figure = figures_.find(&crowd->figure().data());
+  const FigureData& figure = crowd->figure().data();
   crowd.reset();
-  if (figure->second.use_count() == 1) context_->frames.retire(std::move(figures_.extract(figure).mapped()));
+  drop_if_unused(figure);
+}
+
+void Store::drop_if_unused(const FigureData& figure) {
+  const auto found = figures_.find(&figure);
+  if (found->second.use_count() == 1 && !holds_.contains(&figure))
+    context_->frames.retire(std::move(figures_.extract(found).mapped()));
+}
+
+void Store::add_figure(const Figure& figure) {
+  std::shared_ptr<ResidentFigure> resident = make_resident(figure);
+  figures_[&figure.data()] = std::move(resident);
+  ++holds_[&figure.data()];
+}
+
+void Store::remove_figure(const Figure& figure) {
+  const auto hold = holds_.find(&figure.data());
+  if (hold == holds_.end()) fail(ErrorCode::not_found, "{}: no add_figure is left for this to match", figure.name());
+  if (--hold->second == 0) holds_.erase(hold);
+  drop_if_unused(figure.data());
+}
+
+void Store::follow(const RowChanges& changes) const {
+  if (!changes.empty()) crowds.for_each([&](CrowdId, Crowd& crowd) { crowd.looks.follow(changes); });
 }
 
 void Store::grow(CrowdId id, uint64_t count) {

@@ -9,6 +9,11 @@ class Store {
  public:
   explicit Store(gpu::Context& context);
 
+  void add_figure(const Figure& figure);
+  void remove_figure(const Figure& figure);
+  [[nodiscard]] bool has_figure(const Figure& figure) const { return figures_.contains(&figure.data()); }
+  void follow(const RowChanges& changes) const;
+
   CrowdId add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options);
   void remove_crowd(CrowdId id);
   std::vector<Member> add_members(CrowdId id, uint32_t count);
@@ -30,6 +35,7 @@ class Store {
 
  private:
   std::shared_ptr<ResidentFigure> make_resident(const Figure& figure);
+  void drop_if_unused(const FigureData& figure);
   /// Returns the first id.
   uint32_t reserve_ids(uint64_t count);
   void release_ids(uint32_t first, uint32_t count);
@@ -49,6 +55,7 @@ class Store {
 
   gpu::RangeAllocator id_blocks_;
   std::map<const FigureData*, std::shared_ptr<ResidentFigure>> figures_;
+  std::map<const FigureData*, uint32_t> holds_;  ///< By `add_figure`.
   std::vector<CrowdId> order_;
   std::vector<IdRange> id_ranges_;  ///< Of the latest update, in order of their ids.
   int64_t now_ = 0;                 ///< In ticks, at the latest update.

@@ -11,7 +11,7 @@ string(JOIN : core Meshes.Colour* Meshes.EveryConvention* Meshes.AllOutputs* Mes
        Materials.ANormalMap* Materials.AnAlphaMask* Frames.EachInFlight* Frames.TheHeapGrows* Fading.*)
 
 throng_add_tests(stage TOGETHER
-  SOURCES culling_test.cpp directing_test.cpp frames_test.cpp materials_test.cpp meshes_test.cpp misuse_test.cpp
+  SOURCES culling_test.cpp directing_test.cpp frames_test.cpp loading_test.cpp materials_test.cpp meshes_test.cpp misuse_test.cpp
           occlusion_test.cpp playback_test.cpp points_test.cpp shadows_test.cpp
   LIBRARIES throng_test_scene
   SWIFTSHADER ${core})
