@@ -6,6 +6,8 @@ option(THRONG_BUILD_APPS "Build the throng command" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
+option(THRONG_PRECOMPILE "Precompile the system headers, which takes a third off a full build" OFF)
+
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -22,6 +24,7 @@ find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 find_package(Vulkan REQUIRED)
 
+throng_precompile(headers)
 throng_add_library(figure)
 throng_add_library(bake throng::figure)
 throng_add_library(stage throng::figure Vulkan::Headers)

@@ -10,6 +10,12 @@ target_include_directories(throng_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_link_libraries(throng_test_support PUBLIC throng::figure GTest::gmock GTest::gtest_main rapidcheck)
 target_compile_definitions(throng_test_support PRIVATE THRONG_SAMPLES_DIR="${THRONG_SAMPLES_DIR}")
 
+throng_precompile(test_headers <gmock/gmock.h> <rapidcheck.h>)
+if(TARGET throng_test_headers)
+  target_link_libraries(throng_test_headers PRIVATE GTest::gmock)
+  target_compile_options(throng_test_headers PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+endif()
+
 find_file(THRONG_SWIFTSHADER_ICD vk_swiftshader_icd.json PATHS /usr/lib/chromium /usr/share/vulkan/icd.d
           DOC "The manifest of SwiftShader, a second Vulkan driver; optional")
 
@@ -20,6 +26,7 @@ function(throng_add_tests name)
   add_executable(${name}_tests ${arg_SOURCES})
   throng_configure_target(${name}_tests)
   throng_use_internals(${name}_tests)
+  throng_use_precompiled(${name}_tests test_headers)
   target_link_libraries(${name}_tests PRIVATE throng_test_support ${arg_LIBRARIES})
   if(NOT MSVC)
     # Test code takes twice as long to optimise as to compile, and its loops are short.
