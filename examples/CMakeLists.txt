@@ -7,6 +7,7 @@ function(throng_add_example name)
 endfunction()
 
 throng_add_example(bake_from_arrays throng::bake)
+throng_add_example(voxel_tree throng::bake)
 if(THRONG_BUILD_FORMATS)
   throng_add_example(first_crowd throng::formats throng::renderer)
 

@@ -11,13 +11,18 @@
 #include "throng/raster.hpp"
 #include "throng/result.hpp"
 #include "throng/source.hpp"
+#include "throng/voxels.hpp"
 
 namespace throng {
 
-/// Reads glTF, GLB, FBX or OBJ, with the files that it names beside it. Nothing is fetched from a network.
+/// Reads glTF, GLB, FBX, OBJ or .vox, with the files that it names beside it. Nothing is fetched from a network.
 /// Whatever had to be left out or replaced is listed in `Source::warnings`. A file of clips alone is accepted.
 /// FBX and OBJ are parsed in a short-lived child process first, so that a damaged one cannot crash the caller.
 Result<Source> read_model(const std::filesystem::path& path);
+
+/// Reads a MagicaVoxel file: every model in the file's order, and nodes for those that its scene shows. One unit is
+/// a voxel, and Y is up.
+Result<VoxelRig> read_vox(const std::filesystem::path& path);
 
 /// Reads PNG, JPEG, WebP, TGA, BMP, GIF or PSD.
 Result<Image> read_image(const std::filesystem::path& path);

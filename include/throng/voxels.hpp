@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -104,5 +105,77 @@ struct VoxelModel {
 /// Merges faces and makes coarser levels. The figure is in metres, with the anchor at its origin.
 /// A model with no voxels, or with a voxel that has no role, is an error.
 Result<Figure> bake(const VoxelModel& model, const BakeOptions& options = {});
+
+/// Voxel models as rigid parts on a hierarchy of bones, shaped as a `Source` is.
+struct VoxelRig {
+  std::string name;
+  std::vector<VoxelModel> models;
+  std::vector<Node> nodes;  ///< `Node::mesh` is an index into `models`, whose anchor lies at the node's origin.
+  std::vector<Clip> clips;
+  std::vector<Socket> sockets;
+  std::vector<std::string> warnings;  ///< What an importer left out or replaced.
+};
+
+/// A clip that shows one model after another.
+struct FlipClip {
+  std::string name;
+  std::vector<uint32_t> frames;  ///< Indices of models, which may repeat.
+  float fps = 10;
+};
+
+/// At rest it shows the first model.
+Result<VoxelRig> flip_book(std::vector<VoxelModel> models, std::span<const FlipClip> clips);
+
+Result<Figure> bake(const VoxelRig& rig, const BakeOptions& options = {});
+/// Its merged faces, without coarser levels, for editing or combining as meshes.
+Result<Source> to_source(const VoxelRig& rig);
+
+/// Mirrors x, and then turns about +Y, taking +Z towards +X. Both are about the anchor.
+struct Orientation {
+  int quarter_turns = 0;
+  bool mirrored = false;
+};
+
+struct InstanceYaw {
+  float yaw = 0;  ///< Radians, from 0 up to a whole turn.
+  bool mirror = false;
+};
+
+/// What makes an instance look like a stamp.
+InstanceYaw orientation_yaw(Orientation orientation);
+
+/// A cube of a world, ready to bake.
+struct VoxelChunk {
+  Int3 corner;       ///< Names it, for as long as the world lasts.
+  DVec3 position;    ///< Where to place the model, in metres.
+  VoxelModel model;  ///< With no voxels, there is nothing left to draw here.
+};
+
+/// A grid that models are stamped into, and that knows which chunks to draw again.
+class VoxelWorld {
+ public:
+  explicit VoxelWorld(float voxels_per_metre = 1) : voxels_per_metre_(voxels_per_metre) {}
+
+  [[nodiscard]] const VoxelGrid& voxels() const { return voxels_; }
+  [[nodiscard]] std::span<const VoxelRole> roles() const { return roles_; }
+  /// The value that stands for this role. It is added if the world has none equal to it.
+  Result<Voxel> value_of(const VoxelRole& role);
+
+  Result<void> set(Int3 place, Voxel value);
+  Result<void> fill(const VoxelBox& box, Voxel value);
+  /// Copies the voxels that are not empty, with their roles, so that the anchor lands in the voxel `at`: on its
+  /// lowest corner, if the anchor is whole. Returns where that is in metres, which is where an instance would stand.
+  /// A refused stamp changes nothing.
+  Result<DVec3> stamp(const VoxelModel& model, Int3 at, Orientation orientation = {});
+
+  /// The chunks that edits have touched since the last call.
+  Result<std::vector<VoxelChunk>> take_changes();
+
+ private:
+  float voxels_per_metre_;
+  VoxelGrid voxels_;
+  std::vector<VoxelRole> roles_;
+  std::set<Int3> touched_;
+};
 
 }  // namespace throng

@@ -4,12 +4,12 @@
 #include "bake/encode.hpp"
 #include "bake/prepare.hpp"
 #include "throng/limits.hpp"
+#include "voxel/meshing.hpp"
 
 namespace throng {
 namespace {
 
-FigureData bake_prepared(const Source& source, const BakeOptions& options, Progress& progress) {
-  const Plan plan(source, options, progress);
+FigureData encode_within_limit(const Plan& plan, Progress& progress) {
   if (const uint64_t bytes = plan.memory().total(); bytes > limits::figure_bytes) {
     fail(ErrorCode::over_limit,
          "the figure would take {} MiB, and the limit is {}. Keep fewer clips or allow a larger tolerance.",
@@ -18,21 +18,56 @@ FigureData bake_prepared(const Source& source, const BakeOptions& options, Progr
   return encode(plan, progress);
 }
 
+template <typename Key, typename Make>
+Figure remembered(const std::string& name, const BakeOptions& options, const Key& make_key, const Make& make) {
+  if (options.cache.empty()) return Figure(std::make_shared<FigureData>(make()));
+  const BakeCache cache(options.cache);
+  const std::string key = make_key();
+  std::optional<FigureData> figure = cache.find(key);
+  if (!figure) cache.store(key, figure.emplace(make()));
+  figure->name = name;
+  return Figure(std::make_shared<FigureData>(std::move(*figure)));
+}
+
+/// The cache is asked before anything is meshed.
+Figure bake_voxels(const Source& skeleton, std::span<const VoxelModel> models, const BakeOptions& options) {
+  Progress progress(options);
+  progress.begin("merging faces", 0.05F);
+  const auto key = [&] {
+    std::vector<std::string> contents;
+    for (const VoxelModel& model : models) contents.push_back(model.content_hash());
+    return cache_key(skeleton, contents, options);
+  };
+  return remembered(skeleton.name, options, key, [&] {
+    Source source = skeleton;
+    add_voxel_meshes(source, models);
+    std::vector<float> cells = add_voxel_levels(source, models, [&](float done) { progress.advance(done); });
+    prepare(source, options);
+    for (float& cell : cells) cell *= source.nodes.back().rest.scale.x;
+    return encode_within_limit(Plan(source, options, progress, cells), progress);
+  });
+}
+
 }  // namespace
+
+Result<Figure> bake(const VoxelModel& model, const BakeOptions& options) {
+  return guarded(model.name, [&] {
+    return bake_voxels({.name = model.name, .nodes = {{.mesh = 0}}}, {&model, 1}, options);
+  });
+}
+
+Result<Figure> bake(const VoxelRig& rig, const BakeOptions& options) {
+  return guarded(rig.name, [&] { return bake_voxels(skeleton_of(rig), rig.models, options); });
+}
 
 Result<Figure> bake(Source source, const BakeOptions& options) {
   return guarded(source.name, [&] {
     Progress progress(options);
     progress.begin("preparing", 0.05F);
     prepare(source, options);
-    if (options.cache.empty()) return Figure(std::make_shared<FigureData>(bake_prepared(source, options, progress)));
-
-    const BakeCache cache(options.cache);
-    const std::string key = cache_key(source, options);
-    std::optional<FigureData> figure = cache.find(key);
-    if (!figure) cache.store(key, figure.emplace(bake_prepared(source, options, progress)));
-    figure->name = source.name;
-    return Figure(std::make_shared<FigureData>(std::move(*figure)));
+    return remembered(
+        source.name, options, [&] { return cache_key(source, options); },
+        [&] { return encode_within_limit(Plan(source, options, progress), progress); });
   });
 }
 

@@ -109,6 +109,13 @@ std::string cache_key(const Source& source, const BakeOptions& options, std::str
   return hash.digest();
 }
 
+std::string cache_key(const Source& skeleton, const std::vector<std::string>& contents, const BakeOptions& options) {
+  Hasher hash;
+  hash(cache_key(skeleton, options), contents);
+  hash(options.clips, options.drop, options.in_place, options.rotation_degrees, options.height);
+  return hash.digest();
+}
+
 std::optional<FigureData> BakeCache::find(const std::string& key) const {
   Result<FigureData> figure = guarded([&] { return decode_figure(read_file(path_of(key), max_bytes_)); });
   if (!figure) return std::nullopt;

@@ -17,6 +17,9 @@ extern const std::string_view baker_hash;
 /// `source` has been through `prepare`. Hashing it, and not its file, takes in outside buffers and textures too.
 std::string cache_key(const Source& source, const BakeOptions& options, std::string_view baker = baker_hash);
 
+/// For a source that is known by hashes of its meshes' contents, and has not been through `prepare`.
+std::string cache_key(const Source& skeleton, const std::vector<std::string>& contents, const BakeOptions& options);
+
 /// Never fails: a damaged entry is a miss, and one that cannot be written is not kept.
 class BakeCache {
  public:

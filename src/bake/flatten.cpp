@@ -238,7 +238,9 @@ class Flattener {
       }
       // A mirror turns counter-clockwise into clockwise.
       const BoneBinding& bone = model_.bones[model_.influences_of(mesh.vertices[mesh.indices.back()]).front().bone];
-      if (glm::determinant(glm::dmat3(rest_.world[bone.node] * bone.bind * matrix)) < 0) {
+      const double volume = glm::determinant(glm::dmat3(rest_.world[bone.node] * bone.bind * matrix));
+      // A part that is scaled to nothing at rest may still be mirrored below its bone.
+      if (volume < 0 || (volume == 0 && glm::determinant(glm::dmat3(matrix)) < 0)) {
         std::swap(mesh.indices.back(), mesh.indices[mesh.indices.size() - 2]);
       }
     }

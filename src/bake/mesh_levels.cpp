@@ -1,6 +1,8 @@
 #include "bake/mesh_levels.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <tuple>
 
 #include "bake/level_error.hpp"
 #include "bake/silhouette.hpp"
@@ -28,9 +30,9 @@ std::vector<uint32_t> triangle_ladder(uint32_t full) {
 }
 
 double coverage(const TriangleMesh& mesh, const Model& model, const Materials& materials, const Survey& survey) {
-  constexpr uint32_t views = 60;
-  constexpr int side = 96;
   const auto poses = static_cast<uint32_t>(survey.poses.size());
+  const uint32_t views = std::max(poses, survey.brief ? 12U : 60U);
+  const int side = survey.brief ? 64 : 96;
   double pixels = 0;
   for (uint32_t p = 0; p < poses; ++p) {
     const std::vector<vec3> positions = model.positions(survey.poses[p].pose, mesh.vertices);
@@ -93,7 +95,64 @@ std::vector<MeshLevel> artist_levels(const Model& model, const Materials& materi
   return levels;
 }
 
+/// For each vertex, the move that takes every face that meets there outwards by `distance`. Vertices in one place
+/// move alike, so the mesh stays closed.
+std::vector<vec3> outward_moves(const TriangleMesh& mesh, float distance, const Model& model, const Survey& survey) {
+  const auto place = [&](uint32_t i) {
+    const Vertex& v = mesh.vertices[i];
+    return std::tie(v.origin, v.position.x, v.position.y, v.position.z);
+  };
+  std::vector<uint32_t> order(mesh.vertices.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, place);
+
+  std::vector<vec3> moves(order.size());
+  for (auto first = order.begin(); first != order.end();) {
+    const auto last = std::find_if(first, order.end(), [&](uint32_t i) { return place(i) != place(*first); });
+    vec3 sum(0);
+    for (auto i = first; i != last; ++i) {
+      const vec3 normal = mesh.vertices[*i].normal;
+      if (std::none_of(first, i, [&](uint32_t j) { return mesh.vertices[j].normal == normal; })) sum += normal;
+    }
+    float scale = 0;
+    for (const KeyPose& key : survey.poses) {
+      scale = std::max(scale, glm::length(model.matrix(key.pose, mesh.vertices[*first])[0]));
+    }
+    for (; first != last; ++first) moves[*first] = scale > 0 ? sum * (distance / scale) : vec3(0);
+  }
+  return moves;
+}
+
 }  // namespace
+
+std::vector<MeshLevel> make_voxel_levels(const Model& model, const Materials& materials, const Survey& survey,
+                                         std::span<const float> cells) {
+  // Both in cells. Halving moves a surface by about half a cell, along one axis or several.
+  constexpr float error = 0.75F;
+  constexpr float max_swelling = 0.35F;
+  std::vector<MeshLevel> levels{{model.meshes.front()}};
+  const double wanted = model.meshes.size() > 1 ? coverage(levels.front().mesh, model, materials, survey) : 0;
+  for (size_t level = 1; level < model.meshes.size(); ++level) {
+    TriangleMesh mesh = model.meshes[level];
+    const std::vector<vec3> moves = outward_moves(mesh, max_swelling * cells[level], model, survey);
+    const auto excess_at = [&](double amount) {
+      for (size_t i = 0; i < moves.size(); ++i) {
+        mesh.vertices[i].position = model.meshes[level].vertices[i].position + moves[i] * static_cast<float>(amount);
+      }
+      return coverage(mesh, model, materials, survey) - wanted;
+    };
+    // The secant method.
+    const double at_rest = excess_at(0);
+    double amount = at_rest > 0 ? -0.5 : 0.5;
+    double excess = at_rest;
+    for (int step = 0; step < 3 && std::abs(excess) > 0.004 * wanted; ++step) {
+      excess = excess_at(amount);
+      if (const double gain = (excess - at_rest) / amount; gain > 0) amount = std::clamp(-at_rest / gain, -1.0, 1.0);
+    }
+    levels.push_back({std::move(mesh), error * cells[level]});
+  }
+  return levels;
+}
 
 std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey,
                                         Progress& progress) {

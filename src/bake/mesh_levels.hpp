@@ -17,4 +17,8 @@ struct MeshLevel {
 std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey,
                                         Progress& progress);
 
+/// The model's own levels, whose voxels are `cells` wide, each swollen or shrunk to cover what the first does.
+std::vector<MeshLevel> make_voxel_levels(const Model& model, const Materials& materials, const Survey& survey,
+                                         std::span<const float> cells);
+
 }  // namespace throng

@@ -51,7 +51,7 @@ class Clustering {
       halves.push_back(std::move(first));
       halves.push_back(std::move(second));
     }
-    for (int i = 0; i < refinements; ++i) halves = reassigned(halves);
+    for (int i = 0; i < (survey_.brief ? 2 : refinements); ++i) halves = reassigned(halves);
     return halves;
   }
 
@@ -104,10 +104,17 @@ class Clustering {
     for (const Patch& patch : patches) centres.push_back(centre(patch));
     std::vector<size_t> homes(paths_.size());
     parallel_for(patches.size(), [&](size_t own) {
+      // By the triangle inequality, a centre more than twice as far as the patch's furthest sample wins none.
+      float reach = 0;
+      for (const uint32_t s : patches[own]) reach = std::max(reach, 4.01F * distance_squared(paths_[s], centres[own]));
+      std::vector<size_t> rivals;
+      for (size_t other = 0; other < patches.size(); ++other) {
+        if (distance_squared(centres[own], centres[other], reach) <= reach) rivals.push_back(other);
+      }
       for (const uint32_t s : patches[own]) {
         homes[s] = own;
         float least = distance_squared(paths_[s], centres[own]);
-        for (size_t other = 0; other < patches.size(); ++other) {
+        for (const size_t other : rivals) {
           const float distance = distance_squared(paths_[s], centres[other], least);
           if (distance < least && !patches[other].empty()) {
             least = distance;

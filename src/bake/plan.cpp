@@ -38,14 +38,29 @@ Model checked_flatten(const Source& source, const Materials& materials, Method m
   return model;
 }
 
+/// Blending its frames would show one picture shrinking while the next grows.
+bool is_flip_book(const Source& source) {
+  bool hides = false;
+  for (const Clip& clip : source.clips) {
+    for (const Channel& channel : clip.channels) {
+      if (channel.interpolation != Interpolation::step) return false;
+      hides = hides || hides_its_node(channel);
+    }
+  }
+  return hides;
+}
+
 }  // namespace
 
-Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress)
-    : interpolate(options.interpolate), materials(source), model(checked_flatten(source, materials, options.method)) {
+Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress, std::span<const float> voxel_cells)
+    : interpolate(options.interpolate && !is_flip_book(source)),
+      materials(source),
+      model(checked_flatten(source, materials, options.method)) {
   progress.begin("surveying", 0.1F);
-  survey = throng::survey(model, materials);
+  survey = throng::survey(model, materials, !voxel_cells.empty());
   progress.begin("simplifying", 0.2F);
-  for (MeshLevel& level : make_mesh_levels(model, materials, survey, progress)) {
+  for (MeshLevel& level : voxel_cells.empty() ? make_mesh_levels(model, materials, survey, progress)
+                                              : make_voxel_levels(model, materials, survey, voxel_cells)) {
     PlannedMesh& mesh = meshes.emplace_back(PlannedMesh{std::move(level)});
     for (const Vertex& vertex : mesh.level.mesh.vertices) {
       mesh.influences = std::max(mesh.influences, model.deformations[vertex.origin].influence_count);

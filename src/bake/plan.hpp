@@ -21,7 +21,8 @@ struct PlannedMesh {
 };
 
 struct Plan {
-  Plan(const Source& source, const BakeOptions& options, Progress& progress);
+  /// For a source made of voxels, `voxel_cells` has the width of each level's voxels.
+  Plan(const Source& source, const BakeOptions& options, Progress& progress, std::span<const float> voxel_cells = {});
 
   [[nodiscard]] FigureMemory memory() const;
 

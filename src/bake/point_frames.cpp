@@ -15,6 +15,7 @@ constexpr size_t min_samples_per_point = 12;
 constexpr uint32_t max_measured_intervals = 6;
 constexpr uint32_t directions = 26;
 constexpr int raster_side = 72;
+constexpr int brief_raster_side = 44;
 constexpr float max_factor = 6;
 /// In patch widths. Points that lie under the surface can be larger for the same outline, which closes their gaps.
 constexpr float sinking = 0.5F;
@@ -55,7 +56,8 @@ std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const 
       const vec3 normal = area_normal(corners[0], corners[1], corners[2]);
       const vec3 unit = normalize_or(normal, {});
       const float shown = glm::length(normal) / 2 * sample.triangle_share * sample.exposure;
-      exposure += sample.exposure;
+      if (shown == 0 && area > 0) continue;  // A part that is scaled to nothing must not drag the point to its pivot.
+      exposure = (area > 0 ? exposure : 0) + sample.exposure;
       centre += (corners * sample.point.weights - centre) * (sample.exposure / exposure);
       spread += glm::outerProduct(unit, unit) * shown;
       if (!materials.double_sided(mesh.vertices[*sample.point.corners(mesh)].paint.material)) outwards += unit * shown;
@@ -188,6 +190,10 @@ std::vector<PointFrames> bake_point_frames(std::span<const PointLevel> levels, s
   const uint32_t measured = std::min(max_measured_intervals, intervals.back());
   std::vector<std::vector<Weights>> coverage(levels.size());
   for (uint32_t moment = 0; moment <= measured; ++moment) {
+    if (clip == model.rest_clip() && moment > 0) {
+      for (std::vector<Weights>& level : coverage) level.push_back(level.front());
+      continue;
+    }
     const Pose pose = model.pose(clip, static_cast<float>(moment) / static_cast<float>(measured));
     const std::vector<vec3> positions = model.positions(pose, outline.vertices);
     const Bounds box = bounds_of(positions);
@@ -196,7 +202,7 @@ std::vector<PointFrames> bake_point_frames(std::span<const PointLevel> levels, s
     std::vector<CoverageFit> fits(levels.size());
     for (uint32_t d = 0; d < directions; ++d) {
       const vec3 towards = spread_direction(d, directions);
-      Silhouette silhouette(box, towards, raster_side);
+      Silhouette silhouette(box, towards, survey.brief ? brief_raster_side : raster_side);
       silhouette.draw(outline, positions, materials);
       for (size_t l = 0; l < levels.size(); ++l) {
         fits[l].add(towards, matching_factor(points[l], silhouette, towards), silhouette.covered_pixels() + 1.0);

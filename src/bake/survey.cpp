@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "bake/silhouette.hpp"
 #include "base/failure.hpp"
@@ -11,20 +12,50 @@ namespace throng {
 namespace {
 
 constexpr uint32_t clip_poses = 5;
-constexpr uint32_t sample_count = 8192;
+constexpr uint32_t max_key_poses = 64;
+constexpr uint32_t full_samples = 8192;
+constexpr uint32_t brief_samples = 2048;
 constexpr uint32_t directions = 20;
 constexpr int raster_side = 192;
+
+KeyPose key_pose(const Model& model, Pose pose) {
+  std::vector<vec3> positions = model.positions(pose, model.meshes.front().vertices);
+  const Bounds bounds = bounds_of(positions);
+  return {std::move(pose), std::move(positions), bounds};
+}
+
+/// A part that no key pose shows would get no samples, and so vanish from afar.
+void add_poses_for_hidden_parts(const Model& model, std::vector<KeyPose>& poses) {
+  std::vector<bool> shown(model.bones.size());
+  const auto shows_more = [&](const Pose& pose) {
+    bool more = false;
+    for (size_t bone = 0; bone < shown.size(); ++bone) {
+      if (!shown[bone] && mat3(pose.bones[bone]) != mat3(0)) more = shown[bone] = true;
+    }
+    return more;
+  };
+  for (const KeyPose& key : poses) shows_more(key.pose);
+  for (uint32_t index = 0; index < model.rest_clip(); ++index) {
+    const Clip& clip = model.source->clips[index];
+    std::set<float> times{clip.duration};
+    for (const Channel& channel : clip.channels) {
+      if (hides_its_node(channel)) times.insert(channel.times.begin(), channel.times.end());
+    }
+    for (auto time = times.begin(); *time < clip.duration && poses.size() < max_key_poses; ++time) {
+      Pose pose = model.pose(index, (*time + *std::next(time)) / 2 / clip.duration);
+      if (shows_more(pose)) poses.push_back(key_pose(model, std::move(pose)));
+    }
+  }
+}
 
 std::vector<KeyPose> key_poses(const Model& model) {
   const uint32_t clips = model.rest_clip();
   std::vector<KeyPose> poses(clips == 0 ? 1 : 1 + clip_poses);
   parallel_for(poses.size(), [&](size_t i) {
-    KeyPose& key = poses[i];
     const auto clip = static_cast<uint32_t>(i == 0 ? clips : (2 * i - 1) * clips / (2 * size_t{clip_poses}));
-    key.pose = model.pose(clip, glm::fract(0.618034F * static_cast<float>(i)));
-    key.positions = model.positions(key.pose, model.meshes.front().vertices);
-    key.bounds = bounds_of(key.positions);
+    poses[i] = key_pose(model, model.pose(clip, glm::fract(0.618034F * static_cast<float>(i))));
   });
+  add_poses_for_hidden_parts(model, poses);
   return poses;
 }
 
@@ -40,7 +71,7 @@ void measure_exposure(Survey& survey, const TriangleMesh& mesh, const Materials&
     const auto poses = static_cast<uint32_t>(survey.poses.size());
     for (uint32_t d = 0; d < directions; ++d) {
       const vec3 towards = spread_direction(d * poses + static_cast<uint32_t>(p), directions * poses);
-      Silhouette silhouette(key.bounds, towards, raster_side);
+      Silhouette silhouette(key.bounds, towards, survey.brief ? raster_side / 2 : raster_side);
       silhouette.draw(mesh, key.positions, materials);
       for (size_t s = 0; s < survey.samples.size(); ++s) {
         const SurfacePoint& point = survey.samples[s].point;
@@ -106,9 +137,15 @@ std::vector<SurfacePoint> scatter(const TriangleMesh& mesh, const Materials& mat
   return points;
 }
 
-Survey survey(const Model& model, const Materials& materials) {
+bool hides_its_node(const Channel& channel) {
+  return channel.property == Property::scale && channel.interpolation == Interpolation::step &&
+         std::ranges::count(channel.values, 0.0F) > 0;
+}
+
+Survey survey(const Model& model, const Materials& materials, bool brief) {
+  const uint32_t sample_count = brief ? brief_samples : full_samples;
   const TriangleMesh& mesh = model.meshes.front();
-  Survey survey{key_poses(model)};
+  Survey survey{.poses = key_poses(model), .brief = brief};
 
   // A part may be scaled to nothing at rest, and show only in a clip.
   std::vector<float> areas(mesh.triangles());

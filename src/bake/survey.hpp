@@ -36,9 +36,13 @@ struct Survey {
   std::vector<KeyPose> poses;          ///< The rest pose, then some from the clips.
   std::vector<SurfaceSample> samples;  ///< Even by area, in an order of which any stride is even too. None is hidden.
   float size = 0;                      ///< The figure's diagonal.
+  bool brief = false;                  ///< Fewer samples and pixels, for figures with no textures to resolve.
 };
 
-Survey survey(const Model& model, const Materials& materials);
+Survey survey(const Model& model, const Materials& materials, bool brief = false);
+
+/// Whether it switches its node off and on, by steps of scale.
+bool hides_its_node(const Channel& channel);
 
 /// About `count` points, evenly by `areas`, which has an entry for each triangle. Holes of cut-outs get none.
 std::vector<SurfacePoint> scatter(const TriangleMesh& mesh, const Materials& materials, std::span<const float> areas,

@@ -11,7 +11,7 @@ target_sources(throng_formats PRIVATE
   cut_outs.cpp images.cpp import.cpp read_model.cpp specular.cpp write_exr.cpp write_obj.cpp
   assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp assimp/rehearsal.cpp assimp/takes.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/draco.cpp gltf/field.cpp gltf/materials.cpp gltf/meshes.cpp
-  gltf/meshopt.cpp gltf/scene.cpp gltf/uri.cpp gltf/variants.cpp)
+  gltf/meshopt.cpp gltf/scene.cpp gltf/uri.cpp gltf/variants.cpp vox/chunks.cpp vox/scene.cpp)
 target_link_libraries(throng_formats PRIVATE
   assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb PkgConfig::webp
   tinyexr::tinyexr)

@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "formats/assimp/assimp.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/vox/vox.hpp"
 #include "source/validate.hpp"
 #include "throng/formats.hpp"
 #include "throng/limits.hpp"
@@ -41,6 +42,7 @@ bool looks_like_obj(std::string_view text) {
 Reader reader_for(std::string_view text, const std::filesystem::path& path) {
   if (text.starts_with("Kaydara FBX Binary")) return formats::assimp::read_fbx;
   if (text.starts_with("glTF")) return formats::gltf::read;
+  if (text.starts_with("VOX ")) return formats::vox::read;
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   if (text.empty()) fail(ErrorCode::bad_file, "the file is empty");
   if (text.starts_with('{')) return formats::gltf::read;
@@ -52,7 +54,7 @@ Reader reader_for(std::string_view text, const std::filesystem::path& path) {
   if (extension == ".fbx" && text.starts_with(';')) return formats::assimp::read_fbx;
   if (looks_like_obj(text) || (extension == ".obj" && text.find('\0') == std::string_view::npos))
     return formats::assimp::read_obj;
-  fail(ErrorCode::bad_file, "this is not a glTF, GLB, FBX or OBJ model");
+  fail(ErrorCode::bad_file, "this is not a glTF, GLB, FBX or OBJ model, nor a MagicaVoxel one");
 }
 
 void name_roles_after_materials(Import& import) {

@@ -1,1 +1,1 @@
-target_sources(throng_bake PRIVATE grid.cpp)
+target_sources(throng_bake PRIVATE faces.cpp grid.cpp halve.cpp rig.cpp world.cpp)

@@ -1,7 +1,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/failure.hpp"
 #include "voxel/storage.hpp"
@@ -96,6 +95,18 @@ GridStorage::BrickView GridStorage::brick(const VoxelGrid& grid, ivec3 place) {
   return found == grid.chunks_.end() ? BrickView{} : brick(found->second, place);
 }
 
+std::pair<ivec3, ivec3> GridStorage::extent(const VoxelGrid& grid, ivec3 corner) {
+  const Chunk& chunk = grid.chunks_.at(to_public(corner));
+  ivec3 low = corner + chunk_side;
+  ivec3 high = corner;
+  for_each_cube(corner, corner + chunk_side, brick_side, [&](ivec3 place) {
+    if (brick(chunk, place).empty()) return;
+    low = glm::min(low, place);
+    high = glm::max(high, place + brick_side);
+  });
+  return {low, high};
+}
+
 Brick GridStorage::load(const VoxelGrid& grid, ivec3 corner) {
   const BrickView view = brick(grid, corner);
   if (view.mixed != nullptr) return *view.mixed;
@@ -159,6 +170,17 @@ std::vector<Voxel> read_box(const VoxelGrid& grid, ivec3 low, ivec3 high) {
     });
   });
   return values;
+}
+
+std::array<bool, 256> values_in(const VoxelGrid& grid) {
+  std::array<bool, 256> found{};
+  for (const auto& [corner, chunk] : GridStorage::chunks(grid)) {
+    for (const Voxel value : chunk.uniform) found[value] = true;
+    for (const Brick& brick : chunk.bricks) {
+      for (const Voxel value : brick) found[value] = true;
+    }
+  }
+  return found;
 }
 
 Voxel VoxelGrid::at(Int3 place) const {

@@ -1,8 +1,6 @@
 // A grid's chunks and bricks, for the code that walks them. Failures here are thrown.
 #pragma once
 
-#include <optional>
-
 #include "base/vectors.hpp"
 #include "throng/voxels.hpp"
 
@@ -58,13 +56,18 @@ struct GridStorage {
   /// The brick that holds `place`.
   static BrickView brick(const Chunk& chunk, ivec3 place);
   static BrickView brick(const VoxelGrid& grid, ivec3 place);
+  /// The lowest and highest corners of the chunk's bricks that are not empty.
+  static std::pair<ivec3, ivec3> extent(const VoxelGrid& grid, ivec3 corner);
   static void store(VoxelGrid& grid, ivec3 corner, const Brick& voxels);
   static void store(VoxelGrid& grid, ivec3 corner, Voxel value);
   static Brick load(const VoxelGrid& grid, ivec3 corner);
-  /// Whether the chunk and its six neighbours have no empty voxel where they meet, so that it shows no face.
+  /// Whether the chunk and its six neighbours are nothing but solid bricks, so that it shows no face.
   static bool buried(const VoxelGrid& grid, ivec3 corner);
 };
 
 std::vector<Voxel> read_box(const VoxelGrid& grid, ivec3 low, ivec3 high);
+
+/// For each value, whether a voxel has it.
+std::array<bool, 256> values_in(const VoxelGrid& grid);
 
 }  // namespace throng

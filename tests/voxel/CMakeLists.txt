@@ -1,0 +1,5 @@
+throng_add_tests(voxel SOURCES voxel_test.cpp LIBRARIES throng::bake)
+throng_add_tests(voxel_pictures TOGETHER SOURCES pictures_test.cpp LIBRARIES throng::bake throng::renderer)
+if(THRONG_BUILD_FORMATS)
+  throng_add_tests(vox SOURCES vox_test.cpp LIBRARIES throng::formats)
+endif()
