@@ -136,7 +136,7 @@ bool parse_degrees(std::string_view text, Vec3& degrees) {
 }
 
 void declare(CLI::App* app, BakeCommand& command) {
-  add_figure(app, "MODEL", command.model)->description("A glTF, FBX or OBJ file, or builtin:blocky");
+  add_figure(app, "MODEL", command.model)->description("A glTF, FBX, OBJ or .vox file, or builtin:blocky");
   const CLI::Option* output = add_output(app, command.output, "F.throng");
   add_choice<Method>(app, "--method", command.method,
                      {{"auto", Method::automatic}, {"bones", Method::bones}, {"vertex", Method::vertices}},

@@ -12,7 +12,7 @@ constexpr int majority = 4;
 /// Cells read on each side: a neighbour's voxels vote by their faces, which depend on their own neighbours.
 constexpr int margin = 2;
 /// How many faces a value must be owed before it outvotes a whole cell. More keeps borders cleaner.
-constexpr float patience = 48;
+constexpr float patience = 12;
 
 class Halver {
  public:

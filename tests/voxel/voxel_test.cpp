@@ -86,6 +86,7 @@ TEST(VoxelBake, ABoxIsTwelveTrianglesInMetresRoundItsAnchor) {
 /// A ball on a thin pole. It is painted green with red speckles, and is blue inside.
 VoxelModel lollipop() {
   VoxelModel model = ball(17);
+  model.name = "lollipop";
   std::mt19937 random(1);
   for_each_cube(ivec3(-17), ivec3(17), 1, [&](ivec3 p) {
     const float radius = glm::length(vec3(p) + 0.5F);
@@ -125,7 +126,9 @@ TEST(VoxelLevels, CoverAsMuchAsTheFullMeshAndStrayNoFurtherThanTheySay) {
     };
     for (const PlannedMesh& mesh : std::span(plan.meshes).subspan(1)) {
       EXPECT_NEAR(coverage(mesh.level.mesh) / coverage(plan.meshes[0].level.mesh), 1, 0.03);
-      EXPECT_LT(measure_error(mesh.level.mesh, plan.model, plan.materials, plan.survey), 1.5F * mesh.level.error);
+      // A speckle stands in for its neighbours, so its colour moves further than any surface does.
+      const float allowed = (voxels.name == "lollipop" ? 2.0F : 1.0F) * mesh.level.error;
+      EXPECT_LE(measure_error(mesh.level.mesh, plan.model, plan.materials, plan.survey), allowed) << voxels.name;
     }
   }
 }
