@@ -160,7 +160,7 @@ TEST(VoxelBake, BadModelsAreClearErrors) {
   EXPECT_TRUE(fails_with(bake(VoxelRig{.nodes = {{.mesh = 2}}}), ErrorCode::invalid_argument, "model 2"));
 }
 
-TEST(VoxelAnimation, AFlipBookShowsOneWholeFrameAtATimeAtEveryLevel) {
+TEST(VoxelAnimation, AFlipBookShowsOneWholeFrameAtATimeNearAndFar) {
   std::vector<VoxelModel> frames(8, VoxelModel{.roles = red_green_blue});
   for (int i = 0; i < 8; ++i) frames[i].voxels.fill({{10 * i + 10, 0, 0}, {10 * i + 14, 4, 4}}, 1).value();
   const std::array clips{FlipClip{"back", {7, 6, 5, 4, 3, 2, 1, 0}, 8}};
