@@ -8,7 +8,7 @@ build_packages=(
   libdraco-dev libwebp-dev libstb-dev libassimp-dev libtinyexr-dev zlib1g-dev
 )
 # chromium-common carries SwiftShader, a second Vulkan driver.
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbullet-dev vulkan-validationlayers chromium-common)
+test_packages=(ffmpeg parallel libgtest-dev libgmock-dev librapidcheck-dev libbullet-dev vulkan-validationlayers chromium-common)
 peer_packages=(chromium xvfb libegl1 libgles2 libgl1-mesa-dri)
 
 on_path() { command -v "$1" >/dev/null; }

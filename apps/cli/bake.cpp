@@ -1,7 +1,8 @@
-#include "cli/baking.hpp"
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
+#include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "throng/combine.hpp"
 #include "throng/edit.hpp"
@@ -40,7 +41,10 @@ void run(const BakeCommand& command, Gpu& /*gpu*/) {
 
   if (command.estimate) {
     report_warnings(source);
-    const FigureMemory memory = estimate_memory(std::move(source), WatchedBake(options, false).options()).value();
+    Progress progress("Baking", "the bake");
+    options.progress = watched_loading(progress, false).progress;
+    const FigureMemory memory = estimate_memory(std::move(source), options).value();
+    progress.clear();
     return print_memory(memory);
   }
   const Figure figure = bake_source(std::move(source), options, !command.model.no_cache);

@@ -9,7 +9,6 @@
 
 #include "cli/figures.hpp"
 #include "scenes/benchmark.hpp"
-#include "scenes/field.hpp"
 #include "throng/bake.hpp"
 
 namespace throng::cli {
@@ -54,33 +53,45 @@ struct SurfaceFiles {
   std::optional<std::string> id, legend, depth, normal, motion;
 };
 
-/// What `render` and `demo` share.
-struct PictureOptions {
-  std::string output;
-  double time = 0;
+/// Both ends count.
+struct FrameRange {
+  uint32_t first = 0;
+  std::optional<uint32_t> last;  ///< Unset: the show's.
+};
+
+/// What the commands that play a show share.
+struct ShowOptions {
+  std::optional<uint64_t> count;
+  std::optional<std::string> model;
+  std::optional<std::string> clip;
+  std::string camera;
+  std::vector<std::pair<std::string, int64_t>> settings;  ///< Of the show's controls.
+  std::optional<double> time;
   uint32_t width = 1280;
   uint32_t height = 720;
   uint32_t samples = 4;
-  float error_px = 0.5F;  ///< Finer than the library's default, since a still is looked at for longer than a frame.
+  std::optional<float> error_px;
   Shadows shadows = Shadows::cascades;
-  scenes::Framing framing = scenes::Framing::field;
   uint32_t seed = 1;
+  bool no_cache = false;
+
+  // Without a window.
+  std::string output;
+  std::optional<FrameRange> frames;
+  double fps = 30;
+  bool json = false;
   SurfaceFiles surfaces;
-  double motion_step = 1.0 / 60;  ///< Seconds back to the frame that motion counts from.
+  double motion_step = 1.0 / 60;  ///< For a still: seconds back to the frame that motion counts from.
 };
 
 struct RenderCommand {
-  FigureName figure;
-  uint64_t count = 1;
-  std::optional<std::string> clip;
-  PictureOptions picture;
+  std::string figure;  ///< Or a scene file.
+  ShowOptions show;
 };
 
 struct DemoCommand {
-  std::string name = "field";
-  bool no_cache = false;
-  uint64_t count = 20'000;
-  PictureOptions picture{.output = "throng-demo.png"};
+  std::string name;
+  ShowOptions show;
 };
 
 enum class BenchMode { fast, reference, skinned, empty };

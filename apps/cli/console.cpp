@@ -42,10 +42,6 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
-std::string with_commas(uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
-
 std::string counted(uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "scenes/measures.hpp"
 #include "throng/result.hpp"
 
 namespace throng::cli {
@@ -27,8 +28,7 @@ void finish_output();
 
 /// `text` with its control characters spelled out, so that a name from a file cannot steer the terminal.
 std::string printable(std::string_view text);
-/// As in "20,000".
-std::string with_commas(uint64_t number);
+using scenes::with_commas;
 /// As in "1 clip" and "4 clips".
 std::string counted(uint64_t number, std::string_view noun);
 /// As in "1.4 MB", with a thousand to the step.

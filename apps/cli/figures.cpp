@@ -1,23 +1,30 @@
 #include "cli/figures.hpp"
 
-#include "cli/baking.hpp"
+#include <cstdlib>
+
 #include "cli/console.hpp"
-#include "cli/outputs.hpp"
-#include "throng/formats.hpp"
+#include "cli/progress.hpp"
 
 namespace throng::cli {
 
-bool is_baked(const std::string& name) {
-  // `bake` also writes to a name with no extension, which no model has.
-  const std::string extension = extension_of(name);
-  return extension == ".throng" || (extension.empty() && Figure::load(name));
+namespace fs = std::filesystem;
+
+fs::path cache_folder() {
+  for (const auto& [variable, below] : {std::pair("XDG_CACHE_HOME", ""), {"LOCALAPPDATA", ""}, {"HOME", ".cache"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && fs::path(value).is_absolute()) return fs::path(value) / below / "throng";
+  }
+  return {};
 }
 
-Source read_source(const std::string& name) {
-  constexpr std::string_view builtin = "builtin:";
-  if (name.starts_with(builtin)) return builtin_source(name.substr(builtin.size())).value();
-  if (is_baked(name)) refuse("{}: this is a baked figure. Give the model that it came from.", name);
-  return read_model(name).value();
+shows::Loading watched_loading(Progress& progress, bool use_cache) {
+  return {.cache = use_cache ? cache_folder() : fs::path(),
+          .progress = [&progress](std::string_view step, float done) { return progress.show(step, done); },
+          .warn =
+              [&progress](std::string_view warning) {
+                progress.clear();
+                report_warning(warning);
+              }};
 }
 
 void report_warnings(const Source& source) {
@@ -25,13 +32,18 @@ void report_warnings(const Source& source) {
 }
 
 Figure bake_source(Source source, const BakeOptions& options, bool use_cache) {
-  report_warnings(source);
-  return bake(std::move(source), WatchedBake(options, use_cache).options()).value();
+  Progress progress("Baking", "the bake");
+  return watched_loading(progress, use_cache).bake(std::move(source), options);
 }
 
 Figure load_figure(const FigureName& name) {
   if (is_baked(name.text)) return Figure::load(name.text).value();
   return bake_source(read_source(name.text), {}, !name.no_cache);
+}
+
+shows::Staging load(const shows::Loader& loader, const shows::Wishes& wishes, bool use_cache) {
+  Progress progress("Loading", "loading");
+  return loader(wishes, watched_loading(progress, use_cache));
 }
 
 }  // namespace throng::cli

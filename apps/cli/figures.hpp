@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "throng/bake.hpp"
+#include "shows/show.hpp"
 
 namespace throng::cli {
 
@@ -13,8 +13,16 @@ struct FigureName {
   bool no_cache = false;
 };
 
-bool is_baked(const std::string& name);
-Source read_source(const std::string& name);
+class Progress;
+using shows::is_baked;
+using shows::read_source;
+
+/// By the XDG Base Directory Specification, which has relative paths ignored. Empty if the user has no home.
+std::filesystem::path cache_folder();
+/// Reports warnings, and shows progress.
+shows::Loading watched_loading(Progress& progress, bool use_cache);
+shows::Staging load(const shows::Loader& loader, const shows::Wishes& wishes, bool use_cache);
+
 void report_warnings(const Source& source);
 
 /// Reports the source's warnings, and shows progress.

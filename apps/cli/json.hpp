@@ -8,6 +8,7 @@
 #include <ranges>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace throng::cli {
 
@@ -26,7 +27,7 @@ class Json {
   template <typename T>
   Json(const std::optional<T>& value) : text_(value ? Json(*value).text_ : "null") {}
 
-  static Json object(std::initializer_list<Member> members);
+  static Json object(const std::vector<Member>& members);
 
   /// What `describe` makes of each item.
   template <std::ranges::range Range, typename Describe = std::identity>

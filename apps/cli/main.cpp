@@ -99,29 +99,45 @@ void add_patterns(CLI::App* app, const std::string& flag, std::vector<std::strin
   });
 }
 
-void add_picture(CLI::App* app, PictureOptions& picture) {
-  add_number(app, "--time", picture.time, "SECONDS", "The moment to draw (0)");
-  add_parsed(app, "--size", "WIDTHxHEIGHT", "In pixels (1280x720)", [&picture](std::string_view text) {
-    const size_t cross = text.find_first_of("xX");
-    return cross != std::string_view::npos && parse_number(text.substr(0, cross), picture.width) &&
-           parse_number(text.substr(cross + 1), picture.height);
+void add_show(CLI::App* app, ShowOptions& show) {
+  add_number(app, "--count", show.count, "NUMBER", "Members in the crowd");
+  add_number(app, "--time", show.time, "SECONDS", "The moment to show");
+  app->add_option("--camera,--view", show.camera, "One of its cameras, by name")->type_name("NAME");
+  add_repeated(app, "--set", "NAME=NUMBER", "One of its controls; a switch is 0 or 1", [&show](std::string_view text) {
+    const size_t equals = text.find('=');
+    return equals != std::string_view::npos &&
+           parse_number(text.substr(equals + 1), show.settings.emplace_back(text.substr(0, equals), 0).second);
   });
-  add_number(app, "--samples", picture.samples, "NUMBER", "For each pixel (4)");
-  add_number(app, "--error-px", picture.error_px, "PIXELS", "How far a level may stray on screen (0.5)");
-  add_choice<Shadows>(app, "--shadows", picture.shadows,
+  add_cache_flag(app, show.no_cache);
+  add_parsed(app, "--size", "WIDTHxHEIGHT", "In pixels (1280x720)", [&show](std::string_view text) {
+    const size_t cross = text.find_first_of("xX");
+    return cross != std::string_view::npos && parse_number(text.substr(0, cross), show.width) &&
+           parse_number(text.substr(cross + 1), show.height);
+  });
+  add_number(app, "--samples", show.samples, "NUMBER", "For each pixel (4)");
+  add_number(app, "--error-px", show.error_px, "PIXELS", "How far a level may stray on screen (0.5; in a window, 1)");
+  add_choice<Shadows>(app, "--shadows", show.shadows,
                       {{"cascades", Shadows::cascades}, {"blob", Shadows::blob}, {"none", Shadows::none}},
                       "How members cast shadows (cascades)");
-  using scenes::Framing;
-  add_choice<Framing>(app, "--view", picture.framing,
-                      {{"field", Framing::field}, {"street", Framing::street}, {"aerial", Framing::aerial}},
-                      "Over the crowd's heads, among them, or far enough to see them all (field)");
-  add_number(app, "--seed", picture.seed, "NUMBER", "Picks another scatter (1)");
-  add_text(app, "--id", picture.surfaces.id, "F.exr", "Also write the id of the member at each pixel");
-  add_text(app, "--legend", picture.surfaces.legend, "F.json", "Also write which member each id in the picture is");
-  add_text(app, "--depth", picture.surfaces.depth, "F.exr", "Also write depths, in metres");
-  add_text(app, "--normal", picture.surfaces.normal, "F.exr", "Also write the world's normals");
-  add_text(app, "--motion", picture.surfaces.motion, "F.exr", "Also write motion, in pixels");
-  add_number(app, "--motion-step", picture.motion_step, "SECONDS", "How much earlier motion counts from (1/60)")
+  add_number(app, "--seed", show.seed, "NUMBER", "Picks another scatter (1)");
+}
+
+void add_film(CLI::App* app, ShowOptions& show) {
+  add_parsed(app, "--frames", "A:B", "Write frames A to B, numbered from 0. Leave out B to go on to the end.",
+             [&show](std::string_view text) {
+               const size_t colon = text.find(':');
+               FrameRange& range = show.frames.emplace();
+               return colon != std::string_view::npos && parse_number(text.substr(0, colon), range.first) &&
+                      (colon + 1 == text.size() || parse_number(text.substr(colon + 1), range.last));
+             });
+  add_number(app, "--fps", show.fps, "NUMBER", "Frames a second (30)");
+  app->add_flag("--json", show.json, "End by printing what it counted, as one JSON object");
+  add_text(app, "--id", show.surfaces.id, "F.exr", "Also write the id of the member at each pixel");
+  add_text(app, "--legend", show.surfaces.legend, "F.json", "Also write which member each id in the picture is");
+  add_text(app, "--depth", show.surfaces.depth, "F.exr", "Also write depths, in metres");
+  add_text(app, "--normal", show.surfaces.normal, "F.exr", "Also write the world's normals");
+  add_text(app, "--motion", show.surfaces.motion, "F.exr", "Also write motion, in pixels");
+  add_number(app, "--motion-step", show.motion_step, "SECONDS", "How much earlier motion counts from (1/60)")
       ->needs("--motion");
 }
 
@@ -181,19 +197,21 @@ void declare(CLI::App* app, PoseCommand& command) {
 }
 
 void declare(CLI::App* app, RenderCommand& command) {
-  add_figure(app, "FIGURE", command.figure);
-  add_output(app, command.picture.output, "OUT.png")->required();
-  add_number(app, "--count", command.count, "NUMBER", "Members in the crowd (1)");
-  add_text(app, "--clip", command.clip, "CLIP", "A name or an index (a mix of all)");
-  add_picture(app, command.picture);
+  app->add_option("FIGURE", command.figure, "A scene's .json, a .throng file, a model file, or builtin:NAME")
+      ->type_name("")
+      ->required();
+  add_output(app, command.show.output, "OUT.png|OUT.mp4")->required();
+  add_text(app, "--clip", command.show.clip, "CLIP", "A name or an index (a mix of all)");
+  add_show(app, command.show);
+  add_film(app, command.show);
 }
 
 void declare(CLI::App* app, DemoCommand& command) {
-  app->add_option("NAME", command.name, "The demo (field)")->type_name("");
-  add_output(app, command.picture.output, "OUT.png");
-  add_number(app, "--count", command.count, "NUMBER", "Members in the crowd (20000)");
-  add_cache_flag(app, command.no_cache);
-  add_picture(app, command.picture);
+  app->add_option("NAME", command.name, "stadium, battle, horde, reef, valley or bench (stadium)")->type_name("");
+  add_output(app, command.show.output, "OUT.png|OUT.mp4");
+  add_text(app, "--model", command.show.model, "FIGURE", "In place of its main figure");
+  add_show(app, command.show);
+  add_film(app, command.show);
 }
 
 void declare(CLI::App* app, BenchCommand& command) {
@@ -250,7 +268,7 @@ class CommandLine {
     add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");
     add<InfoCommand>(&app_, "info", "Report a figure's clips, levels and memory");
     add<PoseCommand>(&app_, "pose", "Write one pose as a triangle mesh");
-    add<RenderCommand>(&app_, "render", "Draw a crowd of a figure into a picture");
+    add<RenderCommand>(&app_, "render", "Draw a scene, or a crowd of a figure, into pictures or a video");
     add<DemoCommand>(&app_, "demo", "Draw a demo into a picture");
     CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "scenes/batches.hpp"
+#include "scenes/dice.hpp"
 #include "scenes/measures.hpp"
 #include "throng/renderer.hpp"
 
@@ -16,26 +17,16 @@ constexpr uint32_t palette_count = 64;
 /// Up to this many are all shown. A larger crowd runs out of the picture.
 constexpr uint32_t small_group = 60;
 
-/// Numbers that depend on the seed and an index alone, and are the same on every platform. SplitMix64.
-class Dice {
- public:
-  enum class Use : uint64_t { place, play, dress, palette, terrain };
-  Dice(uint32_t seed, Use use, uint32_t index) : state_(uint64_t{seed} << 32 | index) {
-    state_ = next() + static_cast<uint64_t>(use);
-  }
+constexpr Seconds earliest(-3600);  ///< Members are in motion from this time.
 
-  double between(double low, double high) { return low + (high - low) * std::ldexp(next() >> 11, -53); }
-  uint32_t below(size_t count) { return static_cast<uint32_t>(next() % count); }
+enum Use : uint64_t { for_place, for_play, for_dress, for_palette, for_terrain };
+enum class Framing { field, street, aerial };
 
- private:
-  uint64_t next() {
-    uint64_t bits = state_ += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
-  }
-
-  uint64_t state_;
+struct Field {
+  uint32_t count = 1;
+  std::optional<uint32_t> clip;
+  float aspect = 1;
+  uint32_t seed = 1;
 };
 
 /// The figure as it stands in the scene.
@@ -61,7 +52,7 @@ class Scatter {
   Scatter(const Field& field, const Stance& stance)
       : field_(field), stance_(stance), spacing_(std::max(1.3, 0.85 * std::hypot(stance.size.x, stance.size.z) + 0.6)) {
     for (uint32_t i = 0; i < ripples_.size(); ++i) {
-      Dice dice(field.seed, Dice::Use::terrain, i);
+      Dice dice(field.seed, for_terrain, i);
       const double angle = i * golden_angle + dice.between(0, 1);
       ripples_[i] = {std::cos(angle), std::sin(angle), 2 * pi / (7 * std::pow(1.5, i)), dice.between(0, 2 * pi)};
     }
@@ -71,7 +62,7 @@ class Scatter {
 
   [[nodiscard]] Transform place(uint32_t index) const {
     if (field_.count == 1) return stand(0, 0, -0.6, 1);
-    Dice dice(field_.seed, Dice::Use::place, index);
+    Dice dice(field_.seed, for_place, index);
     const double distance = distance_of(index + 0.5);
     const double even_x = distance * std::cos(index * golden_angle);
     const double even_z = distance * std::sin(index * golden_angle);
@@ -118,28 +109,17 @@ class Scatter {
   std::array<Ripple, 6> ripples_{};
 };
 
-/// A still pose, which is often a T-pose, is left out of the mix.
-float share_of(const ClipInfo& clip) {
-  return clip.duration > 0 ? clip.share : 0;
-}
-
-std::optional<uint32_t> commonest_clip(const Figure& figure) {
-  const std::span clips = figure.clips();
-  if (clips.empty()) return std::nullopt;
-  return static_cast<uint32_t>(std::ranges::max_element(clips, {}, share_of) - clips.begin());
-}
-
 void play_clips(Stage& stage, CrowdId crowd, const Field& field, const Figure& figure, uint32_t usual_clip) {
   std::vector<double> shares_so_far;
   double total = 0;
   for (const ClipInfo& clip : figure.clips()) shares_so_far.push_back(total += share_of(clip));
   edit_members(stage, &Stage::play, crowd, field.count, [&](uint32_t index) {
-    Playback playback{.clip = usual_clip, .start = std::min(field.earliest, Seconds(0))};
+    Playback playback{.clip = usual_clip, .offset = earliest, .start = earliest};
     if (field.count > 1) {
-      Dice dice(field.seed, Dice::Use::play, index);
+      Dice dice(field.seed, for_play, index);
       const auto drawn = std::ranges::upper_bound(shares_so_far, dice.between(0, total));
       if (!field.clip && drawn != shares_so_far.end()) playback.clip = drawn - shares_so_far.begin();
-      playback.offset = Seconds(dice.between(0, figure.clips()[playback.clip.index()].duration));
+      playback.offset += Seconds(dice.between(0, figure.clips()[playback.clip.index()].duration));
       playback.speed = static_cast<float>(dice.between(0.85, 1.15));
     }
     playback.offset += *playback.start * playback.speed;  // So an earlier start changes no later pose.
@@ -153,7 +133,7 @@ bool takes_outfits(const Figure& figure) {
   return has("shirt") && has("trousers") && has("skin") && has("hair");
 }
 
-PaletteId add_outfit(Stage& stage, Dice dice) {
+PaletteId add_outfit(shows::Show& show, Dice dice) {
   const auto pick = [&](std::initializer_list<uint32_t> codes) {
     return srgb(codes.begin()[dice.below(codes.size())]);
   };
@@ -164,16 +144,16 @@ PaletteId add_outfit(Stage& stage, Dice dice) {
       {"skin", pick({0xF2CBA8, 0xE3B088, 0xC68A5E, 0x9A6340, 0x6B432B})},
       {"hair", pick({0x1E1814, 0x2E2018, 0x54361F, 0x8F4A22, 0xC9A45C, 0xA8A49E})},
   }};
-  return stage.add_palette(outfit).value();
+  return show.add_palette({outfit.begin(), outfit.end()});
 }
 
-void dress(Stage& stage, CrowdId crowd, const Field& field, const Figure& figure) {
+void dress(shows::Show& show, CrowdId crowd, const Field& field, const Figure& figure) {
   std::vector<PaletteId> palettes;
   for (uint32_t i = 0; i < palette_count && takes_outfits(figure); ++i) {
-    palettes.push_back(add_outfit(stage, Dice(field.seed, Dice::Use::palette, i)));
+    palettes.push_back(add_outfit(show, Dice(field.seed, for_palette, i)));
   }
-  edit_members(stage, &Stage::dress, crowd, field.count, [&](uint32_t index) {
-    Dice dice(field.seed, Dice::Use::dress, index);
+  edit_members(show.stage, &Stage::dress, crowd, field.count, [&](uint32_t index) {
+    Dice dice(field.seed, for_dress, index);
     const auto shade = static_cast<float>(dice.between(0.8, 1));
     return Look{.tint = {shade, shade, shade},
                 .palette = palettes.empty() ? PaletteId{} : palettes[dice.below(palettes.size())]};
@@ -188,14 +168,14 @@ Camera frame_ball(DVec3 centre, double radius, double pitch, float fov_y, float 
           .fov_y = fov_y};
 }
 
-Camera frame(const Field& field, const Stance& stance, double radius) {
+Camera frame(const Field& field, Framing framing, const Stance& stance, double radius) {
   const Vec3 size = stance.size;
   const double reach = std::hypot(size.x, size.y, size.z) / 2;
   const DVec3 middle{0, size.y / 2, 0};
   if (field.count <= 1) return frame_ball(middle, 1.15 * reach, 0.16, 0.5F, field.aspect);
-  if (field.framing == Framing::aerial) return frame_ball(middle, 0.85 * radius + reach, 0.6, 0.7F, field.aspect);
+  if (framing == Framing::aerial) return frame_ball(middle, 0.85 * radius + reach, 0.6, 0.7F, field.aspect);
 
-  const bool street = field.framing == Framing::street;
+  const bool street = framing == Framing::street;
   if (!street && field.count <= small_group) {
     return frame_ball(middle, (radius + reach) / std::max(0.85F * field.aspect, 1.0F), 0.35, 0.5F, field.aspect);
   }
@@ -207,8 +187,9 @@ Camera frame(const Field& field, const Stance& stance, double radius) {
 
 Scenery scenery_for(const Camera& camera, double radius) {
   Scenery scenery;
-  const auto far_side = static_cast<float>(std::hypot(camera.eye.y, camera.eye.z + radius));
-  const auto near_side = static_cast<float>(std::hypot(camera.eye.y, std::max(camera.eye.z - radius, 0.0)));
+  const double distance = std::hypot(camera.eye.x, camera.eye.z);
+  const auto far_side = static_cast<float>(std::hypot(camera.eye.y, distance + radius));
+  const auto near_side = static_cast<float>(std::hypot(camera.eye.y, std::max(distance - radius, 0.0)));
   scenery.lighting.sun_direction = {0.62F, -0.62F, -0.48F};
   scenery.lighting.fog =
       Fog{.colour = scenery.horizon, .start = near_side, .end = 1.7F * far_side + 2 * near_side + 100};
@@ -216,24 +197,43 @@ Scenery scenery_for(const Camera& camera, double radius) {
   return scenery;
 }
 
+class FieldShow : public shows::Show {
+ public:
+  FieldShow(Renderer& on, const Field& field, const Figure& figure, const CrowdOptions& options) : Show(on) {
+    const std::optional usual_clip = field.clip ? field.clip : commonest_clip(figure);
+    const Stance stance(figure, usual_clip);
+    const Scatter scatter(field, stance);
+    radius_ = scatter.radius();
+    const CrowdId crowd = add_crowd(figure, field.count, options);
+    edit_members(stage, &Stage::place, crowd, field.count, [&](uint32_t index) { return scatter.place(index); });
+    if (usual_clip) play_clips(stage, crowd, field, figure, *usual_clip);
+    if (field.count > 1) dress(*this, crowd, field, figure);
+
+    title = with_commas(field.count) + (field.count == 1 ? " figure" : " figures");
+    for (const auto& [name, framing] :
+         {std::pair("field", Framing::field), {"street", Framing::street}, {"aerial", Framing::aerial}}) {
+      Camera camera = frame(field, framing, stance, radius_);
+      camera.far_plane = std::max(camera.far_plane, scenery_for(camera, radius_).ground->side);
+      shots.push_back({name, [camera](Seconds) { return camera; }});
+    }
+  }
+
+  /// The fog keeps its distance from the crowd, wherever it is seen from.
+  void advance(Seconds /*now*/, const Camera& camera) override {
+    renderer.set_scenery(scenery_for(camera, radius_)).value();
+  }
+
+ private:
+  double radius_ = 0;
+};
+
 }  // namespace
 
-Camera build(const Field& field, const Figure& figure, Renderer& renderer) {
-  const std::optional usual_clip = field.clip ? field.clip : commonest_clip(figure);
-  const Stance stance(figure, usual_clip);
-  const Scatter scatter(field, stance);
-
-  Stage& stage = renderer.stage();
-  const CrowdId crowd = stage.add_crowd(figure, field.count, field.crowd).value();
-  edit_members(stage, &Stage::place, crowd, field.count, [&](uint32_t index) { return scatter.place(index); });
-  if (usual_clip) play_clips(stage, crowd, field, figure, *usual_clip);
-  if (field.count > 1) dress(stage, crowd, field, figure);
-
-  Camera camera = frame(field, stance, scatter.radius());
-  const Scenery scenery = scenery_for(camera, scatter.radius());
-  camera.far_plane = scenery.ground->side;
-  renderer.set_scenery(scenery).value();
-  return camera;
+shows::Staging load_field(const std::string& name, const shows::Wishes& wishes, const shows::Loading& loading) {
+  const Figure figure = loading.figure(name);
+  Field field{.count = wishes.count.value_or(1), .aspect = wishes.aspect, .seed = wishes.seed};
+  if (wishes.clip) field.clip = figure.find_clip(*wishes.clip).value();
+  return [=](Renderer& renderer) { return std::make_unique<FieldShow>(renderer, field, figure, wishes.crowd()); };
 }
 
 }  // namespace throng::scenes

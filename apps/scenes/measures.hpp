@@ -20,6 +20,22 @@ inline Box starting_bounds(const Figure& figure, std::optional<uint32_t> clip) {
   return box;
 }
 
+/// A still pose, which is often a T-pose, is left out of the mix.
+inline float share_of(const ClipInfo& clip) {
+  return clip.duration > 0 ? clip.share : 0;
+}
+
+inline std::optional<uint32_t> commonest_clip(const Figure& figure) {
+  const std::span clips = figure.clips();
+  if (clips.empty()) return std::nullopt;
+  return static_cast<uint32_t>(std::ranges::max_element(clips, {}, share_of) - clips.begin());
+}
+
+/// As in "20,000".
+inline std::string with_commas(uint64_t number) {
+  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
 /// From 0xRRGGBB, as a colour picker shows it.
 inline Colour srgb(uint32_t code) {
   const auto linear = [code](int shift) {

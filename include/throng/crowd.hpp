@@ -178,6 +178,8 @@ struct CrowdOptions {
   /// It is uploaded and kept up, but in no pass and no query. Showing it again costs nothing, so a new crowd can be
   /// filled over many frames and then appear in one.
   bool hidden = false;
+  /// Its meshes are drawn last, in colour passes alone, and multiply what lies behind them by their own colour.
+  bool glass = false;
   bool follows_ground = false;  ///< Each member's y is then its height above the stage's terrain.
   /// Makes the crowd optional under the stage's `DrawBudget`. Higher priorities are kept first.
   std::optional<int> priority;

@@ -1,11 +1,21 @@
 #include "base/platform.hpp"
 
+#include <array>
+#include <cerrno>
+#include <utility>
+
 #ifdef _WIN32
 #include <io.h>
 #include <windows.h>
 #else
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+extern char** environ;
 #endif
 
 namespace throng::platform {
@@ -25,6 +35,58 @@ void* vulkan_loader_function(const char* name) {
   return loader != nullptr ? reinterpret_cast<void*>(GetProcAddress(loader, name)) : nullptr;
 }
 
+std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& words) {
+  // Quoted as CommandLineToArgvW reads it: backslashes are doubled only before a quotation mark.
+  std::u8string line;
+  for (const std::string& word : words) {
+    line += u8'"';
+    size_t backslashes = 0;
+    for (const char letter : word) {
+      if (letter == '"') line.append(backslashes + 1, u8'\\');
+      backslashes = letter == '\\' ? backslashes + 1 : 0;
+      line += static_cast<char8_t>(letter);
+    }
+    line.append(backslashes, u8'\\').append(u8"\" ");
+  }
+  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+  HANDLE theirs = nullptr;
+  HANDLE ours = nullptr;
+  if (!CreatePipe(&theirs, &ours, &inherited, 0)) return nullptr;
+  SetHandleInformation(ours, HANDLE_FLAG_INHERIT, 0);
+  STARTUPINFOW streams{.cb = sizeof streams,
+                       .dwFlags = STARTF_USESTDHANDLES,
+                       .hStdInput = theirs,
+                       .hStdOutput = GetStdHandle(STD_ERROR_HANDLE),
+                       .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+  PROCESS_INFORMATION started{};
+  std::wstring wide = std::filesystem::path(line).wstring();
+  const bool runs =
+      CreateProcessW(nullptr, wide.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &streams, &started);
+  CloseHandle(theirs);
+  CloseHandle(runs ? started.hThread : ours);
+  if (!runs) return nullptr;
+  auto process = std::make_unique<FedProcess>();
+  process->process_ = reinterpret_cast<intptr_t>(started.hProcess);
+  process->input_ = reinterpret_cast<intptr_t>(ours);
+  return process;
+}
+
+bool FedProcess::feed(std::span<const uint8_t> bytes) {
+  DWORD written = 0;
+  return WriteFile(reinterpret_cast<HANDLE>(input_), bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr);
+}
+
+bool FedProcess::finish() {
+  if (!process_) return false;
+  const auto process = reinterpret_cast<HANDLE>(*std::exchange(process_, std::nullopt));
+  CloseHandle(reinterpret_cast<HANDLE>(input_));
+  WaitForSingleObject(process, INFINITE);
+  DWORD status = 1;
+  GetExitCodeProcess(process, &status);
+  CloseHandle(process);
+  return status == 0;
+}
+
 #else
 
 std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
@@ -40,6 +102,49 @@ void* vulkan_loader_function(const char* name) {
     if (void* loader = dlopen(library, RTLD_NOW | RTLD_LOCAL)) return dlsym(loader, name);
   }
   return nullptr;
+}
+
+std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& words) {
+  std::vector<char*> arguments;
+  for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
+  arguments.push_back(nullptr);
+  auto process = std::make_unique<FedProcess>();
+  // A socket, since writing to a pipe that has been closed would raise a signal in the host's program.
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) return nullptr;
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+  pid_t id = 0;
+  const bool runs = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[0]);
+  if (!runs) {
+    close(ends[1]);
+    return nullptr;
+  }
+  process->process_ = id;
+  process->input_ = ends[1];
+  return process;
+}
+
+bool FedProcess::feed(std::span<const uint8_t> bytes) {  // NOLINT(readability-make-member-function-const)
+  while (!bytes.empty()) {
+    const ssize_t sent = send(static_cast<int>(input_), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return false;
+    bytes = bytes.subspan(std::max<ssize_t>(sent, 0));
+  }
+  return true;
+}
+
+bool FedProcess::finish() {
+  if (!process_) return false;
+  close(static_cast<int>(input_));
+  const auto id = static_cast<pid_t>(*std::exchange(process_, std::nullopt));
+  int status = 1;
+  while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
+  return status == 0;
 }
 
 #endif

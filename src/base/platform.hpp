@@ -3,6 +3,11 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 namespace throng::platform {
 
@@ -11,5 +16,23 @@ bool flush_to_disk(std::FILE* file);
 
 /// A function of the system's Vulkan loader, which then stays loaded. Null if there is no loader.
 void* vulkan_loader_function(const char* name);
+
+/// Another program, whose standard input we write.
+class FedProcess {
+ public:
+  /// The first word is looked for on the PATH, and no shell reads any of them. Null if it cannot be started.
+  static std::unique_ptr<FedProcess> start(const std::vector<std::string>& words);
+  /// Ends its input, and waits for it.
+  ~FedProcess() { finish(); }
+
+  /// False once it has stopped reading.
+  bool feed(std::span<const uint8_t> bytes);
+  /// Ends its input, and returns whether it then succeeds.
+  bool finish();
+
+ private:
+  std::optional<intptr_t> process_;
+  intptr_t input_ = 0;
+};
 
 }  // namespace throng::platform

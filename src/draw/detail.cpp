@@ -97,7 +97,7 @@ Detail choose_detail(const store::Crowd& crowd, const ViewOptions& view, const L
   if (error_px > 0) {
     starts = starts_by_error(figure, px_per_unit / error_px, px_per_unit / point_error_px, points_per_triangle);
     if (by_distance) impose(starts, *options.distances, figure, px_per_unit / widest_point_px);
-    if (points_per_triangle == 0) starts.far = never;
+    if (points_per_triangle == 0 || options.glass) starts.far = never;
   }
 
   Detail detail;

@@ -49,6 +49,8 @@ struct CrowdJob {
 
   [[nodiscard]] const store::CrowdState& state() const { return *crowd->state(); }
   [[nodiscard]] const FigureData& figure() const { return crowd->figure().data(); }
+  /// Whether it is drawn with the others, and not last or not at all.
+  [[nodiscard]] bool is_solid() const { return !over_budget && !state().options.glass; }
   [[nodiscard]] bool casts_blobs() const { return state().options.shadows == Shadows::blob && !view->options.shadow; }
   /// For a pass that culls, which cares only whether clips are mixed at all.
   [[nodiscard]] gpu::Variant culling(uint32_t step = 0) const {

@@ -16,6 +16,8 @@ namespace {
 
 using gpu::Slot;
 
+constexpr uint32_t output_tint = 5;  // As in bindings.glsl.
+
 void bind_crowd(const gpu::Recorder& recorder, const CrowdJob& job) {
   recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS,
                 {{Slot::heap, *job.view->heap},
@@ -42,6 +44,10 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   variant.features = job.state().features;
   variant.palettes = job.state().has_palettes && pass.output == Output::colour;
   variant.cutout = part.cutout;
+  if (job.state().options.glass) {
+    graphics.compose = gpu::Compose::darken;
+    variant.output = output_tint;
+  }
   if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_frag;
   if (pass.output == Output::id) graphics.fragment = shaders::mesh_id_frag;
   return graphics;

@@ -52,6 +52,12 @@ void write_surface(Surface surface, vec2 exposure, bool unlit, uint eye, uint id
 #elif defined(WRITES_FLOATS)
   vec3 colour = shade(surface, exposure, normalize(towards_eye(eye, surface.position)));
   if (has(feature_gloss) && unlit) colour = fogged(surface.albedo, surface.position);
+  if (output_kind == output_tint) {
+    // A pane that is seen at a slant is thicker.
+    float squareness = abs(dot(surface.normal, normalize(towards_eye(eye, surface.position))));
+    colour =
+        mix(pow(max(surface.albedo, 1e-4), vec3(1.0 / (0.4 + 0.6 * squareness))), vec3(1.0), fog_at(surface.position));
+  }
   out_value = vec4(output_kind == output_normal ? surface.normal : colour, 1.0);
 #endif
 }

@@ -25,6 +25,7 @@ const uint output_depth = 1;
 const uint output_id = 2;
 const uint output_normal = 3;
 const uint output_motion = 4;
+const uint output_tint = 5;  // For glass.
 
 #define SLOT_VIEW 4
 #define SLOT_CROWD 5

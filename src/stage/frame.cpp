@@ -173,7 +173,7 @@ void Stage::State::record_picks(const gpu::Recorder& recorder, View& view) {
       if (!round->culled_in_frame) continue;
       for (draw::CrowdJob job : round->jobs) {
         job.view = &pixel;
-        if (!job.over_budget) recording->draws += record_meshes(recorder, job, pass);
+        if (job.is_solid()) recording->draws += record_meshes(recorder, job, pass);
       }
       recording->draws += round->far.record_resolve(recorder, pixel, pass);
     }
@@ -245,13 +245,20 @@ void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::
   recorder.cover(view.options.width, view.options.height);
   if (pass.output == Output::colour) {
     for (const draw::CrowdJob& job : own.jobs)
-      recording->draws += job.over_budget ? 0 : record_mesh_blobs(recorder, job, pass);
+      recording->draws += !job.is_solid() ? 0 : record_mesh_blobs(recorder, job, pass);
     recording->draws += own.blobs.record_resolve(recorder, view.job, pass);
   }
   for (const draw::CrowdJob& job : own.jobs)
-    recording->draws += job.over_budget ? 0 : record_meshes(recorder, job, pass);
+    recording->draws += !job.is_solid() ? 0 : record_meshes(recorder, job, pass);
   stopwatch.lap("meshes", id);
   recording->draws += own.far.record_resolve(recorder, view.job, pass);
+  const bool is_last = !view.occlusion || round == &View::late;
+  for (const Round* each : {&view.early, &view.late}) {
+    for (const draw::CrowdJob& job :
+         is_last&& pass.output == Output::colour ? std::span(each->jobs) : std::span<const draw::CrowdJob>()) {
+      if (job.state().options.glass && !job.over_budget) recording->draws += record_meshes(recorder, job, pass);
+    }
+  }
   stopwatch.lap("resolve", id);
   if (rehearsed_frame != recorder.frame.number()) return;
   rehearse(commands, view, pass);

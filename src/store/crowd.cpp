@@ -62,6 +62,7 @@ void Crowd::configure(const CrowdOptions& options) {
   regrounded_ |= options.follows_ground != options_.follows_ground || options.origin != options_.origin;
   reshaped_ |= options.shadows != options_.shadows;
   options_ = options;
+  if (options.glass) options_.shadows = Shadows::none;
 }
 
 void Crowd::grow(uint32_t count) {

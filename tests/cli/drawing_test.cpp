@@ -46,7 +46,8 @@ class Drawing : public Shell {
 };
 
 TEST_F(Drawing, TheDemoWritesAPictureAndSaysWhere) {
-  EXPECT_THAT(succeeds({"demo", "--size", "320x180", "--validate"}), HasSubstr("throng-demo.png: 20,000 figures"));
+  EXPECT_THAT(succeeds({"demo", "field", "--size", "320x180", "--validate"}),
+              HasSubstr("throng-demo.png: 20,000 figures"));
   const Image picture = read_image(scratch / "throng-demo.png").value();
   EXPECT_EQ(picture.width, 320U);
   EXPECT_EQ(picture.height, 180U);
@@ -172,13 +173,12 @@ TEST_F(Drawing, WhatCannotBeDrawnIsRefusedBeforeAnyWork) {
   EXPECT_TRUE(refuses({"bench", "crowd", "--model", "gone.glb", "--count", std::string(30, '9')}, 1, "past the limit"));
   EXPECT_TRUE(refuses({"render", "gone.glb", "-o", "nowhere/p.png"}, 1, "cannot write it"));
   EXPECT_TRUE(refuses({"render", "scene.json", "-o", "p.png"}, 1, "scene files"));
-  EXPECT_TRUE(refuses({"demo", "-o", "p.mp4"}, 1, "video"));
   EXPECT_TRUE(refuses({"demo", "--depth", "d.png"}, 1, "writes .exr files"));
   EXPECT_TRUE(refuses({"demo", "--legend", "nowhere/l.json"}, 1, "cannot write it"));
   EXPECT_TRUE(refuses({"demo", "--id", "a.exr", "--depth", "./a.exr"}, 1, "--id and --depth both name"));
   EXPECT_TRUE(refuses({"demo", "--motion", "m.exr", "--motion-step", "0"}, 1, "--motion-step"));
   EXPECT_TRUE(refuses({"bench", "crowd", "--model", "gone.glb", "--count", "5", "--edit", "6"}, 1, "--edit"));
-  EXPECT_TRUE(refuses({"demo", "castle"}, 1, "The demos: field"));
+  EXPECT_TRUE(refuses({"demo", "castle"}, 1, "The demos: "));
 }
 
 TEST_F(Drawing, WithNoVulkanDriverItSaysSoAndBakingStillWorks) {

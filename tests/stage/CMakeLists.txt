@@ -16,8 +16,8 @@ throng_add_tests(stage TOGETHER
   LIBRARIES throng_test_scene
   SWIFTSHADER ${core})
 
-string(JOIN : directed Equipment.AnItemStaysInTheHand* Equipment.ARider* Travel.EachLoop* Actors.APosedJoint*
-       Actors.Promotion* Picking.ARaisedHand* Picking.FarPoints* Finding.* Motion.AMovingArm* Motion.Points*)
+string(JOIN : directed Equipment.AnItemStaysInTheHand* Travel.EachLoop* Actors.APosedJoint*
+       Picking.ARaisedHand* Picking.FarPoints* Finding.* Motion.Points*)
 
 throng_add_tests(directing TOGETHER
   SOURCES actors_test.cpp equipment_test.cpp facing_test.cpp members_test.cpp motion_test.cpp queries_test.cpp rigs.cpp

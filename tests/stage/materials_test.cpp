@@ -243,5 +243,12 @@ TEST_F(Materials, EachMemberWearsItsOwnVariantAsAMeshAndAsPoints) {
   }
 }
 
+TEST_F(Materials, GlassTintsWhatIsBehindItAndHidesNothing) {
+  const CrowdId behind = show(square({.base_colour = {1, 0.5F, 1}}));
+  add(Baked(square({.base_colour = {0.5F, 1, 0.25F}})), {{.position = {0, 0, 1}}}, {.glass = true});
+  EXPECT_TRUE(is_near(host.draw(head_on()).at(32, 32).value, {0.5F, 0.5F, 0.25F}, 0.01F));
+  EXPECT_EQ(stage.member_with_id(host.draw(head_on(Output::id)).at(32, 32).id), Member{behind});
+}
+
 }  // namespace
 }  // namespace throng::test

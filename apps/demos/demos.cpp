@@ -1,0 +1,35 @@
+#include "demos/demos.hpp"
+
+#include "scenes/field.hpp"
+
+namespace throng::demos {
+namespace {
+
+struct Demo {
+  std::string_view name;
+  shows::Staging (*load)(const shows::Wishes&, const shows::Loading&);
+};
+
+shows::Staging load_field(const shows::Wishes& wishes, const shows::Loading& loading) {
+  shows::Wishes filled = wishes;
+  filled.count = wishes.count.value_or(20'000);
+  return scenes::load_field(wishes.model.value_or("builtin:blocky"), filled, loading);
+}
+
+// One to a line.
+constexpr std::array demos{
+    Demo{"field", load_field},  //
+};
+
+}  // namespace
+
+shows::Loader find_demo(const std::string& name) {
+  std::string names;
+  for (const Demo& demo : demos) {
+    if (name.empty() || demo.name == name) return demo.load;
+    names.append(names.empty() ? "" : ", ").append(demo.name);
+  }
+  throw Exception({ErrorCode::not_found, "no demo named \"" + name + "\". The demos: " + names + "."});
+}
+
+}  // namespace throng::demos

@@ -1,0 +1,32 @@
+// Writes pictures as a video. Part of throng::formats.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "throng/image.hpp"
+#include "throng/result.hpp"
+
+namespace throng {
+
+/// H.264 in an MP4 file, through the `ffmpeg` on the PATH, which is started without a shell.
+class VideoWriter {
+ public:
+  /// The sides must be even, as players expect.
+  static Result<VideoWriter> create(const std::filesystem::path& path, uint32_t width, uint32_t height,
+                                    double frames_per_second);
+  VideoWriter(VideoWriter&& other) noexcept;
+  VideoWriter& operator=(VideoWriter&& other) noexcept;
+  /// Without `finish`, nothing is written, and an existing file is left as it was.
+  ~VideoWriter();
+
+  Result<void> add(const Image& frame);
+  Result<void> finish();
+
+ private:
+  struct State;
+  explicit VideoWriter(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace throng

@@ -1,0 +1,103 @@
+#include "throng/video.hpp"
+
+#include <random>
+
+#include "base/failure.hpp"
+#include "base/platform.hpp"
+
+namespace throng {
+
+namespace fs = std::filesystem;
+
+struct VideoWriter::State {
+  ~State() {
+    encoder.reset();
+    std::error_code ignored;
+    fs::remove(partial, ignored);
+  }
+
+  fs::path path;
+  fs::path partial;
+  uint32_t width = 0;
+  uint32_t height = 0;
+  std::unique_ptr<platform::FedProcess> encoder;
+};
+
+Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, uint32_t height,
+                                        double frames_per_second) {
+  return guarded(path.string(), [&] {
+    if (width == 0 || height == 0 || width % 2 != 0 || height % 2 != 0)
+      fail(ErrorCode::invalid_argument, "a video's width and height must be even, not {} x {}", width, height);
+    if (!(frames_per_second >= 0.01 && frames_per_second <= 1000))
+      fail(ErrorCode::invalid_argument, "a video must have from 0.01 to 1000 frames a second, not {}",
+           frames_per_second);
+    auto state = std::make_unique<State>();
+    state->path = fs::weakly_canonical(fs::absolute(path));
+    state->partial = state->path.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device{}());
+    state->width = width;
+    state->height = height;
+    const std::u8string partial = state->partial.u8string();
+    // "file:" keeps any name from being read as an option or a protocol.
+    state->encoder = platform::FedProcess::start({"ffmpeg",
+                                                  "-loglevel",
+                                                  "error",
+                                                  "-f",
+                                                  "rawvideo",
+                                                  "-pixel_format",
+                                                  "rgba",
+                                                  "-video_size",
+                                                  fmt::format("{}x{}", width, height),
+                                                  "-framerate",
+                                                  fmt::format("{}", frames_per_second),
+                                                  "-i",
+                                                  "pipe:0",
+                                                  "-vf",
+                                                  "scale=out_color_matrix=bt709,format=yuv420p",
+                                                  "-colorspace",
+                                                  "bt709",
+                                                  "-color_primaries",
+                                                  "bt709",
+                                                  "-color_trc",
+                                                  "iec61966-2-1",
+                                                  "-c:v",
+                                                  "libx264",
+                                                  "-crf",
+                                                  "18",
+                                                  "-movflags",
+                                                  "+faststart",
+                                                  "-f",
+                                                  "mp4",
+                                                  "file:" + std::string(partial.begin(), partial.end())});
+    if (!state->encoder)
+      fail(ErrorCode::not_found,
+           "a video needs ffmpeg, which is not on the PATH. Install it, or write numbered pictures.");
+    return VideoWriter(std::move(state));
+  });
+}
+
+VideoWriter::VideoWriter(std::unique_ptr<State> state) : state_(std::move(state)) {}
+VideoWriter::VideoWriter(VideoWriter&& other) noexcept = default;
+VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
+VideoWriter::~VideoWriter() = default;
+
+Result<void> VideoWriter::add(const Image& frame) {
+  return guarded(state_->path.string(), [&] {
+    if (!state_->encoder) fail(ErrorCode::wrong_order, "the video is finished");
+    if (frame.width != state_->width || frame.height != state_->height ||
+        frame.rgba.size() != 4ULL * frame.width * frame.height)
+      fail(ErrorCode::invalid_argument, "a frame must be {} x {}, as the video is", state_->width, state_->height);
+    if (!state_->encoder->feed(frame.rgba)) fail(ErrorCode::io, "ffmpeg has stopped");
+  });
+}
+
+Result<void> VideoWriter::finish() {
+  return guarded(state_->path.string(), [&] {
+    if (!state_->encoder) fail(ErrorCode::wrong_order, "the video is finished");
+    if (!std::exchange(state_->encoder, nullptr)->finish()) fail(ErrorCode::io, "ffmpeg failed");
+    std::error_code status;
+    fs::rename(state_->partial, state_->path, status);
+    if (status) fail(ErrorCode::io, "cannot write it: {}", status.message());
+  });
+}
+
+}  // namespace throng
