@@ -43,6 +43,7 @@ add_subdirectory(src/store)
 add_subdirectory(src/motion)
 add_subdirectory(src/draw)
 add_subdirectory(src/stage)
+add_subdirectory(src/layer)
 add_subdirectory(src/renderer)
 
 if(THRONG_BUILD_FORMATS)

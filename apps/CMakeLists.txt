@@ -6,7 +6,7 @@ add_library(throng_shows STATIC)
 throng_configure_target(throng_shows)
 throng_use_precompiled(throng_shows headers)
 target_include_directories(throng_shows PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(throng_shows PUBLIC throng::board throng::formats throng::renderer glm::glm)
+target_link_libraries(throng_shows PUBLIC throng::board throng::formats throng::layer throng::renderer glm::glm)
 add_subdirectory(shows)
 add_subdirectory(scenes)
 add_subdirectory(demos)
@@ -15,7 +15,7 @@ add_executable(throng_cli
   cli/bake.cpp cli/bench.cpp cli/console.cpp cli/devices.cpp cli/figures.cpp cli/film.cpp cli/gpu.cpp
   cli/info.cpp cli/json.cpp cli/main.cpp cli/outputs.cpp cli/pose.cpp cli/progress.cpp cli/render.cpp cli/report.cpp
   cli/surfaces.cpp
-  cli/bench_board.cpp cli/bench_swarm.cpp)
+  cli/bench_board.cpp cli/bench_layer.cpp cli/bench_swarm.cpp)
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
 throng_configure_target(throng_cli)
 throng_use_precompiled(throng_cli headers)

@@ -26,7 +26,8 @@ import { readPng } from './png.js';
  * @returns {JudgedRatio}
  */
 export function judgeRatio(name, ratio, outcomeOf) {
-  const [ours, other] = [ratio.run, ratio.baseline].map((run) => outcomeOf(run).result?.[ratio.field] ?? undefined);
+  const ours = outcomeOf(ratio.run).result?.[ratio.field] ?? undefined;
+  const other = outcomeOf(ratio.baseline).result?.[ratio.baselineField ?? ratio.field] ?? undefined;
   const value = ratio.of(ours, other);
   if (!Number.isFinite(value)) return { name, ...ratio, ours, other };
   const { target } = ratio;

@@ -17,8 +17,9 @@ const rounded = (value) => value.toLocaleString('en', value >= 100 ? { maximumFr
   : { maximumSignificantDigits: 3 });
 
 /** @param {Run} run */
-const sceneOf = ({ count, view, shadows, stereo, fade, items, edits, actors, board }) => [
-  count.toLocaleString('en'), board ? 'board' : view, shadows && 'shadows', stereo && 'stereo', fade && 'fading',
+const sceneOf = ({ count, view, shadows, stereo, fade, items, edits, actors, board, layer }) => [
+  count.toLocaleString('en'), (board && 'board') || (layer && 'layer') || view,
+  shadows && 'shadows', stereo && 'stereo', fade && 'fading',
   items && `${items.length} items each`, edits && `${edits.toLocaleString('en')} edits`, actors && 'actors',
 ].filter(Boolean).join(', ');
 

@@ -16,6 +16,7 @@
  * @property {number} [edits] Members changed in each frame.
  * @property {boolean} [actors] Every member is a live rig.
  * @property {boolean} [reference] Every member at full detail, for the picture alone.
+ * @property {'steady' | 'loading'} [layer] Time a layer of voxel trees instead, and perhaps its loading.
  * @property {boolean} [board] Time a battle's ticks on the board, and draw nothing.
  * @property {number} [frames] Timed frames, if not the usual five.
  */
@@ -25,7 +26,9 @@
  * @typedef {object} Ratio
  * @property {Run} run
  * @property {Run} baseline
- * @property {'median_ms' | 'cpu_ms' | 'edit_ms' | 'gpu_bytes' | 'uploaded_bytes'} field
+ * @property {'median_ms' | 'cpu_ms' | 'edit_ms' | 'gpu_bytes' | 'uploaded_bytes' | 'commit_ms' | 'warm_ms'
+ *   | 'worst_upload_ms'} field
+ * @property {'cold_ms' | 'budget_ms'} [baselineField] If it is not the same.
  * @property {(ours: number, baseline: number) => number} of
  * @property {string} unit
  * @property {{ least: number } | { most: number }} [target]
@@ -107,6 +110,38 @@ function carries(name, model, items) {
 }
 
 /**
+ * @param {(count: number) => Run} field
+ * @returns {Row[]}
+ */
+function layerRows(field) {
+  /** @type {Run[]} */
+  const [few, many] = [1e4, 1e6].map((count) => ({ ...field(count), layer: 'steady' }));
+  /** @type {Run} */
+  const loading = { ...field(1e5), layer: 'loading' };
+  return [
+    { name: 'layer-commit', ratio: { ...longer(many, few, 2), field: 'commit_ms' } },
+    {
+      name: 'layer-memory',
+      ratio: {
+        run: many,
+        baseline: few,
+        field: 'gpu_bytes',
+        of: (more, fewer) => (more - fewer) / (many.count - few.count),
+        unit: 'bytes a placement',
+        target: { most: 128 },
+      },
+    },
+    {
+      name: 'layer-swap',
+      ratio: {
+        ...longer(loading, loading, 1), field: 'worst_upload_ms', baselineField: 'budget_ms', unit: 'times the budget',
+      },
+    },
+    { name: 'layer-cache', ratio: { ...faster(loading, loading, 5), field: 'warm_ms', baselineField: 'cold_ms' } },
+  ];
+}
+
+/**
  * @param {Model} model
  * @returns {Row[]}
  */
@@ -159,6 +194,7 @@ export function rowsFor(model) {
     { name: 'edit-cpu', ratio: { ...editing, field: 'edit_ms', unit: 'times the CPU time' } },
     { name: 'edit-upload', ratio: { ...editing, field: 'uploaded_bytes', unit: 'times the upload' } },
     { name: 'actors', fit: { run: { ...field(1e3), actors: true }, ladder: [1e3, 1e4, 1e5, 1e6, 1e7].map(field) } },
+    ...layerRows(field),
     { name: 'board', ratio: longer({ ...field(1e5), board: true }, { ...field(1e4), board: true }, 12) },
     matchesBabylon(field(1e3)),
     matchesBabylon(street(1e3)),

@@ -29,6 +29,7 @@ const MOST_REFERENCE_TRIANGLES = 600e6; // Over a minute without a GPU.
 export function nameOf(run) {
   const { program, model, count, view, shadows, stereo, fade, items, edits, actors, reference, frames } = run;
   if (run.board) return `board-${count}`;
+  if (run.layer) return `layer-${count}-${run.layer}`;
   const figure = parse(model.path).name.replace(/[^\w.]+/g, '_');
   return [program, figure, count, view, shadows && 'shadows', stereo && 'stereo', fade && 'fading',
     items && `items${items.length}`, edits && `edits${edits}`, actors && 'actors', reference && 'reference',
@@ -109,6 +110,14 @@ export class Runner {
       }
       rmSync(png, { force: true }); // An earlier run's picture must not pass for this one's.
       if (!canRun(run)) return { problem: 'the peers read only .glb files' };
+      if (run.layer) {
+        const { throng, device } = this.#options;
+        const words = ['bench', 'layer', '--count', `${run.count}`, ...(run.layer === 'loading' ? ['--loading'] : [])];
+        const output = execute(throng, [...words, ...(device ? ['--device', device] : [])]);
+        const { swap, cache, ...steady } = JSON.parse(output);
+        if (swap?.frames_without_scenery > 0) throw new Error(`${swap.frames_without_scenery} frames lacked scenery`);
+        return { result: { ...steady, ...swap, ...cache } };
+      }
       if (run.board) {
         return { result: JSON.parse(execute(this.#options.throng, ['bench', 'board', '--count', `${run.count}`])) };
       }

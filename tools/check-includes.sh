@@ -22,6 +22,7 @@ table='
   motion:   base kernel figure gpu store
   draw:     base kernel figure gpu store
   stage:    base kernel figure gpu store motion draw
+  layer:    base
   renderer: base kernel gpu
 '
 

@@ -128,6 +128,12 @@ struct BenchBoardCommand {
   uint32_t ticks = 400;
 };
 
+struct BenchLayerCommand {
+  uint64_t count = 100'000;
+  bool loading = false;
+  std::optional<std::string> png;
+};
+
 struct DevicesCommand {};
 
 void run(const BakeCommand& command, Gpu& gpu);
@@ -138,6 +144,7 @@ void run(const DemoCommand& command, Gpu& gpu);
 void run(const BenchCommand& command, Gpu& gpu);
 void run(const BenchSwarmCommand& command, Gpu& gpu);
 void run(const BenchBoardCommand& command, Gpu& gpu);
+void run(const BenchLayerCommand& command, Gpu& gpu);
 void run(const DevicesCommand& command, Gpu& gpu);
 
 }  // namespace throng::cli

@@ -254,6 +254,12 @@ void declare(CLI::App* app, BenchBoardCommand& command) {
   add_number(app, "--ticks", command.ticks, "NUMBER", "Ticks to time (400)");
 }
 
+void declare(CLI::App* app, BenchLayerCommand& command) {
+  add_number(app, "--count", command.count, "NUMBER", "Static placements (100000)");
+  app->add_flag("--loading", command.loading, "Also time a swap to finer models, and a cold and a warm cache");
+  add_text(app, "--png", command.png, "OUT.png", "Write the last frame");
+}
+
 void declare(CLI::App* /*app*/, DevicesCommand& /*command*/) {}
 
 class CommandLine {
@@ -274,6 +280,7 @@ class CommandLine {
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
     add<BenchSwarmCommand>(bench, "swarm", "Time the steps of a swarm, without drawing it");
     add<BenchBoardCommand>(bench, "board", "Time a battle on the board");
+    add<BenchLayerCommand>(bench, "layer", "Time a layer of static placements, with 1,000 moving ones");
     add<DevicesCommand>(&app_, "devices", "List the Vulkan devices, and what each lacks");
   }
 

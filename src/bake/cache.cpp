@@ -2,19 +2,13 @@
 
 #include <xxhash.h>
 
-#include <algorithm>
 #include <memory>
 
 #include "base/failure.hpp"
-#include "base/files.hpp"
 #include "figure/figure_file.hpp"
 
 namespace throng {
 namespace {
-
-namespace fs = std::filesystem;
-
-constexpr size_t key_digits = 32;
 
 template <typename T, typename... Types>
 concept OneOf = (std::is_same_v<T, Types> || ...);
@@ -89,13 +83,6 @@ class Hasher {
   std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(), XXH3_freeState};
 };
 
-/// The folder may hold other files, which are not ours to remove.
-bool is_entry(const fs::path& path) {
-  const std::string stem = path.stem().string();
-  return path.extension() == ".throng" && stem.size() == key_digits &&
-         stem.find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
 }  // namespace
 
 std::string cache_key(const Source& source, const BakeOptions& options, std::string_view baker) {
@@ -117,36 +104,14 @@ std::string cache_key(const Source& skeleton, const std::vector<std::string>& co
 }
 
 std::optional<FigureData> BakeCache::find(const std::string& key) const {
-  Result<FigureData> figure = guarded([&] { return decode_figure(read_file(path_of(key), max_bytes_)); });
-  if (!figure) return std::nullopt;
-  std::error_code ignored;
-  fs::last_write_time(path_of(key), fs::file_time_type::clock::now(), ignored);
-  return std::move(figure).value();
+  const std::optional<std::vector<uint8_t>> file = folder_.read(name_of(key));
+  if (!file) return std::nullopt;
+  Result<FigureData> figure = guarded([&] { return decode_figure(*file); });
+  return figure ? std::optional(std::move(figure).value()) : std::nullopt;
 }
 
 void BakeCache::store(const std::string& key, const FigureData& figure) const {
-  static_cast<void>(guarded([&] {
-    const std::vector<uint8_t> bytes = encode_figure(figure);
-    if (bytes.size() > max_bytes_) return;
-    fs::create_directories(folder_);
-    shrink_to(max_bytes_ - bytes.size());
-    write_file_atomically(path_of(key), bytes);
-  }));
-}
-
-void BakeCache::shrink_to(uint64_t bytes) const {
-  // Another process may remove an entry at any moment.
-  std::error_code gone;
-  std::vector<std::pair<fs::file_time_type, fs::path>> entries;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-    if (is_entry(entry)) entries.emplace_back(entry.last_write_time(gone), entry);
-  }
-  std::ranges::sort(entries, std::greater());
-  uint64_t total = 0;
-  for (const auto& [time, path] : entries) {
-    const uint64_t size = fs::file_size(path, gone);
-    if (!gone && (total += size) > bytes) fs::remove(path, gone);
-  }
+  static_cast<void>(guarded([&] { folder_.write(name_of(key), encode_figure(figure)); }));
 }
 
 }  // namespace throng

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/cache_folder.hpp"
 #include "figure/figure_data.hpp"
 #include "throng/bake.hpp"
 
@@ -24,18 +25,16 @@ std::string cache_key(const Source& skeleton, const std::vector<std::string>& co
 class BakeCache {
  public:
   explicit BakeCache(std::filesystem::path folder, uint64_t max_bytes = 1'000'000'000)
-      : folder_(std::move(folder)), max_bytes_(max_bytes) {}
+      : folder_(std::move(folder), max_bytes) {}
 
   [[nodiscard]] std::optional<FigureData> find(const std::string& key) const;
   /// Makes room by removing the entries that were used longest ago.
   void store(const std::string& key, const FigureData& figure) const;
 
  private:
-  [[nodiscard]] std::filesystem::path path_of(const std::string& key) const { return folder_ / (key + ".throng"); }
-  void shrink_to(uint64_t bytes) const;
+  static std::string name_of(const std::string& key) { return key + std::string(CacheFolder::figure_extension); }
 
-  std::filesystem::path folder_;
-  uint64_t max_bytes_;
+  CacheFolder folder_;
 };
 
 }  // namespace throng
