@@ -1,1 +1,2 @@
 target_sources(throng_bake PRIVATE blocky_body.cpp blocky_clips.cpp builtin.cpp fish.cpp keying.cpp sculptor.cpp shapes.cpp)
+target_sources(throng_bake PRIVATE bird.cpp dragon.cpp)

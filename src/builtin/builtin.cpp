@@ -23,6 +23,8 @@ struct Builtin {
 constexpr std::array builtins{
     Builtin{"blocky", blocky_person},          //
     Builtin{"fish", builtin::fish},            //
+    Builtin{"bird", builtin::bird},            //
+    Builtin{"dragon", builtin::dragon},        //
     Builtin{"box", builtin::box},              //
     Builtin{"sphere", builtin::sphere},        //
     Builtin{"billboard", builtin::billboard},  //

@@ -9,5 +9,7 @@ Source box();
 Source sphere();
 Source billboard();
 Source fish();
+Source bird();
+Source dragon();
 
 }  // namespace throng::builtin
