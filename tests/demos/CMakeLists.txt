@@ -1,0 +1,4 @@
+throng_add_tests(demos TOGETHER
+  SOURCES
+    stadium_test.cpp
+  LIBRARIES throng_shows)
