@@ -1,5 +1,6 @@
 #include "demos/demos.hpp"
 
+#include "demos/loaders.hpp"
 #include "scenes/field.hpp"
 
 namespace throng::demos {
