@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "demos/demos.hpp"
+#include "host/device.hpp"
 #include "support/support.hpp"
 
 namespace throng::test {
