@@ -25,6 +25,8 @@ constexpr std::array builtins{
     Builtin{"fish", builtin::fish},            //
     Builtin{"bird", builtin::bird},            //
     Builtin{"dragon", builtin::dragon},        //
+    Builtin{"spectator", builtin::spectator},  //
+    Builtin{"zombie", builtin::zombie},        //
     Builtin{"box", builtin::box},              //
     Builtin{"sphere", builtin::sphere},        //
     Builtin{"billboard", builtin::billboard},  //

@@ -9,6 +9,8 @@ Source box();
 Source sphere();
 Source billboard();
 Source fish();
+Source spectator();
+Source zombie();
 Source bird();
 Source dragon();
 

@@ -69,9 +69,6 @@ class Sculptor {
   void add_ball(vec3 centre, vec3 radii, Bond bond, uint32_t material, uint32_t sides = 8);
   void add_box(vec3 centre, vec3 size, Bond bond, uint32_t material);
 
-  Source finish() &&;
-
- private:
   /// Rows of corners, with a quad between each four.
   struct Sheet {
     std::vector<Corner> corners;
@@ -82,6 +79,9 @@ class Sculptor {
   };
   void add_sheet(const Sheet& sheet);
 
+  Source finish() &&;
+
+ private:
   Source source_;
   Mesh mesh_{.name = "body"};
   std::vector<vec3> pivots_;
