@@ -21,15 +21,23 @@ struct Builtin {
 };
 
 constexpr std::array builtins{
-    Builtin{"blocky", blocky_person},          //
-    Builtin{"fish", builtin::fish},            //
-    Builtin{"bird", builtin::bird},            //
-    Builtin{"dragon", builtin::dragon},        //
-    Builtin{"spectator", builtin::spectator},  //
-    Builtin{"zombie", builtin::zombie},        //
-    Builtin{"box", builtin::box},              //
-    Builtin{"sphere", builtin::sphere},        //
-    Builtin{"billboard", builtin::billboard},  //
+    Builtin{"blocky", blocky_person},                    //
+    Builtin{"fish", builtin::fish},                      //
+    Builtin{"bird", builtin::bird},                      //
+    Builtin{"dragon", builtin::dragon},                  //
+    Builtin{"spectator", builtin::spectator},            //
+    Builtin{"zombie", builtin::zombie},                  //
+    Builtin{"light-infantry", builtin::light_infantry},  //
+    Builtin{"heavy-infantry", builtin::heavy_infantry},  //
+    Builtin{"light-cavalry", builtin::light_cavalry},    //
+    Builtin{"heavy-cavalry", builtin::heavy_cavalry},    //
+    Builtin{"helmet", builtin::helmet},                  //
+    Builtin{"shield", builtin::shield},                  //
+    Builtin{"spear", builtin::spear},                    //
+    Builtin{"banner", builtin::banner},                  //
+    Builtin{"box", builtin::box},                        //
+    Builtin{"sphere", builtin::sphere},                  //
+    Builtin{"billboard", builtin::billboard},            //
 };
 
 }  // namespace

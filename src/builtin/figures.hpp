@@ -11,6 +11,14 @@ Source billboard();
 Source fish();
 Source spectator();
 Source zombie();
+Source light_infantry();
+Source heavy_infantry();
+Source light_cavalry();
+Source heavy_cavalry();
+Source helmet();
+Source shield();
+Source spear();
+Source banner();
 Source bird();
 Source dragon();
 
