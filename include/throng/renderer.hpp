@@ -10,6 +10,7 @@
 #include "throng/image.hpp"
 #include "throng/raster.hpp"
 #include "throng/stage.hpp"
+#include "throng/window.hpp"
 
 namespace throng {
 
@@ -43,6 +44,7 @@ struct RendererOptions {
   /// Setting this turns on the validation layer, with its synchronisation checks. It is told each message.
   std::function<void(std::string_view)> on_validation_message;
   StageOptions stage;
+  std::optional<WindowLoan> window;  ///< For `present`.
 };
 
 struct Camera {
@@ -100,6 +102,12 @@ class Renderer {
   Result<void> update(Seconds now);
   /// Reads back the latest frame, in sRGB.
   Result<Image> picture();
+
+  /// Of the frames to come. It replaces `view()`, drops the latest picture, and on failure changes nothing.
+  Result<void> resize(uint32_t width, uint32_t height);
+  /// Stretches the latest picture, if there is one, over a window of this many pixels, and draws the overlay on top.
+  /// A window that has no area, or has just changed, may show nothing. In stereo it shows the left eye.
+  Result<void> present(uint32_t width, uint32_t height, const Overlay& overlay = {});
 
   // The latest frame's `RendererOptions::outputs`. Each tells of the surface at the centre of a pixel, whatever the
   // samples, and the ground and the sky are in them.

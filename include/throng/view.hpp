@@ -47,6 +47,9 @@ struct Lighting {
   Colour sky{0.3F, 0.36F, 0.46F};            ///< Ambient light on a surface that faces up,
   Colour ground{0.16F, 0.15F, 0.12F};        ///< and on one that faces down.
   std::optional<Fog> fog;
+  /// Paints members by the level that they are drawn at: meshes from red, the finest, to green; points from cyan to
+  /// violet.
+  bool shows_levels = false;
 };
 
 inline constexpr uint32_t max_cascades = 4;

@@ -12,6 +12,7 @@ CrowdRecord crowd;
 #include "draw/blob.glsl"
 #include "draw/far_member.glsl"
 #include "draw/history.glsl"
+#include "draw/level_colours.glsl"
 #include "draw/output.glsl"
 
 const uint step_members = 0u;
@@ -153,6 +154,8 @@ void resolve_member(FarCell cell, vec3 position, uint eye) {
       Surface(position, normal, albedo * look_tint(look), glow * glow * max_swatch_emission, 1.0, 1.0, 1.0);
   apply_finish(surface, swatch.y >> 16);
   apply_palette_finish(surface, look, swatch.x >> 24);
+  if (shows_levels)
+    surface = Surface(position, normal, point_level_colour(doublings_of(cell.point_number)), vec3(0.0), 1.0, 1.0, 1.0);
   write_surface(surface, exposure, swatch.y >> 31 != 0u, eye, cell.id);
 }
 

@@ -95,6 +95,7 @@ void main() {
     apply_finish(surface, details.y >> 16);
     apply_palette_finish(surface, load_look(details.w), role);
   }
+  if (shows_levels) surface = Surface(surface.position, surface.normal, colour_and_v.rgb, vec3(0.0), 1.0, 1.0, 1.0);
   if (!gl_FrontFacing) surface.normal = -surface.normal;
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
   write_surface(surface, exposure_of(surface.normal), details.y >> 31 != 0u, eye, crowd.first_id + details.w);

@@ -9,11 +9,13 @@
 #include "draw/view.glsl"
 
 #include "draw/history.glsl"
+#include "draw/level_colours.glsl"
 
 const bool is_actor = step_index >= step_actor;
 
 layout(push_constant) uniform Mesh {
   MeshRecord mesh;
+  uint mesh_level;
 };
 
 #ifdef SHADED
@@ -48,6 +50,7 @@ void main() {
   vec3 colour = unpack_colour(surface.z);
   uvec4 look = load_look(member.index);
   if (!has_palettes) colour *= look_tint(look);
+  if (shows_levels) colour = mesh_level_colour(mesh_level);
   if (output_kind == output_motion) {
     colour =
         position_before(member, pose_this_vertex(load_mix_before(member, mesh.band), entry, true).position, position);

@@ -18,6 +18,12 @@ using gpu::Slot;
 
 constexpr uint32_t output_tint = 5;  // As in bindings.glsl.
 
+/// As in mesh.vert.
+struct MeshConstants {
+  kernel::MeshRecord mesh;
+  uint32_t level;
+};
+
 void bind_crowd(const gpu::Recorder& recorder, const CrowdJob& job) {
   recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS,
                 {{Slot::heap, *job.view->heap},
@@ -76,8 +82,9 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
     use_part(recorder, graphics, part);
     for (const ActorDraw& actor : actors) {
       set_winding(recorder, job, actor.mirrored);
-      recorder.push(kernel::MeshRecord{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                       layout.skin, 0, 0, actor.member, actor.bones});
+      recorder.push(MeshConstants{{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
+                                   layout.skin, 0, 0, actor.member, actor.bones},
+                                  level});
       recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count, job.view->variant.eyes,
                                    4 * job.crowd->figure().address() + part.first_index, 0, 0);
     }
@@ -102,8 +109,9 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
     for (uint32_t side = 0; side < cull.sides; ++side) {
       const uint32_t bin = level * cull.sides + side;
       set_winding(recorder, job, side == 1);
-      recorder.push(kernel::MeshRecord{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                       layout.skin, overflow ? cull.pool_size : 0, cull.pool_size});
+      recorder.push(MeshConstants{{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
+                                   layout.skin, overflow ? cull.pool_size : 0, cull.pool_size},
+                                  level});
       vk.vkCmdDrawIndexedIndirect(
           recorder.commands, job.selection->work,
           draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part), 1, 0);

@@ -14,6 +14,7 @@ layout(constant_id = 9) const uint output_kind = 0;
 layout(constant_id = 10) const uint cascade_count = 0;
 layout(constant_id = 11) const bool multisampled = false;
 layout(constant_id = 12) const bool has_fog = false;
+layout(constant_id = 13) const bool shows_levels = false;
 
 // In stereo, a draw that may be clipped opens with an instance that draws nothing and is not clipped. Without it,
 // lavapipe 22 puts the right eye's first clipped triangles into the left eye's picture.

@@ -51,6 +51,7 @@ struct Variant {
   uint32_t cascades = 0;
   uint32_t multisampled = 0;
   uint32_t fog = 0;
+  uint32_t shows_levels = 0;
   auto operator<=>(const Variant&) const = default;
 };
 

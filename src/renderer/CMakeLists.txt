@@ -1,5 +1,8 @@
 target_sources(throng_renderer PRIVATE
-  cameras.cpp hills.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp)
+  cameras.cpp hills.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp
+  overlay_pass.cpp swapchain.cpp)
+throng_add_shader(throng_renderer overlay_vert overlay.vert)
+throng_add_shader(throng_renderer overlay_frag overlay.frag)
 throng_add_shader(throng_renderer scenery_vert scenery.vert)
 throng_add_shader(throng_renderer scenery_cover_vert scenery.vert COVERS_ONLY)
 throng_add_shader(throng_renderer scenery_frag scenery.frag)

@@ -14,6 +14,8 @@ class Queue {
   /// Fills `pixels` from an image that is laid out for transfers, with its layers side by side.
   void read_back(const gpu::DeviceImage& image, std::span<std::byte> pixels);
 
+  operator VkQueue() const { return queue_; }
+
  private:
   void submit_and_wait();
 

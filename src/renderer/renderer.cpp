@@ -5,6 +5,7 @@
 #include "renderer/queue.hpp"
 #include "renderer/scenery_pass.hpp"
 #include "renderer/surface_pass.hpp"
+#include "renderer/swapchain.hpp"
 #include "renderer/vulkan_device.hpp"
 
 namespace throng {
@@ -24,6 +25,7 @@ constexpr VkImageLayout discarded = VK_IMAGE_LAYOUT_UNDEFINED;
 struct Renderer::State {
   explicit State(const RendererOptions& wanted);
 
+  void resize(uint32_t width, uint32_t height);
   void set_ground(const Ground& ground);
   void record_frame(const gpu::Recorder& recorder, const Camera& camera, Seconds now);
   std::vector<gpu::Cascade> aim_cascades(const Camera& camera);
@@ -57,6 +59,7 @@ struct Renderer::State {
   uint64_t frame = 0;
   bool has_picture = false;
   RendererStats stats;
+  std::optional<renderer::Swapchain> swapchain;
 };
 
 Renderer::State::State(const RendererOptions& wanted)
@@ -72,29 +75,54 @@ Renderer::State::State(const RendererOptions& wanted)
   if (!context.device.supports(depth_format, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
     fail(ErrorCode::unsupported, "{} lacks 32-bit float depth", device.info().name);
   }
-  const ViewOptions plain = renderer::SurfacePass::view_options(options);
-  const bool shares_view = options.samples == 1 && !options.occlusion;
-  view = stage
-             .add_view({.width = options.width,
-                        .height = options.height,
-                        .samples = options.samples,
-                        .stereo = options.stereo,
-                        .occlusion = options.occlusion,
-                        .motion = shares_view && plain.motion})
-             .value();
+  resize(options.width, options.height);
   for (uint32_t i = 0; i < options.cascades; ++i) cascade_views.push_back(stage.add_view(cascade_options).value());
-  if (!options.outputs.empty()) surface_view = shares_view ? view : stage.add_view(plain).value();
-  surfaces = renderer::SurfacePass(context.memory, options);
+  if (options.window) swapchain.emplace(context, queue, device.surface());
+}
 
+void Renderer::State::resize(uint32_t width, uint32_t height) {
+  RendererOptions sized = options;
+  sized.width = width;
+  sized.height = height;
+  const ViewOptions plain = renderer::SurfacePass::view_options(sized);
+  const bool shares_view = options.samples == 1 && !options.occlusion;
   const auto image = [&](VkFormat format, VkImageUsageFlags usage, uint32_t sample_count) {
-    return gpu::DeviceImage(context.memory,
-                            {format, usage, options.width, options.height, options.stereo ? 2U : 1U, 1, sample_count});
+    return gpu::DeviceImage(context.memory, {format, usage, width, height, options.stereo ? 2U : 1U, 1, sample_count});
   };
-  colour = image(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 1);
-  if (options.samples > 1) samples = image(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, options.samples);
-  depth = image(depth_format,
-                VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | (options.occlusion ? VK_IMAGE_USAGE_SAMPLED_BIT : 0),
-                options.samples);
+  ViewId other_view;
+  ViewId other_surface_view;
+  const auto remove_others = [&] {
+    if (other_view) stage.remove_view(other_view).value();
+    if (other_surface_view && other_surface_view != other_view) stage.remove_view(other_surface_view).value();
+  };
+  try {
+    other_view = stage
+                     .add_view({.width = width,
+                                .height = height,
+                                .samples = options.samples,
+                                .stereo = options.stereo,
+                                .occlusion = options.occlusion,
+                                .motion = shares_view && plain.motion})
+                     .value();
+    if (!options.outputs.empty()) other_surface_view = shares_view ? other_view : stage.add_view(plain).value();
+    // Nothing is replaced until all four have been made.
+    std::tie(surfaces, colour, samples, depth) = std::tuple(
+        renderer::SurfacePass(context.memory, sized),
+        image(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 1),
+        options.samples > 1 ? image(colour_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, options.samples)
+                            : gpu::DeviceImage(),
+        image(depth_format,
+              VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | (options.occlusion ? VK_IMAGE_USAGE_SAMPLED_BIT : 0),
+              options.samples));
+  } catch (...) {
+    remove_others();
+    throw;
+  }
+  std::swap(view, other_view);
+  std::swap(surface_view, other_surface_view);
+  remove_others();
+  options = sized;
+  has_picture = false;
 }
 
 void Renderer::State::set_ground(const Ground& ground) {
@@ -264,6 +292,19 @@ Result<Image> Renderer::picture() {
     image.rgba.resize(4ULL * image.width * image.height);
     state_->queue.read_back(state_->colour, std::as_writable_bytes(std::span(image.rgba)));
     return image;
+  });
+}
+
+Result<void> Renderer::resize(uint32_t width, uint32_t height) {
+  return guarded([&] {
+    if (width != state_->options.width || height != state_->options.height) state_->resize(width, height);
+  });
+}
+
+Result<void> Renderer::present(uint32_t width, uint32_t height, const Overlay& overlay) {
+  return guarded([&] {
+    if (!state_->swapchain) fail(ErrorCode::invalid_argument, "there is no window: set RendererOptions::window");
+    state_->swapchain->present({width, height}, state_->has_picture ? &state_->colour : nullptr, overlay);
   });
 }
 

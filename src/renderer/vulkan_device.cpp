@@ -61,7 +61,7 @@ Instance::Candidate choose(const std::vector<Instance::Candidate>& all, const st
 
 }  // namespace
 
-Instance::Instance(std::function<void(std::string_view)> listener)
+Instance::Instance(std::function<void(std::string_view)> listener, const std::vector<std::string>& window_extensions)
     : listener_(std::move(listener)),
       load_(reinterpret_cast<PFN_vkGetInstanceProcAddr>(platform::vulkan_loader_function("vkGetInstanceProcAddr"))) {
   if (load_ == nullptr) fail_without_driver();
@@ -70,16 +70,18 @@ Instance::Instance(std::function<void(std::string_view)> listener)
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
 
   const char* const layer = "VK_LAYER_KHRONOS_validation";
-  const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  std::vector<const char*> extensions;
+  for (const std::string& name : window_extensions) extensions.push_back(name.c_str());
   const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
   if (listener_) {
     info.pNext = &checks;
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &layer;
-    info.enabledExtensionCount = extensions.size();
-    info.ppEnabledExtensionNames = extensions.data();
+    extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
   }
+  info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
   const VkResult result =
       reinterpret_cast<PFN_vkCreateInstance>(load_(VK_NULL_HANDLE, "vkCreateInstance"))(&info, nullptr, &instance_);
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) fail_without_driver();
@@ -102,7 +104,16 @@ Instance::Instance(std::function<void(std::string_view)> listener)
   }
 }
 
+Instance::Instance(const RendererOptions& options)
+    : Instance(options.on_validation_message, options.window.value_or(WindowLoan{}).extensions) {
+  if (!options.window) return;
+  if (!options.window->create_surface || std::ranges::count(options.window->extensions, "VK_KHR_surface") == 0)
+    fail(ErrorCode::invalid_argument, "the window needs create_surface, and VK_KHR_surface among its extensions");
+  gpu::check(options.window->create_surface(instance_, &surface), "draw in the window");
+}
+
 Instance::~Instance() {
+  if (surface != VK_NULL_HANDLE) vk.vkDestroySurfaceKHR(instance_, surface, nullptr);
   if (messenger_ != VK_NULL_HANDLE) vk.vkDestroyDebugUtilsMessengerEXT(instance_, messenger_, nullptr);
   vk.vkDestroyInstance(instance_, nullptr);
 }
@@ -143,6 +154,13 @@ Instance::Candidate Instance::judge(VkPhysicalDevice device) const {
   candidate.loan.int64_atomics = features.all.features.shaderInt64 && features.v12.shaderBufferInt64Atomics;
 
   if (family == families.end()) info.lacks.emplace_back("a queue for both graphics and compute");
+  if (family != families.end() && surface != VK_NULL_HANDLE) {
+    VkBool32 presents = VK_FALSE;
+    if (vk.vkGetPhysicalDeviceSurfaceSupportKHR(device, candidate.loan.queue_family, surface, &presents) !=
+            VK_SUCCESS ||
+        !presents)
+      info.lacks.emplace_back("a way to show pictures on this display");
+  }
   if (!features.v11.multiview) info.lacks.emplace_back("multiview");
   if (properties.limits.maxPerStageDescriptorStorageBuffers < storage_buffers_needed) {
     info.lacks.push_back(fmt::format("{} storage buffers for a shader", storage_buffers_needed));
@@ -164,7 +182,7 @@ std::vector<Instance::Candidate> Instance::candidates() const {
 }
 
 VulkanDevice::VulkanDevice(const RendererOptions& options)
-    : instance_(options.on_validation_message), chosen_(choose(instance_.candidates(), options.device)) {
+    : instance_(options), chosen_(choose(instance_.candidates(), options.device)) {
   if (!info().lacks.empty()) fail(ErrorCode::unsupported, "{} lacks {}", info().name, info().lacks.front());
   Features features;
   features.v11.multiview = features.v13.synchronization2 = features.v13.dynamicRendering = VK_TRUE;
@@ -172,7 +190,10 @@ VulkanDevice::VulkanDevice(const RendererOptions& options)
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, loan().queue_family, 1, &priority};
-  const VkDeviceCreateInfo device{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features.all, 0, 1, &queue};
+  const char* const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+  VkDeviceCreateInfo device{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features.all, 0, 1, &queue};
+  device.enabledExtensionCount = options.window ? 1 : 0;
+  device.ppEnabledExtensionNames = &swapchain;
   gpu::check(instance_.vk.vkCreateDevice(loan().physical_device, &device, nullptr, &chosen_.loan.device),
              "open " + info().name);
 }

@@ -9,7 +9,10 @@ namespace throng::renderer {
 class Instance {
  public:
   /// With a listener, the validation layer is on.
-  explicit Instance(std::function<void(std::string_view)> listener = {});
+  explicit Instance(std::function<void(std::string_view)> listener = {},
+                    const std::vector<std::string>& window_extensions = {});
+  /// With the surface of the options' window, if they have one.
+  explicit Instance(const RendererOptions& options);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
@@ -22,6 +25,7 @@ class Instance {
   [[nodiscard]] std::vector<Candidate> candidates() const;
 
   gpu::InstanceFunctions vk;
+  VkSurfaceKHR surface = VK_NULL_HANDLE;
 
  private:
   [[nodiscard]] Candidate judge(VkPhysicalDevice device) const;
@@ -41,6 +45,7 @@ class VulkanDevice {
 
   [[nodiscard]] const DeviceLoan& loan() const { return chosen_.loan; }
   [[nodiscard]] const DeviceInfo& info() const { return chosen_.info; }
+  [[nodiscard]] VkSurfaceKHR surface() const { return instance_.surface; }
 
  private:
   Instance instance_;

@@ -97,7 +97,8 @@ void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
               {.eyes = view.options.stereo ? 2U : 1U,
                .cascades = static_cast<uint32_t>(cascades.size()),
                .multisampled = view.options.samples > 1,
-               .fog = lighting.fog.has_value()}};
+               .fog = lighting.fog.has_value(),
+               .shows_levels = lighting.shows_levels}};
 }
 
 draw::CrowdJob Stage::State::job_for(const View& view, CrowdId id, draw::Selection& selection) const {
