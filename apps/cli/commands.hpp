@@ -70,21 +70,28 @@ struct ShowOptions {
   uint32_t width = 1280;
   uint32_t height = 720;
   uint32_t samples = 4;
+  bool size_given = false;  ///< If not, a window has defaults of its own.
+  bool samples_given = false;
   std::optional<float> error_px;
   Shadows shadows = Shadows::cascades;
   uint32_t seed = 1;
   bool no_cache = false;
+  bool json = false;
 
   // Without a window.
   std::string output;
   std::optional<FrameRange> frames;
   double fps = 30;
-  bool json = false;
   SurfaceFiles surfaces;
   double motion_step = 1.0 / 60;  ///< For a still: seconds back to the frame that motion counts from.
 };
 
 struct RenderCommand {
+  std::string figure;  ///< Or a scene file.
+  ShowOptions show;
+};
+
+struct ViewCommand {
   std::string figure;  ///< Or a scene file.
   ShowOptions show;
 };
@@ -140,6 +147,7 @@ void run(const BakeCommand& command, Gpu& gpu);
 void run(const InfoCommand& command, Gpu& gpu);
 void run(const PoseCommand& command, Gpu& gpu);
 void run(const RenderCommand& command, Gpu& gpu);
+void run(const ViewCommand& command, Gpu& gpu);
 void run(const DemoCommand& command, Gpu& gpu);
 void run(const BenchCommand& command, Gpu& gpu);
 void run(const BenchSwarmCommand& command, Gpu& gpu);

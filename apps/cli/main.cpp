@@ -110,16 +110,21 @@ void add_show(CLI::App* app, ShowOptions& show) {
   });
   add_cache_flag(app, show.no_cache);
   add_parsed(app, "--size", "WIDTHxHEIGHT", "In pixels (1280x720)", [&show](std::string_view text) {
+    show.size_given = true;
     const size_t cross = text.find_first_of("xX");
     return cross != std::string_view::npos && parse_number(text.substr(0, cross), show.width) &&
            parse_number(text.substr(cross + 1), show.height);
   });
-  add_number(app, "--samples", show.samples, "NUMBER", "For each pixel (4)");
+  add_parsed(app, "--samples", "NUMBER", "For each pixel (4; in a window on a CPU, 1)", [&show](std::string_view text) {
+    show.samples_given = true;
+    return parse_number(text, show.samples);
+  });
   add_number(app, "--error-px", show.error_px, "PIXELS", "How far a level may stray on screen (0.5; in a window, 1)");
   add_choice<Shadows>(app, "--shadows", show.shadows,
                       {{"cascades", Shadows::cascades}, {"blob", Shadows::blob}, {"none", Shadows::none}},
                       "How members cast shadows (cascades)");
   add_number(app, "--seed", show.seed, "NUMBER", "Picks another scatter (1)");
+  app->add_flag("--json", show.json, "End by printing what it counted, as one JSON object");
 }
 
 void add_film(CLI::App* app, ShowOptions& show) {
@@ -131,7 +136,6 @@ void add_film(CLI::App* app, ShowOptions& show) {
                       (colon + 1 == text.size() || parse_number(text.substr(colon + 1), range.last));
              });
   add_number(app, "--fps", show.fps, "NUMBER", "Frames a second (30)");
-  app->add_flag("--json", show.json, "End by printing what it counted, as one JSON object");
   add_text(app, "--id", show.surfaces.id, "F.exr", "Also write the id of the member at each pixel");
   add_text(app, "--legend", show.surfaces.legend, "F.json", "Also write which member each id in the picture is");
   add_text(app, "--depth", show.surfaces.depth, "F.exr", "Also write depths, in metres");
@@ -206,6 +210,14 @@ void declare(CLI::App* app, RenderCommand& command) {
   add_film(app, command.show);
 }
 
+void declare(CLI::App* app, ViewCommand& command) {
+  app->add_option("FIGURE", command.figure, "A scene's .json, a .throng file, a model file, or builtin:NAME")
+      ->type_name("")
+      ->required();
+  add_text(app, "--clip", command.show.clip, "CLIP", "A name or an index (a mix of all)");
+  add_show(app, command.show);
+}
+
 void declare(CLI::App* app, DemoCommand& command) {
   app->add_option("NAME", command.name, "stadium, battle, horde, reef, valley or bench (stadium)")->type_name("");
   add_output(app, command.show.output, "OUT.png|OUT.mp4");
@@ -275,7 +287,8 @@ class CommandLine {
     add<InfoCommand>(&app_, "info", "Report a figure's clips, levels and memory");
     add<PoseCommand>(&app_, "pose", "Write one pose as a triangle mesh");
     add<RenderCommand>(&app_, "render", "Draw a scene, or a crowd of a figure, into pictures or a video");
-    add<DemoCommand>(&app_, "demo", "Draw a demo into a picture");
+    add<ViewCommand>(&app_, "view", "Open a scene, or a crowd of a figure, in a window");
+    add<DemoCommand>(&app_, "demo", "Open a demo, or with -o or no display, draw it into a file");
     CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
     add<BenchSwarmCommand>(bench, "swarm", "Time the steps of a swarm, without drawing it");

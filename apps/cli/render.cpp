@@ -1,9 +1,12 @@
 // The commands that play a show.
 #include "cli/console.hpp"
 #include "cli/film.hpp"
+#include "cli/gpu.hpp"
+#include "cli/json.hpp"
 #include "cli/outputs.hpp"
 #include "demos/demos.hpp"
 #include "scenes/field.hpp"
+#include "viewer/viewer.hpp"
 
 namespace throng::cli {
 namespace {
@@ -13,16 +16,58 @@ shows::Loader loader_of(const std::string& name) {
   return std::bind_front(scenes::load_field, name);
 }
 
+/// It takes the command's quality, but none of the settings that were meant for another show.
+viewer::Programme dropped(const std::string& path, const ShowOptions& options) {
+  constexpr uint32_t usual_count = 1000;
+  const shows::Wishes asked = wishes_of(options);
+  shows::Wishes wishes{.seed = asked.seed, .error_px = asked.error_px, .shadows = asked.shadows};
+  if (extension_of(path) != ".json") wishes.count = asked.count.value_or(usual_count);
+  const auto loader = [path](const shows::Wishes& wished, const shows::Loading& loading) {
+    return loader_of(path)(wished, loading);
+  };
+  return {std::filesystem::path(path).filename().string(), loader, wishes};
+}
+
+void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Gpu& gpu) {
+  const std::vector<shows::Fact> facts =
+      viewer::view({name, loader, wishes_of(options), options.camera, options.settings,
+                    options.time ? std::optional(Seconds(*options.time)) : std::nullopt},
+                   {.size = options.size_given ? std::optional(std::pair(options.width, options.height)) : std::nullopt,
+                    .samples = options.samples_given ? std::optional(options.samples) : std::nullopt,
+                    .cache = options.no_cache ? std::filesystem::path() : cache_folder(),
+                    .open_renderer = [&](const RendererOptions& wanted) { return gpu.open(wanted); },
+                    .programme_of = [&](const std::string& path) { return dropped(path, options); }});
+  if (!options.json) return;
+  std::vector<Json::Member> members;
+  for (const auto& [fact, value] : facts) members.emplace_back(fact, value);
+  fmt::print("{}\n", Json::object(members).text());
+}
+
+bool asks_for_files(const ShowOptions& options) {
+  const auto& [id, legend, depth, normal, motion] = options.surfaces;
+  return !options.output.empty() || options.frames || id || legend || depth || normal || motion;
+}
+
 }  // namespace
 
 void run(const RenderCommand& command, Gpu& gpu) {
   film(loader_of(command.figure), command.show, gpu);
 }
 
+void run(const ViewCommand& command, Gpu& gpu) {
+  if (!viewer::has_display())
+    refuse("there is no display to open a window on. For a picture, run: throng render {} -o picture.png",
+           command.figure);
+  open_window(std::filesystem::path(command.figure).filename().string(), loader_of(command.figure), command.show, gpu);
+}
+
 void run(const DemoCommand& command, Gpu& gpu) {
+  const shows::Loader loader = demos::find_demo(command.name);
   ShowOptions options = command.show;
+  if (!asks_for_files(options) && viewer::has_display())
+    return open_window(command.name.empty() ? "the demo" : command.name, loader, options, gpu);
   if (options.output.empty()) options.output = "throng-demo.png";
-  film(demos::find_demo(command.name), options, gpu);
+  film(loader, options, gpu);
 }
 
 }  // namespace throng::cli

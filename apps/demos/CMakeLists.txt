@@ -1,1 +1,2 @@
 target_sources(throng_shows PRIVATE demos.cpp)
+target_sources(throng_shows PRIVATE bench.cpp)

@@ -20,6 +20,7 @@ shows::Staging load_field(const shows::Wishes& wishes, const shows::Loading& loa
 // One to a line.
 constexpr std::array demos{
     Demo{"field", load_field},  //
+    Demo{"bench", load_bench},  //
 };
 
 }  // namespace

@@ -1,0 +1,245 @@
+#include "viewer/player.hpp"
+
+#include <mutex>
+#include <utility>
+
+namespace throng::viewer {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Seconds replay_step(1.0 / 30);
+/// For each frame of the window.
+constexpr auto replay_allowance = 40ms;
+/// After a longer stall, the show does not leap ahead.
+constexpr Seconds longest_step(0.5);
+constexpr Seconds latest_time(24 * 3600);
+
+bool is_ready(const std::future<shows::Staging>& staging) {
+  return staging.wait_for(0s) == std::future_status::ready;
+}
+
+}  // namespace
+
+/// What the loading thread and the window tell each other.
+struct Player::Report {
+  std::mutex mutex;
+  Progress progress;
+  std::vector<std::string> warnings;
+  bool cancelled = false;
+};
+
+Player::Player(Renderer& renderer, std::filesystem::path cache) : renderer_(renderer), cache_(std::move(cache)) {}
+
+Player::~Player() {
+  cancel_loading();
+}
+
+void Player::attempt(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    error = "out of memory";
+  } catch (const std::exception& failure) {
+    error = failure.what();
+  }
+}
+
+void Player::open(Programme programme) {
+  cancel_loading();
+  error.clear();
+  const auto report = std::make_shared<Report>();
+  report->progress.title = programme.name;
+  const shows::Loading loading{.cache = cache_,
+                               .progress =
+                                   [report](std::string_view step, float done) {
+                                     const std::scoped_lock lock(report->mutex);
+                                     report->progress.step = step;
+                                     report->progress.done = done;
+                                     return !report->cancelled;
+                                   },
+                               .warn =
+                                   [report](std::string_view warning) {
+                                     const std::scoped_lock lock(report->mutex);
+                                     report->warnings.emplace_back(warning);
+                                   }};
+  attempt([&] {
+    auto staging = std::async(std::launch::async, programme.loader, programme.wishes, loading);
+    load_ = Load{std::move(programme), report, std::move(staging)};
+  });
+}
+
+void Player::cancel_loading() {
+  if (!load_) return;
+  {
+    const std::scoped_lock lock(load_->report->mutex);
+    load_->report->cancelled = true;
+  }
+  cancelled_.push_back(std::move(load_->staging));
+  load_.reset();
+}
+
+std::optional<Player::Progress> Player::loading() const {
+  if (!load_) return std::nullopt;
+  const std::scoped_lock lock(load_->report->mutex);
+  return load_->report->progress;
+}
+
+void Player::stage_anew(const shows::Staging& staging) {
+  show_.reset();
+  selection.reset();
+  pick_.reset();
+  now_ = {};
+  show_ = shows::start(staging, renderer_);
+  changed();
+}
+
+void Player::finish_loading() {
+  cancelled_.remove_if(is_ready);
+  if (!load_ || !is_ready(load_->staging)) return;
+  Load load = *std::exchange(load_, std::nullopt);
+  const shows::Staging staging = load.staging.get();
+  {
+    const std::scoped_lock lock(load.report->mutex);
+    warnings = load.report->warnings;
+  }
+  sought_.reset();
+  try {
+    stage_anew(staging);
+  } catch (...) {
+    if (staging_) stage_anew(staging_);
+    throw;
+  }
+  staging_ = staging;
+  shot_ = 0;
+  pilot_.reset();
+  paused = load.programme.time.has_value();
+  if (load.programme.time) seek(*load.programme.time);
+  for (const auto& [control, value] : load.programme.settings) set(control, value);
+  shot_ = static_cast<size_t>(&show_->shot(load.programme.camera) - show_->shots.data());
+}
+
+void Player::seek(Seconds time) {
+  if (show_) sought_ = std::clamp(time, Seconds(0), latest_time);
+}
+
+void Player::rewind() {
+  const Clock::time_point started = Clock::now();
+  std::vector<std::pair<std::string, int64_t>> settings;
+  for (const shows::Control& control : show_->controls) settings.emplace_back(control.name, control.get());
+  stage_anew(staging_);
+  for (const auto& [name, value] : settings) {
+    const auto control = std::ranges::find(show_->controls, name, &shows::Control::name);
+    if (control != show_->controls.end() && control->get() != value) set(name, value);
+  }
+  // While the user drags backwards, staging takes at most a third of the time.
+  next_rewind_ = Clock::now() + 2 * (Clock::now() - started);
+}
+
+bool Player::catch_up() {
+  if (*sought_ < now_) {
+    if (Clock::now() < next_rewind_) return false;
+    rewind();
+  }
+  const Clock::time_point until = Clock::now() + replay_allowance;
+  while (show_->has_memory && now_ < *sought_) {
+    if (Clock::now() > until) return false;
+    advance();
+    renderer_.update(now_).value();
+    now_ = std::min(now_ + replay_step, *sought_);
+  }
+  now_ = *std::exchange(sought_, std::nullopt);
+  return true;
+}
+
+std::optional<float> Player::replaying() const {
+  if (!sought_ || !show_ || !show_->has_memory) return std::nullopt;
+  return now_ < *sought_ ? static_cast<float>(now_ / *sought_) : 0;
+}
+
+void Player::advance() {
+  camera_ = pilot_ ? pilot_->camera() : show_->shots.at(shot_).camera(now_);
+  show_->advance(now_, camera_);
+}
+
+bool Player::step(Seconds elapsed) {
+  if (!paused && !sought_) now_ += std::min(elapsed, longest_step);
+  attempt([&] { finish_loading(); });
+  bool drew = false;
+  attempt([&] {
+    if (!show_ || (sought_ && !catch_up())) return;
+    advance();
+    renderer_.draw(camera_, now_).value();
+    drew = true;
+    follow_selection();
+  });
+  return drew;
+}
+
+void Player::changed() {
+  ++changes_;
+  renderer_.stage().prepare_pipelines().value();
+}
+
+void Player::set(const std::string& control, int64_t value) {
+  if (!show_) return;
+  attempt([&] {
+    show_->set(control, value);
+    changed();
+  });
+}
+
+void Player::follow_shot(size_t index) {
+  if (!show_ || index >= show_->shots.size()) return;
+  shot_ = index;
+  pilot_.reset();
+  ++changes_;
+}
+
+void Player::take_camera(Pilot::Mode mode) {
+  if (!pilot_) pilot_.emplace(camera_, mode);
+  pilot_->mode = mode;
+}
+
+std::optional<Pilot::Mode> Player::camera_mode() const {
+  return pilot_ ? std::optional(pilot_->mode) : std::nullopt;
+}
+
+void Player::steer(const Steering& steering) {
+  if (!show_ || steering == Steering{}) return;
+  if (!pilot_) pilot_.emplace(camera_, Pilot::Mode::orbit);
+  pilot_->steer(steering);
+}
+
+void Player::click(uint32_t x, uint32_t y) {
+  if (show_) attempt([&] { pick_ = renderer_.stage().pick(renderer_.view(), x, y).value(); });
+}
+
+void Player::follow_selection() {
+  Stage& stage = renderer_.stage();
+  if (pick_ && *pick_) {
+    const std::optional<Hit> hit = **std::exchange(pick_, nullptr);
+    selection = hit ? std::optional(Selection{.member = hit->member, .mark = hit->position}) : std::nullopt;
+    motion_.reset();
+    marked_at_.reset();
+    if (hit) show_->click(*hit);
+  }
+  if (!selection) return;
+  const Result<MemberState> state = stage.member_state(selection->member);
+  if (!state) return selection.reset();  // The show has removed it.
+
+  selection->state = state.value();
+  Vec3& at = selection->state.transform.position;
+  if (!selection->state.located) {
+    const auto answer =
+        std::exchange(motion_, stage.read_members(selection->member.crowd, selection->member.index, 1).value());
+    if (!answer || !*answer || (*answer)->empty()) return;
+    at = (*answer)->front().transform.position;
+    selection->state.located = true;
+  }
+  const Vec3 before = std::exchange(marked_at_, at).value_or(at);
+  DVec3& mark = selection->mark;
+  mark = {mark.x + at.x - before.x, mark.y + at.y - before.y, mark.z + at.z - before.z};
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,102 @@
+// Plays shows for a user: loads them on another thread, pauses and scrubs. It needs no window.
+#pragma once
+
+#include <future>
+#include <list>
+
+#include "viewer/pilot.hpp"
+#include "viewer/viewer.hpp"
+
+namespace throng::viewer {
+
+/// Nothing here throws: whatever goes wrong is left in `error`.
+class Player {
+ public:
+  struct Progress {
+    std::string title, step;
+    float done = 0;
+  };
+  struct Selection {
+    Member member;
+    MemberState state;  ///< Its position is right even if the GPU moves it, though then a frame old.
+    DVec3 mark;         ///< The spot that was clicked, carried along with the member.
+  };
+
+  Player(Renderer& renderer, std::filesystem::path cache);
+  Player(const Player&) = delete;
+  Player& operator=(const Player&) = delete;
+  ~Player();
+
+  /// The present show plays on until the new one is ready, and stays if that fails.
+  void open(Programme programme);
+  void cancel_loading();
+  /// Moves time on, and draws. While it catches up with a seek, it works for a moment and may not draw.
+  /// Returns whether it drew.
+  bool step(Seconds elapsed);
+
+  void seek(Seconds time);
+  void set(const std::string& control, int64_t value);
+  void follow_shot(size_t index);
+  void take_camera(Pilot::Mode mode);
+  /// Takes the camera, if need be.
+  void steer(const Steering& steering);
+  /// Selects whoever is at this pixel of the next picture, and tells the show.
+  void click(uint32_t x, uint32_t y);
+
+  [[nodiscard]] const shows::Show* show() const { return show_.get(); }
+  /// That was asked for. The picture may still be catching up.
+  [[nodiscard]] Seconds time() const { return sought_.value_or(now_); }
+  /// Of the latest picture.
+  [[nodiscard]] const Camera& camera() const { return camera_; }
+  [[nodiscard]] size_t shot() const { return shot_; }
+  /// Unset while it follows a shot.
+  [[nodiscard]] std::optional<Pilot::Mode> camera_mode() const;
+  [[nodiscard]] std::optional<Progress> loading() const;
+  /// How far a replay has got, from 0 to 1.
+  [[nodiscard]] std::optional<float> replaying() const;
+  /// Rises whenever the work of a frame has changed.
+  [[nodiscard]] uint64_t changes() const { return changes_; }
+
+  bool paused = false;
+  std::optional<Selection> selection;
+  std::string error;
+  std::vector<std::string> warnings;
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Report;
+  struct Load {
+    Programme programme;
+    std::shared_ptr<Report> report;
+    std::future<shows::Staging> staging;
+  };
+
+  void attempt(const std::function<void()>& work);
+  void finish_loading();
+  void stage_anew(const shows::Staging& staging);
+  void rewind();
+  /// Returns whether it has got there.
+  bool catch_up();
+  void advance();
+  void follow_selection();
+  void changed();
+
+  Renderer& renderer_;
+  std::filesystem::path cache_;
+  std::optional<Load> load_;
+  std::list<std::future<shows::Staging>> cancelled_;  ///< Kept until they stop, since dropping one would wait for it.
+  shows::Staging staging_;
+  std::unique_ptr<shows::Show> show_;
+  Seconds now_{};
+  std::optional<Seconds> sought_;
+  Clock::time_point next_rewind_;
+  size_t shot_ = 0;
+  std::optional<Pilot> pilot_;
+  Camera camera_;
+  Pending<std::optional<Hit>> pick_;
+  Pending<std::vector<MemberMotion>> motion_;
+  std::optional<Vec3> marked_at_;  ///< Where the selected member was when its mark was last moved.
+  uint64_t changes_ = 0;
+};
+
+}  // namespace throng::viewer

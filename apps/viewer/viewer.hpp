@@ -1,0 +1,33 @@
+// Plays a show in a window.
+#pragma once
+
+#include "shows/show.hpp"
+
+namespace throng::viewer {
+
+/// What to play, and how to start it.
+struct Programme {
+  std::string name;  ///< Shown while it loads.
+  shows::Loader loader;
+  shows::Wishes wishes;
+  std::string camera;
+  std::vector<std::pair<std::string, int64_t>> settings;  ///< Of its controls.
+  std::optional<Seconds> time;                            ///< It starts there, paused.
+};
+
+struct Options {
+  /// Of the window. Unset, as for the samples: what suits the device.
+  std::optional<std::pair<uint32_t, uint32_t>> size;
+  std::optional<uint32_t> samples;
+  std::filesystem::path cache;
+  std::function<Renderer(const RendererOptions&)> open_renderer;
+  std::function<Programme(const std::string& path)> programme_of;  ///< For a file that is dropped on the window.
+};
+
+bool has_display();
+
+/// Returns once the window is closed, with how things stood and then the show's own facts. Throws if there is no
+/// window to be had, or if all that it showed was an error.
+std::vector<shows::Fact> view(Programme programme, const Options& options);
+
+}  // namespace throng::viewer
