@@ -84,10 +84,12 @@ void add_neck_and_head(Sculptor& sculptor, Armour armour) {
                      .material = mane});
 }
 
-void add_legs(Sculptor& sculptor) {
+void add_legs(Sculptor& sculptor, Armour armour) {
   for (size_t leg = 0; leg < 4; ++leg) {
     Column column{.corners = 5};
-    if (is_front(leg)) {
+    if (armour == Armour::heavy) {
+      column.bands = {{0.8F, {0.075F, 0.1F}, coat, 0.5F}};  // The caparison hides the rest.
+    } else if (is_front(leg)) {
       column.bands = {{1.12F, {0.09F, 0.17F}, coat, 0.85F}, {0.82F, {0.078F, 0.105F}, coat, 0.8F}};
     } else {
       column.bands = {{1.16F, {0.12F, 0.22F}, coat, 0.85F}, {0.84F, {0.1F, 0.165F}, coat, 0.8F, 0.04F}};
@@ -148,7 +150,7 @@ void add_horse(Sculptor& sculptor, Armour armour) {
   sculptor.add_material(human::cloth("mane", {0.025F, 0.018F, 0.014F}));
   (heavy ? add_caparison : add_barrel)(sculptor);
   add_neck_and_head(sculptor, armour);
-  add_legs(sculptor);
+  add_legs(sculptor, armour);
   sculptor.add_loft(
       {.sections = {at(1.33F, -0.78F, {0.035F, 0.035F}, {body}), at(1.27F, -0.99F, {0.06F, 0.06F}, {tail}),
                     at(0.95F, -1.07F, {0.085F, 0.075F}, {tail}), at(0.55F, -1.06F, {0, 0}, {tail})},

@@ -56,7 +56,8 @@ Source spear() {
   Sculptor sculptor = armourer();
   add_upright(sculptor, {{{1.8F, {0, 0}, steel},
                           {1.56F, {0.05F, 0.028F}, steel},
-                          {1.48F, {0.02F, 0.02F}, team},
+                          {1.48F, {0.02F, 0.02F}, trim},
+                          {1.44F, {0.028F, 0.028F}, team},
                           {1.34F, {0.045F, 0.045F}, wood},
                           {1.33F, {0.022F, 0.022F}, wood},
                           {-0.85F, {0.022F, 0.022F}, wood, 0.7F}},

@@ -23,7 +23,7 @@ void add_head(Sculptor& sculptor, const Outfit& outfit, uint32_t joint, vec3 ori
   };
   constexpr std::array<Ring, 7> rings{{{1.81F, 0, 0.005F, {0, 0}, 1},
                                        {1.775F, 0.022F, 0.008F, {0.088F, 0.108F}, 1},
-                                       {1.715F, 0.042F, 0.008F, {0.113F, 0.127F}, 0.9F},
+                                       {1.715F, 0.042F, 0.008F, {0.109F, 0.121F}, 0.9F},
                                        {1.665F, 0.075F, 0.008F, {0.104F, 0.117F}, 0.85F},
                                        {1.61F, 0.025F, 0.015F, {0.096F, 0.112F}, 1},
                                        {1.555F, -0.018F, 0.025F, {0.068F, 0.088F}, 0.8F},
@@ -192,7 +192,7 @@ Stance falling(const Stance& from, float phase) {
                .pelvis = {flat, 0, 0},
                .head = {0, 0.7F, 0},
                .hands = {{{{0.62F, 1.08F, -0.05F}, {flat, 0, 0}}, {{-0.7F, 1.3F, -0.06F}, {flat, 0.2F, 0}}}},
-               .feet = {{{{0.2F, 0.02F, 0.44F}, -1.1F, 0.4F}, {{-0.17F, 0, 0.26F}, -0.6F, -0.4F}}},
+               .feet = {{{{0.2F, 0.02F, 0.44F}, -1.1F, 0.4F}, {{-0.17F, 0, 0.33F}, -0.7F, -0.4F}}},
                .splay = 0.6F};
   Stance landed = lying;
   landed.back.x = 0.12F;

@@ -57,8 +57,8 @@ Stance hunched(Stance stance, float phase) {
   stance.pelvis.x = 0.1F;
   stance.back = {0.3F + 0.06F * sine(2 * phase - 0.1F), 0.14F * cosine(phase), 0.08F - 0.13F * sine(phase)};
   stance.head = {-0.35F + 0.08F * sine(2 * phase - 0.3F), -0.1F * cosine(phase), 0.2F + 0.14F * sine(phase - 0.2F)};
-  stance.hands[0].place = {0.2F + 0.04F * sine(phase - 0.2F), 1.52F + 0.05F * sine(2 * phase - 0.4F), 0.56F};
-  stance.hands[1].place = {-0.29F + 0.05F * sine(phase - 0.3F), 1.24F + 0.08F * cosine(phase - 0.2F), 0.5F};
+  stance.hands[0].place = {0.2F + 0.04F * sine(phase - 0.2F), 1.66F + 0.05F * sine(2 * phase - 0.4F), 0.53F};
+  stance.hands[1].place = {-0.29F + 0.05F * sine(phase - 0.3F), 1.42F + 0.08F * cosine(phase - 0.2F), 0.54F};
   return stance;
 }
 
