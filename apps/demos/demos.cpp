@@ -19,6 +19,7 @@ shows::Staging load_field(const shows::Wishes& wishes, const shows::Loading& loa
 
 // One to a line.
 constexpr std::array demos{
+    Demo{"horde", load_horde},  //
     Demo{"field", load_field},  //
     Demo{"bench", load_bench},  //
 };
