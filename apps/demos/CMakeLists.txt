@@ -1,3 +1,10 @@
-target_sources(throng_shows PRIVATE demos.cpp)
-target_sources(throng_shows PRIVATE bench.cpp)
-target_sources(throng_shows PRIVATE graveyard.cpp horde.cpp watchers.cpp)
+target_sources(throng_shows PRIVATE
+  armies.cpp
+  battle.cpp
+  bench.cpp
+  demos.cpp
+  graveyard.cpp
+  horde.cpp
+  stadium.cpp
+  watchers.cpp
+)

@@ -19,9 +19,11 @@ shows::Staging load_field(const shows::Wishes& wishes, const shows::Loading& loa
 
 // One to a line.
 constexpr std::array demos{
-    Demo{"horde", load_horde},  //
-    Demo{"field", load_field},  //
-    Demo{"bench", load_bench},  //
+    Demo{"stadium", load_stadium},  //
+    Demo{"battle", load_battle},    //
+    Demo{"horde", load_horde},      //
+    Demo{"bench", load_bench},      //
+    Demo{"field", load_field},      //
 };
 
 }  // namespace
