@@ -17,7 +17,7 @@ using scenes::Dice;
 using scenes::srgb;
 
 constexpr Seconds wave_lap = 24s;
-constexpr Seconds poster = 15.6s;
+constexpr Seconds poster = 14s;
 constexpr uint32_t outfits_per_side = 48;
 constexpr uint32_t seats_per_flag = 130;
 constexpr uint32_t players = 22;
@@ -29,13 +29,13 @@ struct Side {
   uint32_t colour, trim;
 };
 constexpr Side home{
-    {0xD3222C, 0xD3222C, 0xD3222C, 0xB81A26, 0xE8402F, 0xF4F1EA, 0xF4F1EA, 0x2B2D35, 0x8C939C, 0x35507A},
+    {0xD3222C, 0xD3222C, 0xD3222C, 0xB81A26, 0xE8402F, 0xE8402F, 0xF4F1EA, 0xF4F1EA, 0xF4F1EA, 0x2B2D35},
     0xD3222C,
     0xF4F1EA};
 constexpr Side away{
-    {0x1F5FD0, 0x1F5FD0, 0x1F5FD0, 0x174AA8, 0x4C8DE8, 0xFFCB2E, 0xFFCB2E, 0xFFCB2E, 0xF4F1EA, 0x22283A},
-    0xFFCB2E,
-    0x1F5FD0};
+    {0x1F5FD0, 0x1F5FD0, 0x1F5FD0, 0x174AA8, 0x4C8DE8, 0x2F7BE8, 0x1F5FD0, 0x2F7BE8, 0xF4F1EA, 0xFFCB2E},
+    0x1F5FD0,
+    0x6DB4FF};
 
 bool is_away(uint32_t section) {
   return section >= 29 && section < 36;
@@ -51,11 +51,11 @@ struct Cast {
 
 Scenery afternoon() {
   Scenery scenery{.zenith = {0.13F, 0.32F, 0.74F}, .horizon = {0.74F, 0.8F, 0.88F}};
-  scenery.lighting = {.sun_direction = {-0.5F, -0.56F, -0.66F},
+  scenery.lighting = {.sun_direction = {-0.6F, -0.56F, -0.57F},
                       .sun = {1.1F, 0.95F, 0.74F},
-                      .sky = {0.36F, 0.42F, 0.56F},
-                      .ground = {0.25F, 0.26F, 0.2F},
-                      .fog = Fog{scenery.horizon, 20, 1300}};
+                      .sky = {0.42F, 0.48F, 0.62F},
+                      .ground = {0.4F, 0.39F, 0.38F},
+                      .fog = Fog{scenery.horizon, 20, 1900}};
   scenery.ground->colour = srgb(0x3F6B36);
   return scenery;
 }
@@ -218,7 +218,7 @@ class Stadium : public shows::Show {
     const double height = bowl.height();
     const auto sway = [](Seconds now) { return std::sin(2 * std::numbers::pi * ((now - poster) / wave_lap)); };
     shots.push_back({"stand", [=](Seconds now) {
-                       return Camera{{-14 + 3 * sway(now), 8.2, -48.5}, {-60, 9 + 0.1 * height, -12}, 0.9F};
+                       return Camera{{-9 + 3 * sway(now), 5.4, -40.4}, {-60, 9 + 0.14 * height, -26}, 0.95F};
                      }});
     shots.push_back({"bowl", [=](Seconds now) {
                        const double angle = 0.9 + 0.02 * now.count();

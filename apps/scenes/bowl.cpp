@@ -193,7 +193,11 @@ Source Bowl::stand_model(bool wedge) const {
   profile.line_by(-canopy, 0.12F * canopy, white, concrete);
   profile.line_by(0, 0.9F, white, navy);
   profile.line_by(canopy + 2, 0.6F - 0.12F * canopy, white, concrete);
-  profile.line_to({profile.at().x - 1, 0}, concrete, white);
+  const float storey = profile.at().y / std::ceil(profile.at().y / 7);
+  while (profile.at().y > storey / 2) {
+    profile.line_by(-0.2F, -0.3F * storey, white, white);
+    profile.line_by(-0.3F, -0.7F * storey, srgb(0x27425E), white);
+  }
   return std::move(builder).finish(wedge ? "the corner stands" : "the stands");
 }
 

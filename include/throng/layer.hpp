@@ -33,9 +33,6 @@ struct ModelOptions {
   BakeOptions bake;
 };
 
-// The baker has a private `throng::Model`, whose symbols this one must not share.
-inline namespace placeable {
-
 /// Something to place. Copies of this object are the same model; two that are constructed alike are not.
 class Model {
  public:
@@ -48,8 +45,6 @@ class Model {
   friend layer::Library;
   std::shared_ptr<layer::ModelObject> object_;
 };
-
-}  // namespace placeable
 
 using ModelId = Handle<struct ModelKind>;
 

@@ -3,7 +3,7 @@
 namespace throng {
 namespace {
 
-Bounds measure_level(const Model& model, const PlannedMesh& mesh, uint32_t clip) {
+Bounds measure_level(const FlatModel& model, const PlannedMesh& mesh, uint32_t clip) {
   Bounds bounds;
   const uint32_t intervals = mesh.intervals[clip];
   for (uint32_t frame = 0; frame <= intervals; ++frame) {
@@ -40,7 +40,7 @@ std::vector<Bounds> measure_clip_bounds(const Plan& plan, Progress& progress) {
   return clips;
 }
 
-float measure_seam(const Model& model, uint32_t clip) {
+float measure_seam(const FlatModel& model, uint32_t clip) {
   const Pose start = model.pose(clip, 0);
   const Pose end = model.pose(clip, 1);
   float seam = 0;

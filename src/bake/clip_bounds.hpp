@@ -9,6 +9,6 @@ namespace throng {
 std::vector<Bounds> measure_clip_bounds(const Plan& plan, Progress& progress);
 
 /// The furthest that a vertex jumps from the clip's end back to its start.
-float measure_seam(const Model& model, uint32_t clip);
+float measure_seam(const FlatModel& model, uint32_t clip);
 
 }  // namespace throng

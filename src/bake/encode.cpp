@@ -257,7 +257,7 @@ class Encoder {
   }
 
   const Plan& plan_;
-  const Model& model_;
+  const FlatModel& model_;
   uint32_t clips_;  ///< The rest pose included.
   FigureData figure_;
 };

@@ -43,7 +43,7 @@ class Flattener {
   Flattener(const Source& source, const Materials& materials)
       : source_(source), materials_(materials), model_(source), rest_(model_.node_poses(model_.rest_clip(), 0)) {}
 
-  Model run() && {
+  FlatModel run() && {
     find_mounts();
     find_morph_slots();
     for_each_primitive([&](uint32_t node, const Primitive& primitive) {
@@ -258,7 +258,7 @@ class Flattener {
 
   const Source& source_;
   const Materials& materials_;
-  Model model_;
+  FlatModel model_;
   NodePoses rest_;
   std::vector<Mount> mounts_;
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> slots_;
@@ -269,7 +269,7 @@ class Flattener {
 
 }  // namespace
 
-Model flatten(const Source& source, const Materials& materials) {
+FlatModel flatten(const Source& source, const Materials& materials) {
   return Flattener(source, materials).run();
 }
 

@@ -17,7 +17,7 @@ constexpr float longest_jump_s = 1.001F / 60;
 constexpr size_t spread_probes = 128;
 
 /// The vertices that stray first: each bone's outermost, each morph's most moved, and a spread of the rest.
-std::vector<Vertex> pick_probes(const Model& model) {
+std::vector<Vertex> pick_probes(const FlatModel& model) {
   const std::vector<Vertex>& vertices = model.meshes.front().vertices;
   struct Extreme {
     float value = -std::numeric_limits<float>::infinity();
@@ -93,7 +93,7 @@ uint32_t key_grid(const Clip& clip) {
 }
 
 struct FrameRateChooser::Timeline {
-  Timeline(const Model& model, uint32_t index)
+  Timeline(const FlatModel& model, uint32_t index)
       : clip(index),
         duration(model.source->clips[index].duration),
         keys(key_times(model.source->clips[index], false)),
@@ -105,7 +105,7 @@ struct FrameRateChooser::Timeline {
   std::vector<float> jumps;
 };
 
-FrameRateChooser::FrameRateChooser(const Model& model, bool interpolate)
+FrameRateChooser::FrameRateChooser(const FlatModel& model, bool interpolate)
     : model_(&model), interpolate_(interpolate), probes_(pick_probes(model)) {}
 
 float FrameRateChooser::measure(const Timeline& timeline, uint32_t intervals, float limit) const {

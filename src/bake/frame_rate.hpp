@@ -15,7 +15,7 @@ struct FrameChoice {
 
 class FrameRateChooser {
  public:
-  FrameRateChooser(const Model& model, bool interpolate);
+  FrameRateChooser(const FlatModel& model, bool interpolate);
 
   /// For each tolerance, the fewest frames that hold it, or else those that come closest.
   [[nodiscard]] std::vector<FrameChoice> choose(uint32_t clip, std::span<const float> tolerances) const;
@@ -26,7 +26,7 @@ class FrameRateChooser {
   /// Gives up, returning more than `limit`, as soon as the error passes it.
   [[nodiscard]] float measure(const Timeline& timeline, uint32_t intervals, float limit) const;
 
-  const Model* model_;
+  const FlatModel* model_;
   bool interpolate_;
   std::vector<Vertex> probes_;
 };

@@ -39,7 +39,7 @@ bool alike(vec3 a, vec3 b) {
 }
 
 /// How far from each sample's place the level shows its colour, in the rest pose. Zero where it shows it there.
-std::vector<float> colour_misses(const TriangleMesh& level, const Model& model, const Materials& materials,
+std::vector<float> colour_misses(const TriangleMesh& level, const FlatModel& model, const Materials& materials,
                                  const Survey& survey) {
   const TriangleMesh& full = model.meshes.front();
   const KeyPose& rest = survey.poses.front();
@@ -70,7 +70,8 @@ std::vector<float> colour_misses(const TriangleMesh& level, const Model& model, 
 
 }  // namespace
 
-float measure_error(const TriangleMesh& level, const Model& model, const Materials& materials, const Survey& survey) {
+float measure_error(const TriangleMesh& level, const FlatModel& model, const Materials& materials,
+                    const Survey& survey) {
   const TriangleMesh& full = model.meshes.front();
   const std::vector<float> colours = colour_misses(level, model, materials, survey);
   std::vector<Miss> lost;

@@ -29,7 +29,7 @@ std::vector<uint32_t> triangle_ladder(uint32_t full) {
   return counts;
 }
 
-double coverage(const TriangleMesh& mesh, const Model& model, const Materials& materials, const Survey& survey) {
+double coverage(const TriangleMesh& mesh, const FlatModel& model, const Materials& materials, const Survey& survey) {
   const auto poses = static_cast<uint32_t>(survey.poses.size());
   const uint32_t views = std::max(poses, survey.brief ? 12U : 60U);
   const int side = survey.brief ? 64 : 96;
@@ -55,7 +55,7 @@ TriangleMesh inflated(const SimplifiedMesh& simplified, double amount) {
 }
 
 /// Collapsing edges cuts corners off, and a crowd of thinner figures looks sparser.
-TriangleMesh with_coverage(const SimplifiedMesh& simplified, double wanted, const Model& model,
+TriangleMesh with_coverage(const SimplifiedMesh& simplified, double wanted, const FlatModel& model,
                            const Materials& materials, const Survey& survey) {
   if (simplified.mesh.triangles() > max_inflated_triangles) return inflated(simplified, 0);
   const auto excess = [&](double amount) {
@@ -72,7 +72,7 @@ TriangleMesh with_coverage(const SimplifiedMesh& simplified, double wanted, cons
   return inflated(simplified, amount);
 }
 
-std::vector<MeshLevel> artist_levels(const Model& model, const Materials& materials, const Survey& survey) {
+std::vector<MeshLevel> artist_levels(const FlatModel& model, const Materials& materials, const Survey& survey) {
   if (model.meshes.size() > kernel::max_mesh_levels) {
     fail(ErrorCode::over_limit, "it has {} mesh levels, and the limit is {}", model.meshes.size(),
          kernel::max_mesh_levels);
@@ -97,7 +97,8 @@ std::vector<MeshLevel> artist_levels(const Model& model, const Materials& materi
 
 /// For each vertex, the move that takes every face that meets there outwards by `distance`. Vertices in one place
 /// move alike, so the mesh stays closed.
-std::vector<vec3> outward_moves(const TriangleMesh& mesh, float distance, const Model& model, const Survey& survey) {
+std::vector<vec3> outward_moves(const TriangleMesh& mesh, float distance, const FlatModel& model,
+                                const Survey& survey) {
   const auto place = [&](uint32_t i) {
     const Vertex& v = mesh.vertices[i];
     return std::tie(v.origin, v.position.x, v.position.y, v.position.z);
@@ -125,7 +126,7 @@ std::vector<vec3> outward_moves(const TriangleMesh& mesh, float distance, const 
 
 }  // namespace
 
-std::vector<MeshLevel> make_voxel_levels(const Model& model, const Materials& materials, const Survey& survey,
+std::vector<MeshLevel> make_voxel_levels(const FlatModel& model, const Materials& materials, const Survey& survey,
                                          std::span<const float> cells) {
   // Both in cells. Halving moves a surface by about half a cell, along one axis or several.
   constexpr float error = 0.75F;
@@ -154,7 +155,7 @@ std::vector<MeshLevel> make_voxel_levels(const Model& model, const Materials& ma
   return levels;
 }
 
-std::vector<MeshLevel> make_mesh_levels(const Model& model, const Materials& materials, const Survey& survey,
+std::vector<MeshLevel> make_mesh_levels(const FlatModel& model, const Materials& materials, const Survey& survey,
                                         Progress& progress) {
   if (model.meshes.size() > 1) return artist_levels(model, materials, survey);
 

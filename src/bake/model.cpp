@@ -6,12 +6,12 @@
 
 namespace throng {
 
-NodePoses Model::node_poses(uint32_t clip, float phase) const {
+NodePoses FlatModel::node_poses(uint32_t clip, float phase) const {
   if (clip == rest_clip()) return evaluator.pose(nullptr, 0);
   return evaluator.pose(&source->clips[clip], phase * source->clips[clip].duration);
 }
 
-Pose Model::pose(uint32_t clip, float phase) const {
+Pose FlatModel::pose(uint32_t clip, float phase) const {
   const NodePoses nodes = node_poses(clip, phase);
   Pose pose;
   pose.bones.reserve(bones.size());
@@ -23,23 +23,23 @@ Pose Model::pose(uint32_t clip, float phase) const {
   return pose;
 }
 
-std::span<const Influence> Model::influences_of(const Vertex& vertex) const {
+std::span<const Influence> FlatModel::influences_of(const Vertex& vertex) const {
   const Deformation& deformation = deformations[vertex.origin];
   return std::span(influences).subspan(deformation.first_influence, deformation.influence_count);
 }
 
-std::span<const MorphOffset> Model::offsets_of(const Vertex& vertex) const {
+std::span<const MorphOffset> FlatModel::offsets_of(const Vertex& vertex) const {
   const Deformation& deformation = deformations[vertex.origin];
   return std::span(morph_offsets).subspan(deformation.first_offset, deformation.offset_count);
 }
 
-mat4 Model::matrix(const Pose& pose, const Vertex& vertex) const {
+mat4 FlatModel::matrix(const Pose& pose, const Vertex& vertex) const {
   mat4 sum(0);
   for (const Influence& influence : influences_of(vertex)) sum += pose.bones[influence.bone] * influence.weight;
   return sum;
 }
 
-vec3 Model::position(const Pose& pose, const Vertex& vertex) const {
+vec3 FlatModel::position(const Pose& pose, const Vertex& vertex) const {
   vec3 morphed = vertex.position;
   for (const MorphOffset& offset : offsets_of(vertex)) morphed += offset.position * pose.morph_weights[offset.slot];
   vec4 sum(0);
@@ -47,14 +47,14 @@ vec3 Model::position(const Pose& pose, const Vertex& vertex) const {
   return sum;
 }
 
-vec3 Model::normal(const Pose& pose, const Vertex& vertex) const {
+vec3 FlatModel::normal(const Pose& pose, const Vertex& vertex) const {
   vec3 morphed = vertex.normal;
   for (const MorphOffset& offset : offsets_of(vertex)) morphed += offset.normal * pose.morph_weights[offset.slot];
   const mat4 m = matrix(pose, vertex);
   return normalize_or(kernel::transform_normal({m[0], m[1], m[2], m[3]}, morphed), {0, 1, 0});
 }
 
-std::vector<vec3> Model::positions(const Pose& pose, std::span<const Vertex> vertices) const {
+std::vector<vec3> FlatModel::positions(const Pose& pose, std::span<const Vertex> vertices) const {
   std::vector<vec3> posed;
   posed.reserve(vertices.size());
   for (const Vertex& vertex : vertices) posed.push_back(position(pose, vertex));

@@ -15,7 +15,7 @@ struct Vertex {
   vec3 position{};  ///< In the bind space of its bones.
   vec3 normal{};
   Paint paint;
-  uint32_t origin = 0;  ///< Whose influences and morphs it follows: an index into `Model::deformations`.
+  uint32_t origin = 0;  ///< Whose influences and morphs it follows: an index into `FlatModel::deformations`.
 };
 
 struct TriangleMesh {
@@ -30,12 +30,12 @@ struct Influence {
 };
 
 struct MorphOffset {
-  uint32_t slot = 0;  ///< Index into `Model::morph_slots`.
+  uint32_t slot = 0;  ///< Index into `FlatModel::morph_slots`.
   vec3 position{};
   vec3 normal{};
 };
 
-/// Ranges of `Model::influences`, heaviest first, and of `Model::morph_offsets`.
+/// Ranges of `FlatModel::influences`, heaviest first, and of `FlatModel::morph_offsets`.
 struct Deformation {
   uint32_t first_influence = 0;
   uint32_t influence_count = 0;
@@ -60,8 +60,8 @@ struct Pose {
   std::vector<float> morph_weights;
 };
 
-struct Model {
-  explicit Model(const Source& from) : source(&from), evaluator(from) {}
+struct FlatModel {
+  explicit FlatModel(const Source& from) : source(&from), evaluator(from) {}
 
   /// The clip one past the last is the rest pose.
   [[nodiscard]] NodePoses node_poses(uint32_t clip, float phase) const;
@@ -86,7 +86,7 @@ struct Model {
 };
 
 /// `source` must have one root node, and must outlive the model.
-Model flatten(const Source& source, const Materials& materials);
+FlatModel flatten(const Source& source, const Materials& materials);
 
 /// Merges identical vertices, drops unused ones, and orders both lists for the GPU's caches.
 void weld(TriangleMesh& mesh);

@@ -35,7 +35,7 @@ float distance_squared(const Path& a, const Path& b, float limit = FLT_MAX) {
 
 class Clustering {
  public:
-  Clustering(const Model& model, const Survey& survey) : survey_(survey), paths_(survey.samples.size()) {
+  Clustering(const FlatModel& model, const Survey& survey) : survey_(survey), paths_(survey.samples.size()) {
     for (size_t s = 0; s < paths_.size(); ++s) {
       for (const KeyPose& key : survey.poses) {
         const vec3 position = survey.samples[s].point.position(model.meshes.front(), key.positions);
@@ -134,7 +134,7 @@ class Clustering {
 
 }  // namespace
 
-std::vector<PointLevel> make_point_levels(const Model& model, const Survey& survey) {
+std::vector<PointLevel> make_point_levels(const FlatModel& model, const Survey& survey) {
   if (survey.samples.empty()) return {};
   const Clustering clustering(model, survey);
   std::vector<Patch> patches{Patch(survey.samples.size())};

@@ -13,10 +13,10 @@ struct PointLevel {
 };
 
 /// Levels of 1, 2, 4 and more points. None if nothing of the figure shows.
-std::vector<PointLevel> make_point_levels(const Model& model, const Survey& survey);
+std::vector<PointLevel> make_point_levels(const FlatModel& model, const Survey& survey);
 
 /// What each of the level's points looks like from each side, as the kernel reads it.
-std::vector<uvec4> make_swatches(const PointLevel& level, const Model& model, const Materials& materials,
+std::vector<uvec4> make_swatches(const PointLevel& level, const FlatModel& model, const Materials& materials,
                                  const Survey& survey, uint32_t variant);
 
 }  // namespace throng

@@ -25,8 +25,8 @@ uint64_t vertex_frame_bytes(const PlannedMesh& mesh) {
                      kernel::vertex_frame_texels(static_cast<uint32_t>(mesh.level.mesh.vertices.size())));
 }
 
-Model checked_flatten(const Source& source, const Materials& materials, Method method) {
-  Model model = flatten(source, materials);
+FlatModel checked_flatten(const Source& source, const Materials& materials, Method method) {
+  FlatModel model = flatten(source, materials);
   if (model.meshes.empty() || model.meshes.front().indices.empty()) {
     fail(ErrorCode::invalid_argument, "it has no triangles to draw");
   }

@@ -28,7 +28,7 @@ struct Plan {
 
   bool interpolate;
   Materials materials;
-  Model model;
+  FlatModel model;
   Survey survey;
   std::vector<PlannedMesh> meshes;  ///< Finest first.
   std::vector<PointLevel> points;   ///< Coarsest first: level k has 2^k.

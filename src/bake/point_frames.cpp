@@ -36,7 +36,7 @@ mat3 cholesky(const mat3& m) {
   return l;
 }
 
-std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const Model& model,
+std::vector<Point> pose_points(const PointLevel& level, const Pose& pose, const FlatModel& model,
                                const Materials& materials, const Survey& survey) {
   const TriangleMesh& mesh = model.meshes.front();
   const size_t wanted = std::max(min_samples_per_point, min_samples_per_level / level.patches.size());
@@ -185,7 +185,7 @@ PointFrames pack_frames(std::span<const std::vector<Point>> frames, std::span<co
 
 std::vector<PointFrames> bake_point_frames(std::span<const PointLevel> levels, std::span<const uint32_t> intervals,
                                            uint32_t clip, const kernel::ClipBounds& bounds, const TriangleMesh& outline,
-                                           const Model& model, const Materials& materials, const Survey& survey) {
+                                           const FlatModel& model, const Materials& materials, const Survey& survey) {
   if (levels.empty()) return {};
   const uint32_t measured = std::min(max_measured_intervals, intervals.back());
   std::vector<std::vector<Weights>> coverage(levels.size());

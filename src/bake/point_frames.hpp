@@ -17,6 +17,6 @@ struct PointFrames {
 /// covers what the full one does.
 std::vector<PointFrames> bake_point_frames(std::span<const PointLevel> levels, std::span<const uint32_t> intervals,
                                            uint32_t clip, const kernel::ClipBounds& bounds, const TriangleMesh& outline,
-                                           const Model& model, const Materials& materials, const Survey& survey);
+                                           const FlatModel& model, const Materials& materials, const Survey& survey);
 
 }  // namespace throng

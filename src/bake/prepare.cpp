@@ -44,7 +44,7 @@ void add_root(Source& source, Quat rotation) {
 }
 
 void fit_height(Source& source, float height) {
-  const Model model = flatten(source, Materials(source));
+  const FlatModel model = flatten(source, Materials(source));
   if (model.meshes.empty()) return;
   const Bounds rest = bounds_of(model.positions(model.pose(model.rest_clip(), 0), model.meshes.front().vertices));
   if (!(rest.size().y > 0)) fail(ErrorCode::invalid_argument, "it is flat, so no scale makes it {} tall", height);

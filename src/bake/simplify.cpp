@@ -65,7 +65,7 @@ bool same_paint(const Paint& a, const Paint& b) {
 
 class Simplifier {
  public:
-  Simplifier(const Model& model, const Survey& survey) : mesh_(model.meshes.front()), poses_(survey.poses.size()) {
+  Simplifier(const FlatModel& model, const Survey& survey) : mesh_(model.meshes.front()), poses_(survey.poses.size()) {
     make_sites(model, survey);
     for (uint32_t face = 0; face < faces_.size(); ++face) add_quadrics(face);
     for (uint32_t site = 0; site < sites_.size(); ++site) queue(site);
@@ -119,7 +119,7 @@ class Simplifier {
   PosedSite& posed(uint32_t site, size_t pose) { return posed_[site * poses_ + pose]; }
 
   /// Vertices share a site if they coincide in bind space and in every pose.
-  void make_sites(const Model& model, const Survey& survey) {
+  void make_sites(const FlatModel& model, const Survey& survey) {
     std::vector<meshopt_Stream> streams{{&mesh_.vertices[0].position, sizeof(vec3), sizeof(Vertex)}};
     for (const KeyPose& key : survey.poses) streams.push_back({key.positions.data(), sizeof(vec3), sizeof(vec3)});
     std::vector<uint32_t> site_of(mesh_.vertices.size());
@@ -323,7 +323,7 @@ class Simplifier {
 
 }  // namespace
 
-std::vector<SimplifiedMesh> simplify(const Model& model, const Survey& survey, std::span<const uint32_t> triangles,
+std::vector<SimplifiedMesh> simplify(const FlatModel& model, const Survey& survey, std::span<const uint32_t> triangles,
                                      const Progress& progress) {
   std::vector<SimplifiedMesh> meshes;
   if (triangles.empty()) return meshes;

@@ -22,7 +22,7 @@ struct SimplifiedMesh {
 };
 
 /// One mesh for each of the falling triangle counts, as far as the mesh can be simplified.
-std::vector<SimplifiedMesh> simplify(const Model& model, const Survey& survey, std::span<const uint32_t> triangles,
+std::vector<SimplifiedMesh> simplify(const FlatModel& model, const Survey& survey, std::span<const uint32_t> triangles,
                                      const Progress& progress);
 
 }  // namespace throng

@@ -18,14 +18,14 @@ constexpr uint32_t brief_samples = 2048;
 constexpr uint32_t directions = 20;
 constexpr int raster_side = 192;
 
-KeyPose key_pose(const Model& model, Pose pose) {
+KeyPose key_pose(const FlatModel& model, Pose pose) {
   std::vector<vec3> positions = model.positions(pose, model.meshes.front().vertices);
   const Bounds bounds = bounds_of(positions);
   return {std::move(pose), std::move(positions), bounds};
 }
 
 /// A part that no key pose shows would get no samples, and so vanish from afar.
-void add_poses_for_hidden_parts(const Model& model, std::vector<KeyPose>& poses) {
+void add_poses_for_hidden_parts(const FlatModel& model, std::vector<KeyPose>& poses) {
   std::vector<bool> shown(model.bones.size());
   const auto shows_more = [&](const Pose& pose) {
     bool more = false;
@@ -48,7 +48,7 @@ void add_poses_for_hidden_parts(const Model& model, std::vector<KeyPose>& poses)
   }
 }
 
-std::vector<KeyPose> key_poses(const Model& model) {
+std::vector<KeyPose> key_poses(const FlatModel& model) {
   const uint32_t clips = model.rest_clip();
   std::vector<KeyPose> poses(clips == 0 ? 1 : 1 + clip_poses);
   parallel_for(poses.size(), [&](size_t i) {
@@ -142,7 +142,7 @@ bool hides_its_node(const Channel& channel) {
          std::ranges::count(channel.values, 0.0F) > 0;
 }
 
-Survey survey(const Model& model, const Materials& materials, bool brief) {
+Survey survey(const FlatModel& model, const Materials& materials, bool brief) {
   const uint32_t sample_count = brief ? brief_samples : full_samples;
   const TriangleMesh& mesh = model.meshes.front();
   Survey survey{.poses = key_poses(model), .brief = brief};

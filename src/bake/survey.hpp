@@ -39,7 +39,7 @@ struct Survey {
   bool brief = false;                  ///< Fewer samples and pixels, for figures with no textures to resolve.
 };
 
-Survey survey(const Model& model, const Materials& materials, bool brief = false);
+Survey survey(const FlatModel& model, const Materials& materials, bool brief = false);
 
 /// Whether it switches its node off and on, by steps of scale.
 bool hides_its_node(const Channel& channel);

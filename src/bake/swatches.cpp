@@ -61,7 +61,7 @@ void add_face(std::span<const Dab> dabs, size_t face, std::vector<uvec2>& swatch
 
 }  // namespace
 
-std::vector<uvec4> make_swatches(const PointLevel& level, const Model& model, const Materials& materials,
+std::vector<uvec4> make_swatches(const PointLevel& level, const FlatModel& model, const Materials& materials,
                                  const Survey& survey, uint32_t variant) {
   std::vector<uvec2> swatches;
   for (const std::vector<uint32_t>& patch : level.patches) {
