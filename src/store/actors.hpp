@@ -33,7 +33,7 @@ class Actors {
   /// Lays the host's pose, if there is any, over a member's joints.
   void override_joints(uint32_t member, std::span<Transform> locals, int64_t now) const;
   /// For any member, actor or not. `by_joints` says whether its crowd blends bones joint by joint.
-  [[nodiscard]] RigPose evaluate(uint32_t member, const ClipMix& mix, bool by_joints, int64_t now) const;
+  [[nodiscard]] RigPose evaluate(uint32_t member, const ClipMix& clips, bool by_joints, int64_t now) const;
 
   /// Once an update. Returns the address of its bones. The first call is for the update before it was promoted.
   uint32_t store(uint32_t member, const RigPose& pose);

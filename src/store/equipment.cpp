@@ -1,5 +1,7 @@
 #include "store/equipment.hpp"
 
+#include <algorithm>
+
 #include "store/batch.hpp"
 
 namespace throng::store {

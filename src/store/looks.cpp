@@ -1,5 +1,7 @@
 #include "store/looks.hpp"
 
+#include <algorithm>
+
 #include "base/names.hpp"
 #include "store/batch.hpp"
 

@@ -15,9 +15,10 @@ VkSamplerAddressMode address_mode(Wrap wrap) {
   return wrap == Wrap::mirror ? VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT : VK_SAMPLER_ADDRESS_MODE_REPEAT;
 }
 
-const TextureArray& or_white(const TextureArray& texture) {
+const TextureArray& maps_of(const FigureData& figure) {
   static const TextureArray white{.width = 1, .height = 1, .layers = 1, .rgba = {255, 255, 255, 255}};
-  return texture.layers > 0 ? texture : white;
+  const TextureArray* maps = figure.texture.layers > 0 ? &figure.texture : &white;
+ return *maps;
 }
 
 /// An ellipse under the body. Limbs at full stretch cast little, so it is smaller than the pose's box.
@@ -82,7 +83,7 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
   record_.any_pose = vec4(all.centre(), blend_margin * glm::length(all.size()) / 2);
   reach_ = glm::length(all.centre()) + record_.any_pose.w;
 
-  const TextureArray& maps = or_white(baked.texture);
+  const TextureArray& maps = maps_of(baked);
   const gpu::Device& device = context.device;
   if (std::max(maps.width, maps.height) > device.limits().maxImageDimension2D) {
     fail(ErrorCode::over_limit, "{}: its texture is wider than this device's {} pixels", baked.name,
@@ -103,7 +104,7 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
 
 uint64_t ResidentFigure::queue_uploads(Heap& heap, const gpu::Recorder& recorder) {
   if (uploaded_) return 0;
-  const TextureArray& maps = or_white(data().texture);
+  const TextureArray& maps = maps_of(data());
   const gpu::Slice pixels = recorder.upload(std::as_bytes(std::span(maps.rgba)));
   heap.queue_upload(recorder, address(), data().texels);
   heap.queue_upload(recorder, address() + record_.point_motions, tables_);

@@ -123,7 +123,7 @@ std::vector<Member> Store::add_members(CrowdId id, uint32_t count) {
   return members;
 }
 
-void Store::remove_members(std::span<const Member> members) {
+void Store::remove_members(std::span<const Member> members) const {
   std::set<std::pair<uint32_t, uint32_t>> listed;
   check_entries("entry", {}, members, [&](const Member& member) {
     crowd_of(crowds, member).roster.check_edit(member.index);

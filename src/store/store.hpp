@@ -17,7 +17,7 @@ class Store {
   CrowdId add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options);
   void remove_crowd(CrowdId id);
   std::vector<Member> add_members(CrowdId id, uint32_t count);
-  void remove_members(std::span<const Member> members);
+  void remove_members(std::span<const Member> members) const;
   /// By the ids of the latest update.
   [[nodiscard]] std::optional<Member> member_with_id(uint32_t id) const;
   /// `member_with_id` for a frame that is done after later updates. It does not outlive the store.
