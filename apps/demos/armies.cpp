@@ -12,7 +12,7 @@ using scenes::Dice;
 using scenes::srgb;
 
 constexpr float square_size = 0.7F;
-constexpr int32_t no_mans_land = 22;  ///< Squares from the middle to each front rank.
+constexpr int32_t no_mans_land = 16;  ///< Squares from the middle to each front rank.
 constexpr int32_t margin = 40;
 /// The chance that a second's fighting fells an opponent of each kind.
 constexpr std::array<double, troop_kinds> frailty{0.11, 0.06, 0.06, 0.035};

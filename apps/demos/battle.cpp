@@ -15,7 +15,7 @@ using scenes::srgb;
 constexpr uint32_t fewest = 270;
 constexpr uint32_t most = 100'000;
 constexpr uint32_t max_dragons = 3;
-constexpr Seconds poster = 15s;
+constexpr Seconds poster = 12s;
 constexpr Seconds dragon_stroke = 5s;  ///< It glides for this long, and then flaps for as long.
 
 struct Cast {
@@ -41,7 +41,7 @@ Scenery evening(const Cast& cast) {
                       .sun = {1.45F, 1.12F, 0.74F},
                       .sky = {0.3F, 0.36F, 0.5F},
                       .ground = {0.2F, 0.19F, 0.12F},
-                      .fog = Fog{scenery.horizon, 0, 1250}};
+                      .fog = Fog{scenery.horizon, 0, 1650}};
   scenery.ground = Ground{.colour = {0.2F, 0.24F, 0.075F}, .grain = 0.5F, .terrain = cast.hills};
   return scenery;
 }
@@ -106,9 +106,9 @@ class Battle : public shows::Show {
     const double way = dragon == 1 ? -1 : 1;
     const double radius = 34 + 16.0 * dragon;
     const double heading = way * (13 * (now - poster).count() / radius) + std::array{0.75, 2.6, 1.9}[dragon];
-    const double x = viewpoint_x() - std::array{22, 120, 215}[dragon] - way * radius * std::cos(heading);
+    const double x = viewpoint_x() - std::array{10, 70, 150}[dragon] - way * radius * std::cos(heading);
     const double z = std::array{-38, 20, -30}[dragon] + way * radius * std::sin(heading);
-    const double y = std::array{19, 33, 44}[dragon] + 2.5 * std::cos(pi * strokes) + 0.1 * std::abs(z);
+    const double y = std::array{14, 26, 29}[dragon] + 2.5 * std::cos(pi * strokes) + 0.1 * std::abs(z);
     const Quat turn = yaw(static_cast<float>(std::remainder(heading, 2 * pi)));
     const auto lean = static_cast<float>(-0.17 * way);
     const Quat banked{turn.y * lean, turn.y, turn.w * lean, turn.w};
@@ -128,7 +128,7 @@ class Battle : public shows::Show {
   void add_shots() {
     shots.push_back({"front", [this](Seconds now) {
                        const double x = viewpoint_x() - 0.25 * std::min(now - poster, Seconds(60)).count();
-                       return Camera{above(x, 8.5, 11), above(x - 50, 3.5, -8), 0.8F};
+                       return Camera{above(x, 7, 8), above(x - 50, 1.5, -8), 0.8F};
                      }});
     shots.push_back({"melee", [this](Seconds now) {
                        const double x = 0.3 * armies_->half_width() + 3 * std::sin(now.count() / 9);

@@ -17,9 +17,9 @@ using scenes::Dice;
 using scenes::srgb;
 
 constexpr Seconds wave_lap = 24s;
-constexpr Seconds poster = 14s;
+constexpr Seconds poster = 13.75s;
 constexpr uint32_t outfits_per_side = 48;
-constexpr uint32_t seats_per_flag = 130;
+constexpr uint32_t seats_per_flag = 90;
 constexpr uint32_t players = 22;
 
 enum Use : uint64_t { for_outfit, for_look, for_clip, for_stance, for_flag, for_player };
@@ -218,7 +218,7 @@ class Stadium : public shows::Show {
     const double height = bowl.height();
     const auto sway = [](Seconds now) { return std::sin(2 * std::numbers::pi * ((now - poster) / wave_lap)); };
     shots.push_back({"stand", [=](Seconds now) {
-                       return Camera{{-9 + 3 * sway(now), 5.4, -40.4}, {-60, 9 + 0.14 * height, -26}, 0.95F};
+                       return Camera{{-7 + 3 * sway(now), 5.6, -38.6}, {-60, 6 + 0.13 * height, -38}, 0.98F};
                      }});
     shots.push_back({"bowl", [=](Seconds now) {
                        const double angle = 0.9 + 0.02 * now.count();
