@@ -17,25 +17,33 @@ using Kind = shows::Control::Kind;
 constexpr double pi = std::numbers::pi;
 constexpr uint32_t most_figures = 10'000'000;
 constexpr uint32_t most_actors = 400;
+constexpr uint32_t outfit_count = 48;
 constexpr int64_t widest_field = 20'000;
 constexpr double usual_spacing = 1.6;  ///< The side of the square that each member has to itself, in metres.
 /// At this rate members show their nearest frame.
 constexpr float stepped_poses_per_second = 15;
 
-enum Use : uint64_t { for_place, for_play, for_dress };
+enum Use : uint64_t { for_place, for_play, for_dress, for_outfit };
 
 /// Of a round field, in spacings.
 double width_for(double count) {
   return 2 * std::sqrt(count / pi);
 }
 
+std::vector<RoleColour> outfit(Dice dice) {
+  const auto one_of = [&](std::initializer_list<uint32_t> codes) { return srgb(dice.one_of(codes)); };
+  return {{"shirt", one_of({0xB5412F, 0xD9822B, 0x2A8C82, 0x2F62A8, 0x27406B, 0xEDE4D0, 0x7E3A5C, 0x7FA9C9})},
+          {"trousers", one_of({0x2B3A55, 0x33333A, 0x6B5844, 0xB8A27D})},
+          {"skin", one_of({0xF2CBA8, 0xE3B088, 0xC68A5E, 0x9A6340, 0x6B432B})},
+          {"hair", one_of({0x1E1814, 0x2E2018, 0x54361F, 0x8F4A22, 0xC9A45C})}};
+}
+
 class Bench : public shows::Show {
  public:
   Bench(Renderer& on, shows::Part blocky, shows::Part model, const shows::Wishes& wishes)
       : Show(on), blocky_(std::move(blocky)), model_(std::move(model)), wishes_(wishes), options_(wishes.crowd()) {
-    for (const uint32_t cloth : {0xB5412F, 0xD9822B, 0x2A8C82, 0x2F62A8, 0x27406B, 0xEDE4D0, 0x7E3A5C, 0x7FA9C9}) {
-      outfits_.push_back(add_palette({{"shirt", srgb(cloth)}}));
-    }
+    for (uint32_t i = 0; i < outfit_count; ++i)
+      outfits_.push_back(add_palette(outfit(Dice(wishes.seed, for_outfit, i))));
     gather(wishes.count.value_or(10'000), wishes.model.has_value());
     add_shots();
     add_controls();
@@ -45,8 +53,8 @@ class Bench : public shows::Show {
 
   void advance(Seconds /*now*/, const Camera& camera) override {
     Scenery scenery;
-    scenery.zenith = srgb(0x6F9FD8);
-    scenery.horizon = srgb(0xE6DDD0);
+    scenery.zenith = srgb(0x4F8BD6);
+    scenery.horizon = srgb(0xD6DEE4);
     scenery.lighting.sun_direction = {0.66F, -0.5F, -0.56F};
     scenery.lighting.sun = {1.05F, 0.9F, 0.7F};
     scenery.lighting.shows_levels = shows_levels_;

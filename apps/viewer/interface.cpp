@@ -110,6 +110,7 @@ struct Area {
   bool clicked, hovered;
 };
 
+constexpr ImU32 lit_chip = IM_COL32(98, 70, 34, 255);
 constexpr ImU32 lit_groove = IM_COL32(78, 86, 104, 255);
 
 }  // namespace
@@ -210,8 +211,8 @@ bool chip(const std::string& label, bool lit, bool follows) {
     if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
   }
   const Area area(label.c_str(), width, px(24));
-  area.bar(area.min.x, area.max.x, px(22), lit ? ink::accent : area.hovered ? lit_groove : IM_COL32(42, 47, 59, 255));
-  area.label(label, px(8), lit ? IM_COL32_BLACK : ink::text);
+  area.bar(area.min.x, area.max.x, px(22), lit ? lit_chip : area.hovered ? ink::groove : IM_COL32(42, 47, 59, 255));
+  area.label(label, px(8), lit ? IM_COL32(255, 214, 150, 255) : ink::text);
   return area.clicked;
 }
 

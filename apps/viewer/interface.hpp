@@ -14,7 +14,7 @@ inline constexpr ImU32 accent = IM_COL32(240, 180, 96, 255);
 inline constexpr ImU32 alarm = IM_COL32(244, 128, 112, 255);
 inline constexpr ImU32 calm = IM_COL32(118, 196, 178, 255);
 inline constexpr ImU32 groove = IM_COL32(58, 64, 78, 255);
-inline constexpr ImU32 panel = IM_COL32(17, 20, 27, 250);
+inline constexpr ImU32 panel = IM_COL32(24, 27, 35, 255);
 }  // namespace ink
 
 /// There can be one at a time. The widgets below need a frame of it to have begun.

@@ -1,5 +1,6 @@
 throng_add_tests(demos TOGETHER
   SOURCES
+    bench_test.cpp
     horde_test.cpp
     battle_test.cpp
     stadium_test.cpp
