@@ -25,6 +25,9 @@ constexpr std::array builtins{
     Builtin{"fish", builtin::fish},                      //
     Builtin{"bird", builtin::bird},                      //
     Builtin{"dragon", builtin::dragon},                  //
+    Builtin{"voxel-tree", builtin::voxel_tree},          //
+    Builtin{"voxel-house", builtin::voxel_house},        //
+    Builtin{"voxel-villager", builtin::voxel_villager},  //
     Builtin{"spectator", builtin::spectator},            //
     Builtin{"zombie", builtin::zombie},                  //
     Builtin{"light-infantry", builtin::light_infantry},  //

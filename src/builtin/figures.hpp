@@ -21,5 +21,8 @@ Source spear();
 Source banner();
 Source bird();
 Source dragon();
+Source voxel_tree();
+Source voxel_house();
+Source voxel_villager();
 
 }  // namespace throng::builtin

@@ -1,0 +1,16 @@
+// Voxel trees and buildings that are generated in code.
+#pragma once
+
+#include <string_view>
+
+#include "throng/voxels.hpp"
+
+namespace throng {
+
+/// A tree: "oak", "birch", "poplar" or "pine", with the roles bark, leaf, light-leaf and dark-leaf.
+/// A building, whose front faces +Z: "cottage", "farmhouse", "inn", "barn", "chapel", "stall" or "bridge", with roles
+/// among wall, timber, stone, roof, dark-roof, trim and window.
+/// It stands on its anchor, and is the same size at any number of voxels a metre, from 1 to 20.
+Result<VoxelModel> builtin_voxels(std::string_view name, float voxels_per_metre = 5);
+
+}  // namespace throng
