@@ -5,11 +5,11 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libvulkan-dev libvulkan1 glslc mesa-vulkan-drivers
   libglm-dev libfmt-dev libzstd-dev libxxhash-dev libmeshoptimizer-dev libcli11-dev nlohmann-json3-dev
-  libdraco-dev libwebp-dev libstb-dev libassimp-dev libtinyexr-dev zlib1g-dev
+  libdraco-dev libwebp-dev libstb-dev libassimp-dev libtinyexr-dev zlib1g-dev libbullet-dev
   libglfw3-dev libimgui-dev libfreetype-dev fonts-open-sans
 )
 # chromium-common carries SwiftShader, a second Vulkan driver.
-test_packages=(ffmpeg parallel libgtest-dev libgmock-dev librapidcheck-dev libbullet-dev vulkan-validationlayers chromium-common)
+test_packages=(ffmpeg parallel libgtest-dev libgmock-dev librapidcheck-dev vulkan-validationlayers chromium-common)
 test_packages+=(xvfb xauth xdotool)
 peer_packages=(chromium xvfb libegl1 libgles2 libgl1-mesa-dri)
 

@@ -22,6 +22,8 @@ constexpr std::array demos{
     Demo{"stadium", load_stadium},  //
     Demo{"battle", load_battle},    //
     Demo{"horde", load_horde},      //
+    Demo{"reef", load_reef},        //
+    Demo{"valley", load_valley},    //
     Demo{"bench", load_bench},      //
     Demo{"field", load_field},      //
 };

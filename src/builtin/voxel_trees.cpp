@@ -81,7 +81,9 @@ VoxelModel pine(float resolution) {
     const float in_tier = glm::fract(5 * rise);
     const float radius = (0.35F + 2.7F * (1 - rise)) * (1 - 0.5F * in_tier) * (0.92F + 0.16F * speckle(at * 1.5F));
     // The tip keeps the voxels round the axis, however large they are.
-return glm::length(vec2(at.x, at.z)) < std::max(radius, 0.75F * painter.voxel_size) ? foliage(at, 0.4F + 0.3F * rise - in_tier) : none;
+    return glm::length(vec2(at.x, at.z)) < std::max(radius, 0.75F * painter.voxel_size)
+               ? foliage(at, 0.4F + 0.3F * rise - in_tier)
+               : none;
   });
   return painter.model;
 }
