@@ -27,17 +27,10 @@ check_js() {
 }
 
 check_tidy() {
-  local tidy escaped_root
-  tidy=$(command -v clang-tidy-22 || echo clang-tidy)
-  # shellcheck disable=SC2001
-  escaped_root=$(sed 's/[][\.*^$+?(){}|]/\\&/g' <<<"$PWD")
-  # Without the precompiled headers, which are GCC's, and which would hide a missing include.
+  # Without the precompiled headers, which are GCC's.
   mkdir -p build/tidy
   sed -E 's/ -include [^ ]*cmake_pch[^ ]*//' build/compile_commands.json >build/tidy/compile_commands.json
-  # The filter leaves out generated headers and the GLSL that is also compiled as C++. Warnings are the build's job.
-  sources -name '*.cpp' | xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$tidy" -p build/tidy --quiet --extra-arg=-w \
-    --header-filter="^$escaped_root/(include|src|apps|examples|tests)/.*\.hpp$" 2>&1 |
-    sed -E '/^[0-9]+ warnings? generated\.$/d'
+  sources -name '*.cpp' | xargs -0 -n 1 dirname | sort -u | xargs -d '\n' -n 1 -P "$(getconf _NPROCESSORS_ONLN)" tools/tidy-folder.sh
 }
 
 status=0

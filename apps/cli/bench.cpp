@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <chrono>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/gpu.hpp"
 #include "cli/json.hpp"
+#include "cli/timing.hpp"
 #include "cli/outputs.hpp"
 #include "throng/formats.hpp"
 #include "throng/renderer.hpp"
@@ -12,26 +12,9 @@
 namespace throng::cli {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 
-constexpr uint32_t warm_up_frames = 2;
 constexpr uint32_t most_frames = 100'000;
 constexpr double frames_per_second = 60;
-
-double ms_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-/// To the microsecond, which is finer than anything here is measured.
-double rounded(double ms) {
-  return std::round(ms * 1000) / 1000;
-}
-
-std::optional<double> median(std::vector<double> times) {
-  if (times.empty()) return std::nullopt;
-  std::ranges::sort(times);
-  return rounded((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2);
-}
 
 struct Timings {
   std::vector<double> whole, cpu, gpu, edit;

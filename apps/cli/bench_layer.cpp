@@ -1,6 +1,5 @@
 // Times a wood of static voxel trees with people who run through it, and the loading of finer trees.
 #include <algorithm>
-#include <chrono>
 #include <numbers>
 #include <random>
 
@@ -8,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/gpu.hpp"
 #include "cli/json.hpp"
+#include "cli/timing.hpp"
 #include "cli/outputs.hpp"
 #include "throng/formats.hpp"
 #include "throng/layer.hpp"
@@ -17,33 +17,15 @@ namespace throng::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 constexpr uint32_t kinds_of_tree = 8;
 constexpr uint32_t runners = 1000;
-constexpr uint32_t warm_up_frames = 2;
 constexpr uint32_t timed_frames = 15;
 constexpr double spacing = 8;
 constexpr float coarse_voxels_per_metre = 1;
 constexpr float fine_voxels_per_metre = 10;
-constexpr float pi = std::numbers::pi_v<float>;
+using scenes::pi;
 constexpr Camera camera{.eye = {0, 30, 70}, .target = {0, 0, 0}};
-
-template <typename Body>
-double ms_of(const Body& body) {
-  const Clock::time_point start = Clock::now();
-  body();
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-double rounded(double ms) {
-  return std::round(ms * 1000) / 1000;
-}
-
-double median(std::vector<double> times) {
-  std::ranges::sort(times);
-  return rounded((times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2);
-}
 
 VoxelModel tree(uint32_t kind, float voxels_per_metre) {
   VoxelModel model{.name = "tree",

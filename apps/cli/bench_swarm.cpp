@@ -17,7 +17,7 @@ using scenes::Swarmer;
 
 constexpr double mean_neighbours = 30;
 constexpr uint32_t most_steps = 100'000;
-constexpr float pi = std::numbers::pi_v<float>;
+using scenes::pi;
 
 /// The defaults, in a cube that grows with the count. Nobody seeks, since that would pack the swarm ever tighter.
 SwarmSettings settings_for(uint32_t count, uint32_t seed) {

@@ -18,7 +18,7 @@ constexpr int32_t margin = 40;
 constexpr std::array<double, troop_kinds> frailty{0.11, 0.06, 0.06, 0.035};
 constexpr std::array<std::array<uint32_t, 2>, 2> colours{{{0xC0202A, 0xF0C040}, {0x1E56C4, 0xF2F0E8}}};
 
-enum Use : uint64_t { for_livery, for_look, for_size, for_clip, for_blow };
+enum ArmyUse : uint64_t { for_livery, for_look, for_size, for_clip, for_blow };
 
 int32_t footprint_of(Troop troop) {
   return troop >= light_horse ? 2 : 1;
@@ -91,8 +91,7 @@ Armies::Armies(shows::Show& show, const ArmyCast& cast, const Terrain& terrain, 
 
 Armies::~Armies() {
   // Items first, or each would be dropped as its bearer went.
-  for (auto crowd = crowds_.rbegin(); crowd != crowds_.rend(); ++crowd)
-    static_cast<void>(show_.stage.remove_crowd(*crowd));
+  for (; !crowds_.empty(); crowds_.pop_back()) static_cast<void>(show_.stage.remove_crowd(crowds_.back()));
   for (const auto& side : liveries_) {
     for (const PaletteId palette : side) static_cast<void>(show_.stage.remove_palette(palette));
   }

@@ -22,7 +22,7 @@ constexpr uint32_t outfits_per_side = 48;
 constexpr uint32_t seats_per_flag = 90;
 constexpr uint32_t players = 22;
 
-enum Use : uint64_t { for_outfit, for_look, for_clip, for_stance, for_flag, for_player };
+enum StadiumUse : uint64_t { for_outfit, for_look, for_clip, for_stance, for_flag, for_player };
 
 struct Side {
   std::array<uint32_t, 10> shirts;

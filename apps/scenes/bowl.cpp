@@ -1,7 +1,5 @@
 #include "scenes/bowl.hpp"
 
-#include <numbers>
-
 #include "scenes/builder.hpp"
 #include "scenes/dice.hpp"
 #include "scenes/measures.hpp"
@@ -9,7 +7,6 @@
 namespace throng::scenes {
 namespace {
 
-constexpr float pi = std::numbers::pi_v<float>;
 constexpr float stand_width = 11;
 constexpr float corner_radius = 18;
 constexpr float wedge_angle = pi / 12;

@@ -11,7 +11,6 @@
 namespace throng::scenes {
 namespace {
 
-constexpr double pi = std::numbers::pi;
 constexpr float person_size = 1.8F;
 constexpr uint32_t palette_count = 64;
 /// Up to this many are all shown. A larger crowd runs out of the picture.
@@ -54,7 +53,7 @@ class Scatter {
     for (uint32_t i = 0; i < ripples_.size(); ++i) {
       Dice dice(field.seed, for_terrain, i);
       const double angle = i * golden_angle + dice.between(0, 1);
-      ripples_[i] = {std::cos(angle), std::sin(angle), 2 * pi / (7 * std::pow(1.5, i)), dice.between(0, 2 * pi)};
+      ripples_[i] = {std::cos(angle), std::sin(angle), 2 * std::numbers::pi / (7 * std::pow(1.5, i)), dice.between(0, 2 * std::numbers::pi)};
     }
   }
 
@@ -85,11 +84,11 @@ class Scatter {
     double x, z, frequency, phase;
   };
   static constexpr double ripple_depth = 0.13;  ///< Six together must not fold the ground over itself.
-  static constexpr double golden_angle = 2 * pi / (std::numbers::phi * std::numbers::phi);
+  static constexpr double golden_angle = 2 * std::numbers::pi / (std::numbers::phi * std::numbers::phi);
 
   /// In spacings. The last members stray further, so that the crowd has no hard rim.
   [[nodiscard]] double distance_of(double rank) const {
-    return std::sqrt(rank / pi) * (1 + 0.08 * std::pow(rank / std::max(field_.count, 1U), 8));
+    return std::sqrt(rank / std::numbers::pi) * (1 + 0.08 * std::pow(rank / std::max(field_.count, 1U), 8));
   }
 
   [[nodiscard]] Transform stand(double x, double z, double heading, double size) const {

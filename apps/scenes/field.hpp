@@ -7,6 +7,6 @@ namespace throng::scenes {
 
 /// Whatever its units, the figure is scaled to the size of a person. Without a clip, each member draws one by
 /// `ClipInfo::share`. The cameras are "field", over the crowd's heads; "street", among them; and "aerial".
-shows::Staging load_field(const std::string& figure, const shows::Wishes& wishes, const shows::Loading& loading);
+shows::Staging load_field(const std::string& name, const shows::Wishes& wishes, const shows::Loading& loading);
 
 }  // namespace throng::scenes

@@ -1,13 +1,18 @@
 // Small conversions that the scenes share.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <optional>
 
 #include "throng/figure.hpp"
 
 namespace throng::scenes {
+
+inline constexpr float pi = std::numbers::pi_v<float>;
 
 /// The box round the finest level where a clip starts, or at rest.
 inline Box starting_bounds(const Figure& figure, std::optional<uint32_t> clip) {

@@ -15,8 +15,8 @@ constexpr uint32_t clip_poses = 5;
 constexpr uint32_t max_key_poses = 64;
 constexpr uint32_t full_samples = 8192;
 constexpr uint32_t brief_samples = 2048;
-constexpr uint32_t directions = 20;
-constexpr int raster_side = 192;
+constexpr uint32_t survey_directions = 20;
+constexpr int survey_side = 192;
 
 KeyPose key_pose(const FlatModel& model, Pose pose) {
   std::vector<vec3> positions = model.positions(pose, model.meshes.front().vertices);
@@ -69,9 +69,9 @@ void measure_exposure(Survey& survey, const TriangleMesh& mesh, const Materials&
   parallel_for(survey.poses.size(), [&](size_t p) {
     const KeyPose& key = survey.poses[p];
     const auto poses = static_cast<uint32_t>(survey.poses.size());
-    for (uint32_t d = 0; d < directions; ++d) {
-      const vec3 towards = spread_direction(d * poses + static_cast<uint32_t>(p), directions * poses);
-      Silhouette silhouette(key.bounds, towards, survey.brief ? raster_side / 2 : raster_side);
+    for (uint32_t d = 0; d < survey_directions; ++d) {
+      const vec3 towards = spread_direction(d * poses + static_cast<uint32_t>(p), survey_directions * poses);
+      Silhouette silhouette(key.bounds, towards, survey.brief ? survey_side / 2 : survey_side);
       silhouette.draw(mesh, key.positions, materials);
       for (size_t s = 0; s < survey.samples.size(); ++s) {
         const SurfacePoint& point = survey.samples[s].point;

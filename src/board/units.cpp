@@ -4,7 +4,7 @@
 namespace throng::board {
 namespace {
 
-constexpr uint32_t pursuit_period = 64, waiting_period = 32;
+constexpr uint32_t pursuit_period = 64, unit_waiting_period = 32;
 constexpr int32_t longest_lull = 3 * ticks_per_second;
 constexpr int32_t longest_queue = 16;
 constexpr int64_t aligned = int64_t{unit_length} * unit_length;
@@ -96,7 +96,7 @@ bool plan_route(const State& state, const Unit& unit, Point goal, std::vector<Po
 void move_unit(State& state, int32_t index) {
   Unit& unit = state.units[index];
   const uint32_t clock = state.ticks + static_cast<uint32_t>(index);
-  if (unit.queue > 0 && unit.foe == nobody && clock % waiting_period != 0) return;
+  if (unit.queue > 0 && unit.foe == nobody && clock % unit_waiting_period != 0) return;
   unit.queue = 0;
   if (unit.foe != nobody) return follow_fight(state, unit);
   if (unit.order == Order::attack) {

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr ViewOptions size{.width = 128, .height = 96};
+constexpr ViewOptions hill_picture{.width = 128, .height = 96};
 constexpr double edge = 32;
 
 double height_at(double x, double z) {
@@ -31,8 +31,8 @@ Scenery hilly() {
 }
 
 Renderer open_renderer() {
-  return Renderer::create({.width = size.width,
-                           .height = size.height,
+  return Renderer::create({.width = hill_picture.width,
+                           .height = hill_picture.height,
                            .samples = 1,
                            .outputs = {Output::id, Output::depth, Output::normal},
                            .shadow_map_size = 256,
@@ -53,9 +53,9 @@ TEST(Hills, EveryPixelBelowTheHorizonLiesOnTheMapAndIsLitByItsSlope) {
   const Raster normals = renderer.normals().value();
   const Image image = renderer.picture().value();
   uint32_t beyond = 0;
-  for (uint32_t y = 0; y < size.height; ++y) {
-    for (uint32_t x = 0; x < size.width; ++x) {
-      const Ray ray = sight.ray(size, {x + 0.5, y + 0.5});
+  for (uint32_t y = 0; y < hill_picture.height; ++y) {
+    for (uint32_t x = 0; x < hill_picture.width; ++x) {
+      const Ray ray = sight.ray(hill_picture, {x + 0.5, y + 0.5});
       if (ray.along.y > -0.01) continue;
       const dvec3 at = ray.from + ray.along * double{depths.at(x, y)};
       const double pixel = depths.at(x, y) / 83.0;
@@ -82,7 +82,7 @@ TEST(Hills, AMemberThatFollowsTheGroundStandsOnThemAndShadesThem) {
   renderer.draw({to_public(sight.eye), to_public(sight.target)}, 0s).value();
   EXPECT_NEAR(renderer.depths().value().at(64, 48), 4, 0.01);
   const auto brightness_at = [&, image = renderer.picture().value()](double x) {
-    const uvec2 place = sight.place_of(size, {x, height_at(x, 0), 0});
+    const uvec2 place = sight.place_of(hill_picture, {x, height_at(x, 0), 0});
     return brightness(image, place.x, place.y);
   };
   EXPECT_LT(brightness_at(9.95), 0.1);

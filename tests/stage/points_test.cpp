@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Sight from_afar{.eye = {0, 60, 45}, .target = {0, 0, -28.5}, .fov_degrees = 50};
+constexpr Sight from_above{.eye = {0, 60, 45}, .target = {0, 0, -28.5}, .fov_degrees = 50};
 
 /// Rows with each member a little out of line, so that they do not beat against the rows of pixels.
 std::vector<Transform> ragged(uint32_t count, uint32_t columns, float spacing) {
@@ -44,7 +44,7 @@ class Points : public Scene {
     EXPECT_TRUE(is_near(colour, vec3(1), 0.15F)) << name;
   }
 
-  /// By default it fits in `from_afar`.
+  /// By default it fits in `from_above`.
   CrowdId add_field(uint32_t side = 20) {
     const CrowdId crowd = add_people(side * side, side);
     stage.place(crowd, 0, ragged(side * side, side, 3)).value();
@@ -96,7 +96,7 @@ TEST_F(Points, TheyKeepCoverageAndColourAtAnyOrientationAndScale) {
 TEST_F(Points, EveryConventionOfCameraGivesTheSamePicture) {
   const CrowdId crowd = add_field();
   for (const double flat_height : {0, 70}) {
-    Shot shot{.sight = from_afar, .view = {256, 192}};
+    Shot shot{.sight = from_above, .view = {256, 192}};
     shot.sight.flat_height = flat_height;
     shot.sight.near_plane = 5;
     const Pair usual = draw_both(crowd, shot);
@@ -114,7 +114,7 @@ TEST_F(Points, EveryConventionOfCameraGivesTheSamePicture) {
 TEST_F(Points, TheyWriteTheirMembersIdAndDepth) {
   const std::vector<Transform> places = rows(200, 20, 6);
   const std::array crowds{add(person(), places), add(person(), places, {.origin = {3, 0, -3}})};
-  const Shot shot{.sight = from_afar, .view = {256, 192}, .output = Output::id};
+  const Shot shot{.sight = from_above, .view = {256, 192}, .output = Output::id};
   const Picture picture = host.draw(shot);
   ASSERT_EQ(picture.counts().drawn.triangles, 0);
   std::set<uint32_t> ids;
@@ -133,7 +133,7 @@ TEST_F(Points, TheyWriteTheirMembersIdAndDepth) {
 
 TEST_F(Points, AWallHidesThoseBehindItAndNoOthers) {
   add_field();
-  Shot shot{.sight = from_afar, .output = Output::id};
+  Shot shot{.sight = from_above, .output = Output::id};
   const Picture open = host.draw(shot);
   shot.walls = {{{{0, 0}, {128, 96}}, 95}};
   const Picture walled = host.draw(shot);
@@ -146,9 +146,9 @@ TEST_F(Points, TheyMoveAsTheReferenceMoves) {
   const CrowdId crowd = add_field();
   const auto likeness = [&](Seconds from, Seconds to) {
     const Pair before =
-        draw_both(crowd, {.sight = from_afar, .view = {.width = 192, .height = 144, .samples = 4}, .now = from});
+        draw_both(crowd, {.sight = from_above, .view = {.width = 192, .height = 144, .samples = 4}, .now = from});
     const Pair after =
-        draw_both(crowd, {.sight = from_afar, .view = {.width = 192, .height = 144, .samples = 4}, .now = to});
+        draw_both(crowd, {.sight = from_above, .view = {.width = 192, .height = 144, .samples = 4}, .now = to});
     // Points and triangles sample a pixel at different places, which is noise that a little blur takes out.
     return correlation(change(before.points.shrunk(2), after.points.shrunk(2)),
                        change(before.reference.shrunk(2), after.reference.shrunk(2)));
@@ -169,8 +169,8 @@ TEST_F(Points, TheyMoveAsTheReferenceMoves) {
 TEST_F(Points, TheFarBandKeepsItsOwnPoseRateAndFreezes) {
   const CrowdId crowd = add_field();
   const auto moves = [&](const CrowdOptions& options, Seconds from, Seconds to) {
-    const Picture before = draw_with(crowd, options, {.sight = from_afar, .now = from});
-    return differing(before, host.draw({.sight = from_afar, .now = to})) > 0;
+    const Picture before = draw_with(crowd, options, {.sight = from_above, .now = from});
+    return differing(before, host.draw({.sight = from_above, .now = to})) > 0;
   };
   EXPECT_TRUE(moves({.poses_per_second = {1, 1, unlimited}}, 0.21s, 0.39s));
   EXPECT_FALSE(moves({.poses_per_second = {unlimited, unlimited, 5}}, 0.21s, 0.39s));
@@ -180,7 +180,7 @@ TEST_F(Points, TheFarBandKeepsItsOwnPoseRateAndFreezes) {
 
 TEST_F(Points, TheyTakeLightTintAndPalettes) {
   const CrowdId crowd = add_field();
-  Shot shot{.sight = from_afar, .view = {256, 192}};
+  Shot shot{.sight = from_above, .view = {256, 192}};
   for (const float z : {-1.0F, 1.0F}) {
     shot.lighting = {{0.3F, -0.3F, z}, {1, 1, 1}, {0.05F, 0.05F, 0.05F}, {0.05F, 0.05F, 0.05F}};
     expect_alike(draw_both(crowd, shot), z < 0 ? "sun_behind_the_eye" : "sun_ahead");
@@ -198,9 +198,9 @@ TEST_F(Points, TheyTakeLightTintAndPalettes) {
 
 TEST_F(Points, MultisamplingSmoothsThem) {
   const CrowdId crowd = add_field();
-  const Picture truth = draw_with(crowd, full_detail, {.sight = from_afar, .view = {768, 576}}).shrunk(6);
-  const Pair rough = draw_both(crowd, {.sight = from_afar});
-  const Pair smooth = draw_both(crowd, {.sight = from_afar, .view = {.width = 128, .height = 96, .samples = 4}});
+  const Picture truth = draw_with(crowd, full_detail, {.sight = from_above, .view = {768, 576}}).shrunk(6);
+  const Pair rough = draw_both(crowd, {.sight = from_above});
+  const Pair smooth = draw_both(crowd, {.sight = from_above, .view = {.width = 128, .height = 96, .samples = 4}});
   expect_alike(smooth, "multisampled");
   const auto noise = [&](const Picture& picture) { return root_mean_square(change(truth, picture)); };
   RecordProperty(
@@ -255,7 +255,7 @@ TEST_F(Points, NothingPopsWhereLevelsMeet) {
 
 TEST_F(Points, NoDistanceIsSoGreatThatItPicksALevelThatIsTurnedOff) {
   add(person(), {{}, {.position = {0, 0, -1e30F}}}, {.error_px = 0, .cull = false});
-  const Picture picture = host.draw({.sight = from_afar});
+  const Picture picture = host.draw({.sight = from_above});
   EXPECT_EQ(picture.counts().drawn.points, 0);
   EXPECT_EQ(picture.counts().levels[0].members, 2);
 }
@@ -270,7 +270,7 @@ TEST_F(Points, WithoutWideAtomicsThePictureIsTheSame) {
     }
   }
   for (const Output output : {Output::colour, Output::id}) {
-    const Shot shot{.sight = from_afar, .output = output, .now = 0.4s};
+    const Shot shot{.sight = from_above, .output = output, .now = 0.4s};
     // The two shaders may round an edge differently.
     EXPECT_TRUE(looks_like(narrow.draw(shot), wide.draw(shot), 0.005, 0.001F));
   }
@@ -312,7 +312,7 @@ TEST_F(Stereo, AMemberAndItsBlobThatOverflowThePictureReachBothEyes) {
 
 TEST_F(Stereo, PointsHaveTheParallaxOfTheirDistance) {
   const CrowdId crowd = add_people(400, 20, {}, 3);
-  Shot shot{.sight = from_afar, .view = {.width = 192, .height = 96, .samples = 4, .stereo = true}};
+  Shot shot{.sight = from_above, .view = {.width = 192, .height = 96, .samples = 4, .stereo = true}};
   shot.sight.sideways = 5;
   const Picture points = host.draw(shot);
   const Picture meshes = draw_with(crowd, full_detail, shot);

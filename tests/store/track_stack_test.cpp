@@ -147,7 +147,7 @@ RC_GTEST_PROP(TrackStack, AnyRunOfFadesJumpsOnlyByWhatMustGoAndEndsInTheLastPlay
     member.play(now, playback);
     RC_ASSERT(jump_between(before, member.at(now)) <= must_go + 1e-4F);
     RC_ASSERT(jump_between(settled, member.at(now + 1s)) < 1e-4F);
-    RC_ASSERT(member.at(now + 100s)[playback.then.value_or(clip)] == (playback.then ? 1 : settled[clip]));
+    RC_ASSERT(member.at(now + 100s)[playback.then.value_or(clip).index()] == (playback.then ? 1 : settled[clip]));
   }
 }
 
