@@ -75,8 +75,8 @@ class Horde : public shows::Show {
     title = "A horde of " + scenes::with_commas(count());
     has_memory = true;
     duration = Seconds(20);
-    poster_time = Seconds(9);
-    graveyard_.stage(*this, on_the_hill(wishes), std::clamp(depth_, 60.0F, 220.0F));
+    poster_time = Seconds(4.5);
+    graveyard_.stage(*this, on_the_hill(wishes), std::min(depth_, 220.0F));
     muster();
     add_shots();
     controls = {
@@ -373,7 +373,7 @@ class Horde : public shows::Show {
   uint32_t attack_ = part_.clip({"attack", "punch", "bite", "shamble", "walk"});
   uint32_t hit_ = part_.clip({"hit", "hurt", "shamble", "walk"});
   uint32_t die_ = part_.clip({"die", "death", "shamble", "walk"});
-  float depth_ = std::max(std::sqrt(static_cast<float>(count()) / density), 30.0F);
+  float depth_ = std::max(std::sqrt(static_cast<float>(count()) / density), 60.0F);
   float width_ = std::max(static_cast<float>(count()) / density / (depth_ + behind), 12.0F);
   bool travels_ = false;  ///< Otherwise its walk has no stride, and it is placed in every frame.
   float pace_ = usual_pace;

@@ -52,11 +52,12 @@ void add_head(Sculptor& sculptor, const Outfit& outfit, uint32_t joint, vec3 ori
   sculptor.add_plate(std::array{Rib{bridge, at(-0.02F, 1.63F, 0.116F, vec3(0.7F))}, Rib{bridge, at(0, 1.635F, 0.143F)},
                                 Rib{bridge, at(0.02F, 1.63F, 0.116F, vec3(0.7F))}},
                      skin);
-  const auto lips = [&](float x) {
+  const auto lips = [&](float side) {
     const vec3 dark(0.3F, 0.1F, 0.1F);
-    return Rib{at(x, 1.606F, 0.118F, dark), at(0.7F * x, 1.606F - outfit.gape, 0.118F - 0.12F * outfit.gape, dark)};
+    return Rib{at(side * outfit.lips.x, 1.606F, 0.118F, dark),
+               at(side * outfit.lips.y, 1.606F - outfit.gape, 0.118F - 0.12F * outfit.gape, dark)};
   };
-  sculptor.add_plate(std::array{lips(-0.028F), lips(0.028F)}, skin);
+  sculptor.add_plate(std::array{lips(-1), lips(1)}, skin);
 }
 
 void add_limb(Sculptor& sculptor, std::array<const char*, 3> names, uint32_t parent, vec3 root, vec2 bones,

@@ -17,7 +17,8 @@ struct Outfit {
   Colour skin{0.72F, 0.42F, 0.27F};
   Colour hair{0.07F, 0.035F, 0.018F};
   Material eyes{.name = "eyes", .base_colour = {0.015F, 0.01F, 0.01F}};
-  float gape = 0.012F;  ///< The height of the mouth.
+  float gape = 0.012F;       ///< The height of the mouth.
+  vec2 lips{0.028F, 0.02F};  ///< Half the width of the upper and of the lower.
   std::vector<Material> materials;
   std::vector<Column> trunk, arm, leg;  ///< The layers of each. Limbs hang from y = 1.44 and 0.92.
 };

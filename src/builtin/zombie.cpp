@@ -22,6 +22,7 @@ Outfit outfit() {
           .hair = {0.04F, 0.04F, 0.035F},
           .eyes = {.name = "eyes", .base_colour = {0.2F, 0.15F, 0.02F}, .emissive = {1, 0.62F, 0.12F}},
           .gape = 0.045F,
+          .lips = {0.018F, 0.029F},
           .materials = {cloth("shirt", {0.3F, 0.26F, 0.2F}), cloth("trousers", {0.06F, 0.075F, 0.11F})},
           .trunk = {{{{1.5F, {0.055F, 0.055F}, shirt, 0.5F},
                       {1.45F, {0.22F, 0.11F}, shirt, 1, -0.01F},

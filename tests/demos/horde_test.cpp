@@ -70,11 +70,11 @@ TEST_F(Horde, OneClickWoundsAndASecondKills) {
   const auto actors = actors_pixels();
   ASSERT_FALSE(actors.empty());
   const Hit hit{.member = renderer().stage().member_with_id(actors.begin()->first).value()};
-  const Figure zombie = bake(builtin_source("zombie").value()).value();
+  const Source zombie = builtin_source("zombie").value();
   for (const char* clip : {"hit", "die"}) {
     show->click(hit);
     play(now + Seconds(0.4));
-    EXPECT_EQ(renderer().stage().member_state(hit.member).value().clips.front().clip, zombie.find_clip(clip).value());
+    EXPECT_EQ(zombie.clips[renderer().stage().member_state(hit.member).value().clips.front().clip].name, clip);
   }
 }
 
