@@ -98,9 +98,11 @@ class Horde : public shows::Show {
   void advance(Seconds now, const Camera& camera) override {
     const Seconds step = now - std::exchange(now_, now);
     if (now >= next_survey_) survey(camera);
-    for (const uint32_t index : std::vector(busy_.begin(), busy_.end())) direct(index, step);
-    jostle(step);
-    if (!travels_) place_all();
+    if (step > Seconds(0)) {
+      for (const uint32_t index : std::vector(busy_.begin(), busy_.end())) direct(index, step);
+      jostle(step);
+      if (!travels_) place_all();
+    }
     watchers_.look({camera.eye.x, camera.eye.y, camera.eye.z}, step);
   }
 
