@@ -23,8 +23,12 @@ class Horde : public Demo {
     return pixels;
   }
 
+  /// The CPU and the GPU round differently, so one level in 255 is not a change.
   static double share_changed(const Image& a, const Image& b, const std::vector<size_t>& pixels) {
-    const auto changed = [&](size_t i) { return !std::equal(&a.rgba[4 * i], &a.rgba[4 * i + 3], &b.rgba[4 * i]); };
+    const auto changed = [&](size_t i) {
+      const auto alike = [](int x, int y) { return std::abs(x - y) <= 1; };
+      return !std::equal(&a.rgba[4 * i], &a.rgba[4 * i + 3], &b.rgba[4 * i], alike);
+    };
     return static_cast<double>(std::ranges::count_if(pixels, changed)) / static_cast<double>(pixels.size());
   }
 };
