@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "scenes/measures.hpp"
 #include "viewer/interface.hpp"
 
@@ -14,12 +16,16 @@ constexpr float margin = 12;
 constexpr float card_width = 220;
 constexpr size_t most_warnings = 4;
 
+std::string capitalised(std::string name) {
+  if (!name.empty()) name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
+  return name;
+}
+
 /// A name such as "far_members", as a label.
 std::string spelled(std::string name) {
   std::ranges::replace_if(
       name, [](char mark) { return mark == '_' || mark == '-'; }, ' ');
-  if (!name.empty()) name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
-  return name;
+  return capitalised(std::move(name));
 }
 
 std::string number(double value) {
@@ -70,7 +76,7 @@ void Panels::draw(const std::string& picture) {
     const float room = draw_timeline() - 2 * px(margin);
     {
       const Card card("show", {px(margin), px(margin)}, {0, 0}, px(card_width), room);
-      title(show->title);
+      title(capitalised(show->title));
       draw_cameras();
       if (!show->controls.empty()) heading("CONTROLS");
       for (const shows::Control& control : show->controls) draw_control(control);
@@ -79,7 +85,7 @@ void Panels::draw(const std::string& picture) {
     if (size.x >= px(2 * card_width + 3 * margin)) {
       const Card card("readings", {size.x - px(margin), px(margin)}, {1, 0}, px(card_width), room);
       draw_times();
-      draw_work(picture);
+      if (watch_.lately() && !player_.replaying()) draw_work(picture);
     }
   }
   draw_notices();
@@ -179,14 +185,14 @@ void Panels::draw_work(const std::string& picture) {
   for (const CrowdStats& crowd : stats.crowds)
     in_view += crowd.view == renderer_.view() && !crowd.over_budget ? crowd.drawn.members : 0;
   heading("WORK");
+  row("Memory", fmt::format("{:.1f} MB", static_cast<double>(renderer_.stats().gpu_bytes) / 1e6));
+  const bool ready = stage.pipelines_ready();
+  row("Pipelines", ready ? "ready" : "compiling", ready ? ink::text : ink::accent);
   row("Figures in view", with_commas(in_view));
   row("Draws", with_commas(renderer_.stats().draws));
   row("Triangles", with_commas(stats.drawn.triangles));
   row("Points", with_commas(stats.drawn.points));
   for (const auto& [name, value] : player_.show()->facts()) row(spelled(name), number(value));
-  row("Memory", fmt::format("{:.1f} MB", static_cast<double>(renderer_.stats().gpu_bytes) / 1e6));
-  const bool ready = stage.pipelines_ready();
-  row("Pipelines", ready ? "ready" : "compiling", ready ? ink::text : ink::accent);
   row("Picture", picture);
   const std::string& device = renderer_.device().name;
   paragraph(device.substr(0, device.find(" (")) + ", " + renderer_.device().kind);

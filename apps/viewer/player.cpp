@@ -1,5 +1,6 @@
 #include "viewer/player.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -149,6 +150,7 @@ bool Player::catch_up() {
     now_ = std::min(now_ + replay_step, *sought_);
   }
   now_ = *std::exchange(sought_, std::nullopt);
+  if (show_->has_memory) changed();  // Frames that draw nothing prepare no pipelines.
   return true;
 }
 

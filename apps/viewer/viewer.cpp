@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "throng/limits.hpp"
 #include "viewer/interface.hpp"
 #include "viewer/panels.hpp"

@@ -1,5 +1,6 @@
 #include "renderer/overlay_pass.hpp"
 
+#include <algorithm>
 #include <shaders/overlay_frag.hpp>
 #include <shaders/overlay_vert.hpp>
 

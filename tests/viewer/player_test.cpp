@@ -2,6 +2,7 @@
 #include "viewer/player.hpp"
 
 #include <atomic>
+#include <set>
 #include <thread>
 
 #include "demos/playing.hpp"

@@ -1,7 +1,9 @@
 // Drives the real command on an X server of its own, with real keys and a real pointer.
 #include <fmt/core.h>
+
 #include <sys/wait.h>
 #include <unistd.h>
+#include <algorithm>
 
 #include <csignal>
 #include <nlohmann/json.hpp>
