@@ -9,6 +9,7 @@ target_include_directories(throng_shows PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(throng_shows PUBLIC throng::board throng::formats throng::layer throng::renderer glm::glm)
 add_subdirectory(shows)
 add_subdirectory(scenes)
+add_subdirectory(scene_file)
 add_subdirectory(demos)
 add_subdirectory(viewer)
 

@@ -5,6 +5,7 @@
 #include "cli/json.hpp"
 #include "cli/outputs.hpp"
 #include "demos/demos.hpp"
+#include "scene_file/scene_file.hpp"
 #include "scenes/field.hpp"
 #include "viewer/viewer.hpp"
 
@@ -12,7 +13,7 @@ namespace throng::cli {
 namespace {
 
 shows::Loader loader_of(const std::string& name) {
-  if (extension_of(name) == ".json") refuse("{}: scene files are not supported.", name);
+  if (extension_of(name) == ".json") return std::bind_front(scene_file::load, name);
   return std::bind_front(scenes::load_field, name);
 }
 

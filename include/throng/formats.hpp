@@ -20,6 +20,28 @@ namespace throng {
 /// FBX and OBJ are parsed in a short-lived child process first, so that a damaged one cannot crash the caller.
 Result<Source> read_model(const std::filesystem::path& path);
 
+/// A perspective camera of a glTF file. It looks along its own -Z, with +Y up.
+struct SetCamera {
+  static constexpr double places_per_second = 60;
+  static constexpr double longest_s = 600;  ///< A longer flight is cut short, with a warning.
+  std::string name;
+  float fov_y = 1;  ///< Radians.
+  float near_plane = 0.1F;
+  std::vector<Mat4> places;  ///< From time zero, in the first clip that moves it. A still camera has one.
+};
+
+/// A building or a terrain.
+struct SetModel {
+  Source source;
+  std::vector<Mat4> places;  ///< Of each node at rest, in the model's space.
+  /// The see-through materials, for `CrowdOptions::glass`. Each one's base colour is the light that it lets through.
+  std::vector<uint32_t> glass;
+  std::vector<SetCamera> cameras;
+};
+
+/// As `read_model`, and keeps what a figure has no use for.
+Result<SetModel> read_set(const std::filesystem::path& path);
+
 /// Reads a MagicaVoxel file: every model in the file's order, and nodes for those that its scene shows. One unit is
 /// a voxel, and Y is up.
 Result<VoxelRig> read_vox(const std::filesystem::path& path);

@@ -3,10 +3,15 @@
 #include <algorithm>
 #include <map>
 
+#include "base/srgb.hpp"
+#include "base/vectors.hpp"
 #include "source/validate.hpp"
 
 namespace throng::formats {
 namespace {
+
+/// Exporters mark many a solid material as blended.
+constexpr float nearly_opaque = 0.95F;
 
 struct AlphaRange {
   float least = 1;
@@ -37,6 +42,21 @@ std::vector<AlphaRange> vertex_ranges_by_material(const Source& source) {
   return ranges;
 }
 
+/// Blending keeps 1 - a of what lies behind, and adds a times the colour. Against white, so does this tint.
+void make_glass(const Source& source, Material& material, float opacity) {
+  vec3 colour(to_glm(material.base_colour));
+  if (material.base_colour_map) {
+    const std::vector<uint8_t>& rgba = source.images[material.base_colour_map->image].rgba;
+    dvec3 sum(0);
+    for (size_t i = 0; i < rgba.size(); i += 4) sum += dvec3(rgba[i], rgba[i + 1], rgba[i + 2]);
+    const vec3 mean(sum * (4.0 / 255 / static_cast<double>(rgba.size())));
+    colour *= vec3(from_srgb(mean.r), from_srgb(mean.g), from_srgb(mean.b));
+    material.base_colour_map.reset();
+  }
+  colour = glm::mix(vec3(1), colour, std::max(opacity, 0.0F));
+  material.base_colour = {colour.r, colour.g, colour.b};
+}
+
 }  // namespace
 
 void turn_blending_into_cut_outs(Import& import, std::span<const uint32_t> materials) {
@@ -54,6 +74,9 @@ void turn_blending_into_cut_outs(Import& import, std::span<const uint32_t> mater
     }
     if (alpha.least < alpha.greatest / 2) {
       material.alpha_cutoff = alpha.greatest / 2;
+    } else if (const float opacity = alpha.greatest * material.base_colour.a; import.set && opacity < nearly_opaque) {
+      make_glass(source, material, opacity);
+      import.set->glass.insert(index);
     } else if (alpha.least * material.base_colour.a < 1) {
       import.warn(describe("material", index, material.name) + " is see-through, and will be drawn opaque");
     }

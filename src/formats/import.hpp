@@ -48,6 +48,18 @@ class Import {
 
   Source source;
 
+  /// What only `read_set` wants.
+  struct Set {
+    struct Lens {
+      uint32_t node = 0;
+      float fov_y = 1;
+      float near_plane = 0;
+    };
+    std::vector<Lens> lenses;
+    std::set<uint32_t> glass;
+  };
+  std::optional<Set> set;
+
  private:
   std::filesystem::path model_;
   std::set<std::string> warned_;

@@ -1,6 +1,7 @@
 // Tells a file's kind, hands it to its importer, and finishes what every importer leaves alike.
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "base/failure.hpp"
@@ -8,6 +9,7 @@
 #include "formats/assimp/assimp.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/vox/vox.hpp"
+#include "source/evaluate.hpp"
 #include "source/validate.hpp"
 #include "throng/formats.hpp"
 #include "throng/limits.hpp"
@@ -93,27 +95,83 @@ void drop_unused_images(Source& source) {
   source.images = std::move(used);
 }
 
-Source import_model(const std::filesystem::path& path) {
+void import_model(Import& import) {
+  const std::filesystem::path& path = import.model();
   const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
-  Import import(path);
   import.source.name = path.filename().string();
   const formats::Bytes content = formats::without_byte_order_mark(bytes);
   reader_for(formats::as_text(content), path)(import, content);
-  name_roles_after_materials(import);
+  if (!import.set) name_roles_after_materials(import);
   drop_unused_images(import.source);
   validate_structure(import.source);
-  return std::move(import.source);
 }
 
-}  // namespace
+/// Only the node and those above it are evaluated, since a set may have very many others.
+std::vector<Mat4> flight_of(Import& import, uint32_t node) {
+  const Source& source = import.source;
+  Source chain;
+  std::map<uint32_t, uint32_t> link_of;
+  for (std::optional at = node; at; at = source.nodes[*at].parent) {
+    const auto link = link_of[*at] = static_cast<uint32_t>(chain.nodes.size());
+    chain.nodes.push_back({.parent = link + 1, .rest = source.nodes[*at].rest});
+  }
+  chain.nodes.back().parent.reset();
+  Clip flight;
+  for (const Clip& clip : source.clips) {
+    for (const Channel& channel : clip.channels) {
+      if (!link_of.contains(channel.node) || channel.property == Property::morph_weights) continue;
+      flight.channels.emplace_back(channel).node = link_of[channel.node];
+      flight.duration = clip.duration;
+    }
+    if (!flight.channels.empty()) break;
+  }
+  if (flight.duration > SetCamera::longest_s)
+    import.warn(fmt::format("cameras stop moving after {} seconds", SetCamera::longest_s));
+  const double steps =
+      std::ceil(std::min<double>(flight.duration, SetCamera::longest_s) * SetCamera::places_per_second);
+  std::vector<Mat4> places;
+  import.reserve(static_cast<uint64_t>(steps) + 1, sizeof(Mat4) * chain.nodes.size());
+  const Evaluator evaluator(chain);
+  for (int step = 0; step <= steps; ++step) {
+    places.push_back(
+        to_public(evaluator.pose(&flight, static_cast<float>(step / SetCamera::places_per_second)).world[0]));
+  }
+  return places;
+}
 
-Result<Source> read_model(const std::filesystem::path& path) {
-  Result<Source> result = guarded(path.string(), [&] { return import_model(path); });
+template <typename Read>
+auto reading(const std::filesystem::path& path, const Read& read) -> Result<decltype(read())> {
+  auto result = guarded(path.string(), read);
   // What would be a wrong argument in a source made by code is here a fault of the file.
   if (!result && result.error().code == ErrorCode::invalid_argument) {
     return Error{ErrorCode::bad_file, result.error().message};
   }
   return result;
+}
+
+}  // namespace
+
+Result<Source> read_model(const std::filesystem::path& path) {
+  return reading(path, [&] {
+    Import import(path);
+    import_model(import);
+    return std::move(import.source);
+  });
+}
+
+Result<SetModel> read_set(const std::filesystem::path& path) {
+  return reading(path, [&] {
+    Import import(path);
+    const auto& [lenses, glass] = import.set.emplace(Import::Set{});
+    import_model(import);
+    SetModel set{.glass = {glass.begin(), glass.end()}};
+    for (const auto& [node, fov_y, near_plane] : lenses) {
+      set.cameras.push_back({import.source.nodes[node].name, fov_y, near_plane, flight_of(import, node)});
+    }
+    for (const mat4& place : Evaluator(import.source).pose(nullptr, 0).world) set.places.push_back(to_public(place));
+    set.source = std::move(import.source);
+    return set;
+  });
 }
 
 }  // namespace throng

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/failure.hpp"
 #include "base/names.hpp"
 #include "base/vectors.hpp"
 #include "edit/append.hpp"
 #include "edit/patterns.hpp"
 #include "edit/retime.hpp"
 #include "edit/travel.hpp"
-#include "recipe/setting.hpp"
 #include "throng/combine.hpp"
+#include "throng/detail/setting.hpp"
 #include "throng/edit.hpp"
 #include "throng/formats.hpp"
 #include "throng/limits.hpp"
@@ -19,34 +19,10 @@ namespace throng {
 namespace {
 
 namespace fs = std::filesystem;
+using detail::Setting;
 using Kind = Setting::Kind;
 
 constexpr float default_loop_seconds = 0.25F;
-
-std::span<const Setting> items_of(const Setting& object, std::string_view key) {
-  const Setting* list = object.find(key);
-  return list != nullptr ? list->items() : std::span<const Setting>();
-}
-
-std::span<const Setting> members_of(const Setting& object, std::string_view key) {
-  const Setting* inner = object.find(key);
-  return inner != nullptr ? inner->members() : std::span<const Setting>();
-}
-
-Vec3 vector_of(const Setting& setting) {
-  const std::vector<float> xyz = setting.numbers(3);
-  return {xyz[0], xyz[1], xyz[2]};
-}
-
-/// One number is a turn about Y.
-Vec3 degrees_of(const Setting& setting) {
-  return setting.is(Kind::list) ? vector_of(setting) : Vec3{0, setting.number(), 0};
-}
-
-/// A bare number is an index.
-std::string pattern_of(const Setting& setting) {
-  return setting.is(Kind::number) ? fmt::format("{}", setting.number()) : setting.text();
-}
 
 template <typename Items>
 std::vector<uint32_t> find_named(const Setting& where, std::string_view kind, const std::string& pattern,
@@ -64,30 +40,22 @@ class Cook {
                        "riders", "sockets", "roles", "variants", "clips", "drop", "in_place"});
     set_options(recipe);
     add_clips_from(recipe, source_);
-    for (const Setting& file : items_of(recipe, "levels")) {
+    for (const Setting& file : recipe.items("levels")) {
       const Source coarser = read_source(file);
       file.blamed([&] { add_level(source_, coarser).value(); });
     }
-    for (const Setting& edit : items_of(recipe, "edits")) edit_clips(edit);
-    for (const Setting& rider : items_of(recipe, "riders")) seat_rider(rider);
-    for (const Setting& socket : members_of(recipe, "sockets")) set_socket(socket);
-    for (const Setting& role : members_of(recipe, "roles")) set_role(role);
-    for (const Setting& variant : members_of(recipe, "variants")) set_variant(variant);
+    for (const Setting& edit : recipe.items("edits")) edit_clips(edit);
+    for (const Setting& rider : recipe.items("riders")) seat_rider(rider);
+    for (const Setting& socket : recipe.members("sockets")) set_socket(socket);
+    for (const Setting& role : recipe.members("roles")) set_role(role);
+    for (const Setting& variant : recipe.members("variants")) set_variant(variant);
     set_patterns(recipe);
   }
 
  private:
-  /// From the recipe's folder, with either slash.
-  [[nodiscard]] fs::path path_of(const Setting& file) const {
-    std::u8string name(file.text().begin(), file.text().end());
-    if (name.empty() || name.find(u8'\0') != std::u8string::npos) file.reject("this is no file's name");
-    std::ranges::replace(name, u8'\\', u8'/');
-    return folder_ / name;
-  }
-
   [[nodiscard]] Source read_source(const Setting& file) const {
     constexpr std::string_view builtin = "builtin:";
-    const fs::path path = path_of(file);
+    const fs::path path = file.file(folder_);
     return file.blamed([&] {
       return (file.text().starts_with(builtin) ? builtin_source(file.text().substr(builtin.size())) : read_model(path))
           .value();
@@ -95,7 +63,7 @@ class Cook {
   }
 
   uint32_t add_image(const Setting& file) {
-    const fs::path path = path_of(file);
+    const fs::path path = file.file(folder_);
     return append_image(source_, file.blamed([&] { return read_image(path).value(); }));
   }
 
@@ -107,15 +75,15 @@ class Cook {
     if (const Setting* fps = recipe.find("fps")) options_.fps = fps->positive_number();
     if (const Setting* interpolate = recipe.find("interpolate")) options_.interpolate = interpolate->flag();
     if (const Setting* height = recipe.find("height")) options_.height = height->positive_number();
-    if (const Setting* rotate = recipe.find("rotate")) options_.rotation_degrees = degrees_of(*rotate);
+    if (const Setting* rotate = recipe.find("rotate")) options_.rotation_degrees = rotate->degrees();
   }
 
   /// The bake would find a wrong pattern too, but could not say on which line.
   void set_patterns(const Setting& recipe) {
     const auto set = [&](std::string_view key, std::vector<std::string>& patterns, const auto& check) {
       if (recipe.find(key) != nullptr) patterns.clear();
-      for (const Setting& item : items_of(recipe, key)) {
-        patterns.push_back(pattern_of(item));
+      for (const Setting& item : recipe.items(key)) {
+        patterns.push_back(item.name());
         item.blamed([&] { check(std::span(patterns).last(1)); });
       }
     };
@@ -128,7 +96,7 @@ class Cook {
   }
 
   void add_clips_from(const Setting& object, Source& into) const {
-    for (const Setting& file : items_of(object, "clips_from")) {
+    for (const Setting& file : object.items("clips_from")) {
       const Source from = read_source(file);
       file.blamed([&] { add_clips(into, from).value(); });
     }
@@ -139,11 +107,11 @@ class Cook {
     const Setting* copy = edit.find("copy");
     if (copy != nullptr && edit.find("clip") != nullptr) copy->reject("give \"clip\" or \"copy\", but not both");
     const Setting& which = copy != nullptr ? *copy : edit.need("clip");
-    std::vector<uint32_t> clips = find_named(which, "clip", pattern_of(which), source_.clips);
+    std::vector<uint32_t> clips = find_named(which, "clip", which.name(), source_.clips);
 
     if (const Setting* name = copy != nullptr ? &edit.need("name") : edit.find("name")) {
       if (clips.size() > 1)
-        name->reject(fmt::format("\"{}\" fits {} clips, and a name fits one", pattern_of(which), clips.size()));
+        name->reject(fmt::format("\"{}\" fits {} clips, and a name fits one", which.name(), clips.size()));
       if (copy != nullptr) {
         copy->blamed([&] { check_limit("clips", source_.clips.size() + 1, limits::clips); });
         clips = {append(source_.clips, source_.clips[clips.front()])};
@@ -167,10 +135,10 @@ class Cook {
       take_out_travel(source_, index, from_degrees(options_.rotation_degrees));
       close_loop(clip, loop->is(Kind::number) ? loop->positive_number() : default_loop_seconds);
     }
-    if (const Setting* stride = edit.find("stride")) clip.stride = vector_of(*stride);
+    if (const Setting* stride = edit.find("stride")) clip.stride = stride->vector();
     if (const Setting* share = edit.find("share")) clip.share = share->number() == 0 ? 0 : share->positive_number();
     if (edit.find("events") != nullptr) clip.events.clear();
-    for (const Setting& event : members_of(edit, "events")) {
+    for (const Setting& event : edit.members("events")) {
       for (const Setting& time : event.items()) {
         if (time.number() < 0 || time.number() > clip.duration) {
           time.reject(fmt::format("{} s is outside clip \"{}\", which runs from 0 to {} s", time.number(), clip.name,
@@ -183,12 +151,12 @@ class Cook {
 
   void seat_rider(const Setting& entry) {
     entry.allow_keys({"model", "joint", "position", "rotate", "scale", "prefix", "clips", "clips_from"});
-    Seat seat{.node = pattern_of(entry.need("joint"))};
-    if (const Setting* position = entry.find("position")) seat.offset.position = vector_of(*position);
-    if (const Setting* rotate = entry.find("rotate")) seat.offset.rotation = from_degrees(degrees_of(*rotate));
+    Seat seat{.node = entry.need("joint").name()};
+    if (const Setting* position = entry.find("position")) seat.offset.position = position->vector();
+    if (const Setting* rotate = entry.find("rotate")) seat.offset.rotation = from_degrees(rotate->degrees());
     if (const Setting* scale = entry.find("scale")) seat.offset.scale = to_public(vec3(scale->positive_number()));
     if (const Setting* prefix = entry.find("prefix")) seat.prefix = prefix->text();
-    for (const Setting& pair : members_of(entry, "clips")) seat.clips.emplace_back(pair.key(), pattern_of(pair));
+    for (const Setting& pair : entry.members("clips")) seat.clips.emplace_back(pair.key(), pair.name());
     Source rider = read_source(entry.need("model"));
     add_clips_from(entry, rider);
     entry.blamed([&] { add_rider(source_, rider, seat).value(); });
@@ -282,8 +250,7 @@ class Cook {
 Result<void> apply_recipe(const fs::path& recipe, Source& source, BakeOptions& options) {
   if (Result<void> valid = guarded(source.name, [&] { validate_structure(source); }); !valid) return valid;
   return guarded(recipe.string(), [&] {
-    const std::vector<uint8_t> bytes = read_file(recipe, limits::recipe_bytes);
-    const Setting settings = Setting::parse({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    const Setting settings = Setting::parse(detail::read_text_file(recipe, limits::recipe_bytes));
     Source edited = source;
     BakeOptions chosen = options;
     Cook(recipe.parent_path(), edited, chosen).follow(settings);

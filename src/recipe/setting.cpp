@@ -1,4 +1,4 @@
-#include "recipe/setting.hpp"
+#include "throng/detail/setting.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,12 @@
 #include <set>
 #include <sstream>
 
+#include "base/failure.hpp"
+#include "base/files.hpp"
 #include "base/names.hpp"
+#include "edit/patterns.hpp"
 
-namespace throng {
+namespace throng::detail {
 namespace {
 
 constexpr size_t max_depth = 16;
@@ -126,10 +129,16 @@ class Setting::Builder : public nlohmann::json::json_sax_t {
   size_t line_ = 1;
 };
 
-Setting Setting::parse(std::string_view text) {
+std::string read_text_file(const std::filesystem::path& path, uint64_t max_bytes) {
+  const std::vector<uint8_t> bytes = read_file(path, max_bytes);
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     fail(ErrorCode::bad_file, "this is UTF-16 text. Save it as UTF-8");
   }
+  return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+}
+
+Setting Setting::parse(std::string_view text) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) fail(ErrorCode::bad_file, "the file is empty");
   const std::string strict = without_trailing_commas(std::string(text));
   return Builder(strict).run();
@@ -141,6 +150,10 @@ std::string Setting::place() const {
 
 void Setting::reject(std::string_view cause) const {
   fail(ErrorCode::bad_file, "{}: {}", place(), cause);
+}
+
+void Setting::reject_name(std::string_view kind, std::string_view wanted, std::span<const std::string> names) const {
+  throw Exception(guarded(place(), [&] { fail_unknown_name(kind, wanted, names); }).error());
 }
 
 void Setting::require(Kind kind) const {
@@ -157,9 +170,13 @@ bool Setting::flag() const {
 }
 
 float Setting::number() const {
+  return static_cast<float>(precise_number());
+}
+
+double Setting::precise_number() const {
   require(Kind::number);
   if (std::abs(number_) > std::numeric_limits<float>::max()) reject("it is too large");
-  return static_cast<float>(number_);
+  return number_;
 }
 
 float Setting::positive_number() const {
@@ -175,14 +192,47 @@ std::vector<float> Setting::numbers(size_t count) const {
   return values;
 }
 
+Vec3 Setting::vector() const {
+  const std::vector<float> xyz = numbers(3);
+  return {xyz[0], xyz[1], xyz[2]};
+}
+
+Vec3 Setting::degrees() const {
+  return is(Kind::list) ? vector() : Vec3{0, number(), 0};
+}
+
 const std::string& Setting::text() const {
   require(Kind::text);
   return text_;
 }
 
-size_t Setting::choice(std::initializer_list<std::string> choices) const {
-  const auto* found = std::ranges::find(choices, text());
-  if (found == choices.end()) blamed([&] { fail_unknown_name("choice", text_, choices); });
+std::string Setting::name() const {
+  return is(Kind::number) ? fmt::format("{}", number_) : text();
+}
+
+std::filesystem::path Setting::file(const std::filesystem::path& folder) const {
+  std::u8string path(text().begin(), text().end());
+  if (path.empty() || path.find(u8'\0') != std::u8string::npos) reject("this is no file's name");
+  std::ranges::replace(path, u8'\\', u8'/');
+  return folder / path;
+}
+
+std::vector<bool> Setting::matches(std::string_view kind, std::span<const std::string> names) const {
+  std::vector<bool> fits(names.size());
+  for (const Setting& item : items()) {
+    const std::string pattern = item.name();
+    bool found = false;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (matches_wildcards(pattern, names[i])) fits[i] = found = true;
+    }
+    if (!found) item.reject_name(kind, pattern, names);
+  }
+  return fits;
+}
+
+size_t Setting::choice(const std::vector<std::string>& choices) const {
+  const auto found = std::ranges::find(choices, text());
+  if (found == choices.end()) reject_name("choice", text_, choices);
   return found - choices.begin();
 }
 
@@ -195,10 +245,10 @@ std::span<const Setting> Setting::members() const {
   return children_;
 }
 
-void Setting::allow_keys(std::initializer_list<std::string> keys) const {
+void Setting::allow_keys(const std::vector<std::string>& keys) const {
   for (const Setting& member : members()) {
     if (std::ranges::find(keys, member.key_) != keys.end()) continue;
-    member.blamed([&] { fail_unknown_name("key", member.key_, keys); });
+    member.reject_name("key", member.key_, keys);
   }
 }
 
@@ -212,4 +262,12 @@ const Setting& Setting::need(std::string_view key) const {
   return *find(key);
 }
 
-}  // namespace throng
+std::span<const Setting> Setting::items(std::string_view key) const {
+  return find(key) != nullptr ? find(key)->items() : std::span<const Setting>();
+}
+
+std::span<const Setting> Setting::members(std::string_view key) const {
+  return find(key) != nullptr ? find(key)->members() : std::span<const Setting>();
+}
+
+}  // namespace throng::detail

@@ -172,7 +172,6 @@ TEST_F(Drawing, WhatCannotBeDrawnIsRefusedBeforeAnyWork) {
   EXPECT_TRUE(refuses({"render", "gone.glb", "-o", "p.png", "--count", "40000000"}, 1, "past the limit"));
   EXPECT_TRUE(refuses({"bench", "crowd", "--model", "gone.glb", "--count", std::string(30, '9')}, 1, "past the limit"));
   EXPECT_TRUE(refuses({"render", "gone.glb", "-o", "nowhere/p.png"}, 1, "cannot write it"));
-  EXPECT_TRUE(refuses({"render", "scene.json", "-o", "p.png"}, 1, "scene files"));
   EXPECT_TRUE(refuses({"demo", "--depth", "d.png"}, 1, "writes .exr files"));
   EXPECT_TRUE(refuses({"demo", "--legend", "nowhere/l.json"}, 1, "cannot write it"));
   EXPECT_TRUE(refuses({"demo", "--id", "a.exr", "--depth", "./a.exr"}, 1, "--id and --depth both name"));

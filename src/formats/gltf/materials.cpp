@@ -69,7 +69,12 @@ Materials::Use Materials::use(const Field& reference) {
 
   const Field field = list.at(index);
   Material material = as_written(index);
-  if (field["alphaMode"].text("") == "BLEND") blended_.push_back(index);
+  std::optional<Import::Set>& set = document_->import().set;
+  if (set && field.extension("KHR_materials_transmission")["transmissionFactor"].number(0) >= 0.5F) {
+    set->glass.insert(index);
+  } else if (field["alphaMode"].text("") == "BLEND") {
+    blended_.push_back(index);
+  }
   const Use use{index, place_uv_sets(document_->import(), field, material)};
   std::vector<Material>& materials = document_->import().source.materials;
   if (index == materials.size()) materials.emplace_back();

@@ -64,6 +64,26 @@ void read_morph_weights(const Document& document, Source& source) {
   }
 }
 
+void read_lenses(const Document& document) {
+  Import& import = document.import();
+  for (uint32_t i = 0; i < import.source.nodes.size(); ++i) {
+    const Field reference = document["nodes"].at(i)["camera"];
+    if (!reference) continue;
+    const Field camera = reference.entry_of(document["cameras"]);
+    const Field lens = camera["perspective"];
+    if (!lens) {
+      import.warn(camera.place() + " is not a perspective camera, and is left out");
+      continue;
+    }
+    const float fov_y = lens["yfov"].number();
+    if (!(fov_y > 0 && fov_y < glm::pi<float>())) lens["yfov"].reject("it should lie between 0 and pi, not {}", fov_y);
+    if (!(lens["znear"].number() > 0)) lens["znear"].reject("it should be above zero");
+    std::string& name = import.source.nodes[i].name;
+    if (name.empty()) name = camera["name"].text(camera.place());
+    import.set->lenses.push_back({i, fov_y, lens["znear"].number()});
+  }
+}
+
 Skin read_skin(Document& document, const Field& field) {
   Skin skin;
   for (const Field& joint : field["joints"].items()) skin.joints.push_back(joint.index_in(document["nodes"]));
@@ -140,6 +160,7 @@ void read(Import& import, Bytes file) {
   hide_other_scenes(document, source.nodes);
   read_meshes(document);
   read_morph_weights(document, source);
+  if (import.set) read_lenses(document);
   for (const Field& skin : document["skins"].items()) source.skins.push_back(read_skin(document, skin));
   for (const Field& clip : document["animations"].items()) source.clips.push_back(read_clip(document, clip));
 }

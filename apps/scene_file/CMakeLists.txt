@@ -1,0 +1,2 @@
+target_sources(throng_shows PRIVATE
+  cameras.cpp crowds.cpp csv.cpp layouts.cpp play.cpp scene_file.cpp set.cpp surface.cpp values.cpp)

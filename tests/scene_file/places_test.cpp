@@ -1,0 +1,151 @@
+// Where layouts put members.
+#include <rapidcheck.h>
+
+#include "scene_file/fixture.hpp"
+#include "scene_file/scene.hpp"
+
+namespace throng::test {
+namespace {
+
+using scene_file::Layout;
+using scene_file::Place;
+using scene_file::Setting;
+using testing::HasSubstr;
+
+class Places : public SceneFile {
+ protected:
+  Layout lay(const std::string& keys) {
+    scene_file::Scene scene{.file = scratch / "scene.json"};
+    const shows::Loading loading{.warn = [this](std::string_view text) { warnings += text; }};
+    scene_file::Reading reading{scene, wishes, loading};
+    if (!set.empty()) reading.set.emplace(Setting::parse(set), scratch.path(), loading);
+    return scene_file::read_layout(Setting::parse("{" + keys + "}"), 1, reading);
+  }
+
+  /// Each place as "x y z heading section", or else the complaint.
+  std::string listing(const std::string& keys) {
+    try {
+      const Layout layout = lay(keys);
+      const auto tidy = [](double value) { return std::round(value * 1000) / 1000 + 0.0; };
+      std::string text;
+      for (const auto& [at, heading, bearing, section] : layout.places) {
+        text += fmt::format("{} {} {} {} {}; ", tidy(at.x), tidy(at.y), tidy(at.z), tidy(glm::degrees(heading)),
+                            layout.sections.at(section));
+      }
+      return text;
+    } catch (const Exception& failure) {
+      return failure.what();
+    }
+  }
+
+  std::string from_csv(const std::string& table, const std::string& keys = R"("unit": "m", "up": "y")") {
+    write_text(scratch / "a.csv", table);
+    return listing(R"("layout": {"kind": "csv", "file": "a.csv", )" + keys + "}");
+  }
+
+  std::string set;
+};
+
+TEST_F(Places, RanksAreCentredAndTurnWithTheirLayout) {
+  EXPECT_EQ(listing(R"("count": 3, "layout": {"kind": "lattice", "spacing": [2, 4]})"),
+            "-1 0 2 0 0; 1 0 2 0 0; -1 0 -2 0 0; ");
+  EXPECT_EQ(listing(R"("count": 3, "layout": {"kind": "formation", "shape": "wedge", "spacing": 2, "heading": 90,
+                                              "position": [10, 0, 0]})"),
+            "11 0 0 90 0; 9 0 1 90 0; 9 0 -1 90 0; ");
+  EXPECT_EQ(listing(R"("count": 2, "layout": {"kind": "formation", "units": [2, 1], "spacing": 1, "gap": 3,
+                                              "facing": [0, 0, 0], "offset": [0, 1, 0.5]})"),
+            "-1.5 1 0 90 0; 1.5 1 0 -90 1; ");
+}
+
+TEST_F(Places, AScatterStaysInItsRingAndKeepsItsSpacing) {
+  const std::vector<Place> places =
+      lay(R"("count": 300, "layout": {"radius": 15, "clearing": 5, "spacing": 1})").places;
+  ASSERT_EQ(places.size(), 300);
+  double nearest = HUGE_VAL;
+  for (size_t i = 0; i < places.size(); ++i) {
+    EXPECT_NEAR(glm::length(places[i].position), 10, 5);
+    for (size_t j = 0; j < i; ++j) nearest = std::min(nearest, glm::distance(places[i].position, places[j].position));
+  }
+  EXPECT_GE(nearest, 1);
+}
+
+TEST_F(Places, MembersStandOnANamedSurfaceEvenlyByArea) {
+  // The ramp rises 3 in 4, and covers 16 x 20 m. The deck covers a quarter of that. The wall is too steep.
+  write_set(R"({"name": "Land", "children": [1, 2, 3]}, {"mesh": 0, "scale": [10, 1, 10], "rotation": [0, 0, 1, 3]},
+               {"mesh": 0, "scale": [-4, 1, 5], "translation": [50, 7, 0]},
+               {"mesh": 0, "scale": [9, 9, 9], "rotation": [0, 0, 1, 1.2]}, {"name": "Roof", "mesh": 0, "translation": [0, 30, 0]})");
+  set = R"({"model": "set.gltf"})";
+  int on_deck = 0;
+  for (const Place& place : lay(R"("count": 2000, "layout": {"on": "Land", "spacing": 0})").places) {
+    on_deck += place.position.x > 40 ? 1 : 0;
+    EXPECT_NEAR(place.position.y, place.position.x > 40 ? 7 : 0.75 * place.position.x, 1e-4);
+  }
+  EXPECT_NEAR(on_deck, 400, 72);  // Four standard deviations.
+  EXPECT_EQ(listing(R"("count": 4, "layout": {"kind": "lattice", "columns": 4, "spacing": 8, "on": "Land"})"),
+            "-4 -3 0 0 0; 4 3 0 0 0; ");
+  EXPECT_THAT(warnings, HasSubstr("2 of the 4 places miss"));
+  EXPECT_THAT(listing(R"("layout": {"on": "Lnad"})"), HasSubstr("Did you mean \"Land\"?"));
+}
+
+TEST_F(Places, SeatsAreTheInnermostNodesThatFitAndTheirParentIsTheirSection) {
+  write_set(R"({"name": "Seats east", "children": [1, 2], "translation": [100, 0, 0]},
+               {"name": "Seat.1", "translation": [0, 200, 300]}, {"name": "Seat.2", "rotation": [0, 0, 1, 1]},
+               {"name": "Stairs"})");
+  set = R"({"model": "set.gltf", "unit": "cm", "up": "z"})";
+  EXPECT_EQ(listing(R"("layout": {"kind": "seats", "nodes": "Seat*"})"), "1 3 -2 0 Seats east; 1 0 0 90 Seats east; ");
+}
+
+TEST_F(Places, OccupancyIsExactAndAFullerHouseKeepsEveryone) {
+  const auto taken = [&](double share) {
+    std::set<double> places;
+    const std::string keys = R"("count": 200, "layout": {"kind": "lattice", "columns": 200, "occupancy": )";
+    for (const Place& place : lay(keys + std::to_string(share) + "}").places) places.insert(place.position.x);
+    return places;
+  };
+  EXPECT_EQ(taken(0).size(), 0);
+  EXPECT_EQ(taken(0.35).size(), 70);
+  EXPECT_TRUE(std::ranges::includes(taken(0.8), taken(0.35)));
+}
+
+TEST_F(Places, ATableGivesTheSamePlacesHoweverItWasSaved) {
+  for (const char* table : {
+           "x,y,z,heading,section\n1.5,0,-1200,90,A; 1\n0,2,3,0,B\n",
+           "\xEF\xBB\xBFX\tY\tZ\tHeading\tSection\r\n1,5\t0\t-1200\t90\tA; 1\r\n\r\n0\t2\t3\t0\tB",
+           "\"Seats;;\r\n;;\r\nx (m);y;z;heading;section;\r\n1,50;0;-1.200,0;90;\"A; 1\";\r\n0;2;3;0;B;\r\n;;;;;\r\n",
+           "note, section, z, y, x, heading\r\"two\nlines\", A; 1, \"-1,200\", 0, +15e-1, 90\r# Late.\r, B, 3, 2, 0, "
+           "0\r",
+       }) {
+    EXPECT_EQ(from_csv(table), "1.5 0 -1200 90 A; 1; 0 2 3 0 B; ") << table;
+  }
+}
+
+TEST_F(Places, ATableHasItsOwnUnitUpAxisAndHeaders) {
+  EXPECT_EQ(from_csv("East,North,z\n10,20,30\n", R"("unit": "ft", "up": "z", "headers": {"x": "east", "y": "North"})"),
+            "3.048 9.144 -6.096 0 ; ");
+  EXPECT_THAT(from_csv("x,y,z\n1,2,3\n", R"("unit": "m")"), HasSubstr("it needs a \"up\""));
+}
+
+TEST_F(Places, ABadOrAmbiguousCellGetsItsLineAndColumn) {
+  EXPECT_THAT(from_csv("Title\nn,x,y,z\n\"a\nb\",1,2,3\nc,1,two,3\n"),
+              HasSubstr("a.csv: line 5, column 3 (y): \"two\""));
+  EXPECT_THAT(from_csv("x,y,z\n1,2\n"), HasSubstr("line 2, column 3 (z): it is empty"));
+  EXPECT_THAT(from_csv("x,y,z\n1,5,2,5,3,5\n"), HasSubstr("line 2: it has 6 cells"));
+  EXPECT_THAT(from_csv("x,y,z\n1,nan,3\n"), HasSubstr("is not a number"));
+  EXPECT_THAT(from_csv("x;y;z\n1,5;2.5;3\n"), HasSubstr("line 2, column 2 (y)"));
+  EXPECT_THAT(from_csv("x [mm],y,z\n1,2,3\n"), HasSubstr("the scene gives its unit as \"m\""));
+  EXPECT_THAT(from_csv("1,2,3\n"), HasSubstr("no row names the columns x, y, z"));
+  EXPECT_THAT(from_csv("x;y;z\n1.250;2;3\n"),
+              HasSubstr("line 2, column 1 (x): \"1.250\" may have decimals or thousands"));
+  EXPECT_EQ(from_csv("x;y;z\n1.250;2;3\n", R"("unit": "m", "up": "y", "decimal": ".")"), "1.25 2 3 0 ; ");
+}
+
+TEST_F(Places, AnyTextIsReadOrRefusedByName) {
+  EXPECT_TRUE(rc::check([&] {
+    const auto body = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("0123,,,..;\"\r\n\n -e#")));
+    const std::string answer = from_csv("x,y,z\n" + body);
+    RC_ASSERT(answer.ends_with("; ") || answer.find("a.csv: line ") != std::string::npos);
+  }));
+}
+
+}  // namespace
+}  // namespace throng::test
