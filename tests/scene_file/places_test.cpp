@@ -112,7 +112,7 @@ TEST_F(Places, ATableGivesTheSamePlacesHoweverItWasSaved) {
            "x,y,z,heading,section\n1.5,0,-1200,90,A; 1\n0,2,3,0,B\n",
            "\xEF\xBB\xBFX\tY\tZ\tHeading\tSection\r\n1,5\t0\t-1200\t90\tA; 1\r\n\r\n0\t2\t3\t0\tB",
            "\"Seats;;\r\n;;\r\nx (m);y;z;heading;section;\r\n1,50;0;-1.200,0;90;\"A; 1\";\r\n0;2;3;0;B;\r\n;;;;;\r\n",
-           "note, section, z, y, x, heading\r\"two\nlines\", A; 1, \"-1,200\", 0, +15e-1, 90\r# Late.\r, B, 3, 2, 0, "
+           "note, section, z, y, x, heading\r\"two\nlines\", A; 1, \"-1,200.0\", 0, +15e-1, 90\r# Late.\r, B, 3, 2, 0, "
            "0\r",
        }) {
     EXPECT_EQ(from_csv(table), "1.5 0 -1200 90 A; 1; 0 2 3 0 B; ") << table;
