@@ -36,7 +36,7 @@ is_private() { [[ $1 == */* ]] && [[ -d src/${1%%/*} || -v allowed[${1%%/*}] ]];
 # Each `objection_` function takes a file, an included path, and its opening quote or angle bracket.
 objection_in_public_header() {
   if [[ $2 == vulkan/* ]]; then
-    [[ $1 == include/throng/vulkan.hpp ]] || echo "only throng/vulkan.hpp may include Vulkan's headers"
+    [[ $1 == include/throng/@(vulkan|device).hpp ]] || echo "only throng/vulkan.hpp and throng/device.hpp may include Vulkan's headers"
   elif [[ $2 != throng/* && ($3 == '"' || $2 == *[./]*) ]]; then
     echo "a public header may include only public headers and the standard library"
   fi

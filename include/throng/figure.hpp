@@ -60,6 +60,11 @@ struct JointInfo {
   std::optional<uint32_t> parent;  ///< Always an earlier joint.
 };
 
+struct TimedEvent {
+  std::string_view name;  ///< Lives as long as the figure.
+  Seconds time{};
+};
+
 struct PoseRequest {
   std::optional<uint32_t> clip;  ///< Unset: the rest pose.
   Seconds time{};                ///< Clamped to the clip.
@@ -106,6 +111,8 @@ class Figure {
   Result<PosedMesh> pose(const PoseRequest& request) const;
   /// Where a socket is in that pose, in the figure's space.
   Result<Transform> socket(const Selector& socket, const PoseRequest& request) const;
+  /// The events of a clip that loops from time zero, from `from` up to but not including `to`, in order.
+  Result<std::vector<TimedEvent>> events(const Selector& clip, Seconds from, Seconds to) const;
 
   /// For throng's own libraries: `FigureData` is not public.
   explicit Figure(std::shared_ptr<const FigureData> data) : data_(std::move(data)) {}

@@ -51,7 +51,8 @@ struct Hit {
 template <typename T>
 using Pending = std::shared_ptr<const std::optional<T>>;
 
-/// One thread at a time may use a stage. Edits are all or nothing, and take effect at the next `record_update`.
+/// One thread at a time may use a stage, const calls included; separate stages may be used at once, even on one device.
+/// Edits are all or nothing, and take effect at the next `record_update`.
 /// Their cost follows the number of members edited, and a frame's cost on the CPU follows the number of crowds.
 class Stage {
  public:
@@ -217,6 +218,9 @@ class Stage {
   /// The maps that colour draws take their shadows from. No cascades: no shadows.
   Result<void> set_shadow_maps(const ShadowMaps& maps);
 
+  /// For `Pass::shading`. The code is copied, and lasts as long as the stage.
+  Result<ShadingId> add_shading(const Shading& shading);
+
   // Pipelines are compiled when first needed, unless that has been done ahead.
 
   /// In the next frame, notes what every crowd, hidden or not, could need at any distance in the views and passes that
@@ -225,8 +229,16 @@ class Stage {
   /// False from `prepare_pipelines` until its frame is done and all that it noted is compiled.
   [[nodiscard]] bool pipelines_ready() const;
 
-  // A frame, in this order and on one queue. Each call records the barriers for the stage's own memory, and leaves
-  // its pipelines, descriptor sets, push constants, index buffer, viewport, scissor and cull state bound.
+  // A frame, in this order and on one queue, in one command buffer or in several that are submitted in this order.
+  //
+  // Barriers: each call records global memory barriers for the stage's own buffers and images, between transfers,
+  // compute and the vertex and fragment stages, also against earlier frames. The host's are its own: its attachments,
+  // its shadow maps (ready for fragment shaders before `record_draw`) and its depth (ready for compute before
+  // `record_cull_late`).
+  //
+  // State: the calls outside a pass leave the compute pipeline, its descriptor set 0 and the push constants changed.
+  // The draws, and a cull that has a `pick` to answer, also change the graphics pipeline, its descriptor sets, the
+  // index buffer, the viewport, the scissor, the cull mode and the front face.
 
   /// Aim the cameras' views first: equipment follows the pose that they see.
   /// Outside any pass. Frame numbers must rise, and any number of frames may be in flight.

@@ -32,6 +32,9 @@ struct Viewpoint {
   std::optional<Eye> right_eye;
   /// For a shadow view: where the camera is, since a crowd's distances count from there. Unset: they do not apply.
   std::optional<DVec3> camera;
+  /// How many pixels right and down the projections have been shifted, for temporal anti-aliasing. Motion leaves it
+  /// out.
+  Vec2 jitter;
 };
 
 /// Thickens smoothly from nothing at `start` to hide everything at `end`. Members beyond that are culled.

@@ -1,4 +1,4 @@
-// What a host lends to a stage.
+// The host's passes, images and shaders.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -6,23 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "throng/device.hpp"
 #include "throng/view.hpp"
 
 namespace throng {
-
-/// Vulkan 1.3, with `synchronization2`, `dynamicRendering` and `multiview` enabled.
-/// Everything here must outlive the stage.
-struct DeviceLoan {
-  PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
-  VkInstance instance = VK_NULL_HANDLE;
-  VkPhysicalDevice physical_device = VK_NULL_HANDLE;
-  VkDevice device = VK_NULL_HANDLE;
-  uint32_t queue_family = 0;  ///< Of the command buffers. It needs graphics and compute.
-  VkPipelineCache pipeline_cache = VK_NULL_HANDLE;
-
-  /// Whether `shaderInt64` and `shaderBufferInt64Atomics` are enabled too. They save far members a pass.
-  bool int64_atomics = false;
-};
 
 /// What a draw writes to its one colour attachment. All cover the same pixels.
 enum class Output {
@@ -36,11 +23,29 @@ enum class Output {
   motion,
 };
 
-/// The pass, begun with `vkCmdBeginRendering`, that a draw is recorded into.
+/// The host's own shaders for members, each built on throng/glsl/shading.glsl from this release of throng.
+struct Shading {
+  std::span<const uint32_t> mesh_fragment;
+  std::span<const uint32_t> far_fragment;  ///< The same source, compiled with THRONG_FAR.
+  std::span<const uint32_t> mesh_vertex;   ///< Optional. Compiled with THRONG_VERTEX.
+  std::vector<VkFormat> colour_formats;    ///< Of the attachments that they write, up to `max_colour_attachments`.
+  /// Of descriptor sets 1, 2 and so on. They must outlive the stage.
+  std::vector<VkDescriptorSetLayout> set_layouts;
+};
+using ShadingId = Handle<struct ShadingKind>;
+inline constexpr uint32_t max_colour_attachments = 8;
+
+/// The pass that a draw is recorded into. Its samples and view mask are those of the view.
 struct Pass {
   Output output = Output::colour;
   VkFormat colour_format = VK_FORMAT_UNDEFINED;
   VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+  /// Null for dynamic rendering. Give the formats either way. It must live until the stage's pipelines are ready.
+  VkRenderPass render_pass = VK_NULL_HANDLE;
+  uint32_t subpass = 0;
+  /// For `Output::colour`: shades with these and their formats instead. Blob shadows and glass are left out.
+  ShadingId shading;
+  std::span<const VkDescriptorSet> shading_sets;  ///< One for each of its layouts.
 };
 
 /// A depth image that shaders can sample. The host's barrier makes it ready before the commands that read it.

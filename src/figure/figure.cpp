@@ -77,6 +77,29 @@ Result<uint32_t> Figure::find_clip(std::string_view name_or_index) const {
   return guarded(name(), [&] { return find_by_name_or_index("clip", name_or_index, names_of(data_->clips)); });
 }
 
+Result<std::vector<TimedEvent>> Figure::events(const Selector& clip, Seconds from, Seconds to) const {
+  return guarded(name(), [&] {
+    const ClipInfo& info = data_->clips[select("clip", clip, names_of(data_->clips))];
+    if (!(from <= to && std::isfinite((to - from).count())))
+      fail(ErrorCode::invalid_argument, "the span from {} s to {} s must be finite, and run forwards", from.count(),
+           to.count());
+    std::vector<TimedEvent> found;
+    if (info.duration <= 0 || info.events.empty()) return found;
+    const Seconds period(info.duration);
+    const double first = std::floor(from / period) - 1;  // An event at a loop's very end is at the next one's start.
+    const double loops = std::ceil((to - from) / period) + 2;
+    if (loops * static_cast<double>(info.events.size()) > limits::events)
+      fail(ErrorCode::over_limit, "there are more than {} events. Ask for less time.", limits::events);
+    for (int64_t loop = 0; loop < static_cast<int64_t>(loops); ++loop) {
+      for (const ClipEvent& event : info.events) {
+        const Seconds time = period * (first + static_cast<double>(loop)) + Seconds(event.time);
+        if (time >= from && time < to) found.push_back({event.name, time});
+      }
+    }
+    return found;
+  });
+}
+
 Result<PosedMesh> Figure::pose(const PoseRequest& request) const {
   return guarded(name(), [&] {
     const ClipPhase at = resolve(*data_, request);
