@@ -213,7 +213,7 @@ class Reef final : public shows::Show {
       const Look look{
           .palette = add_palette(
               {{"back", species.back}, {"stripe", species.stripe}, {"belly", species.belly}, {"fins", species.fins}})};
-      edit_members(stage, &Stage::dress, crowd, count, [&](uint32_t) { return look; });
+      edit_members(stage, &Stage::dress, crowd, count, [&](uint32_t) -> const Look& { return look; });
       shoals_.push_back({crowd, count, home, look});
     }
   }
@@ -224,7 +224,7 @@ class Reef final : public shows::Show {
                                             {"stripe", {0.1F, 0.17F, 0.28F}},
                                             {"belly", {0.6F, 0.66F, 0.72F}},
                                             {"fins", {0.06F, 0.1F, 0.18F}}})};
-    edit_members(stage, &Stage::dress, hunters_, hunter_count, [&](uint32_t) { return look; });
+    edit_members(stage, &Stage::dress, hunters_, hunter_count, [&](uint32_t) -> const Look& { return look; });
     edit_members(stage, &Stage::play, hunters_, hunter_count,
                  [](uint32_t i) { return Playback{.clip = "swim", .offset = Seconds(0.2 * i), .speed = 0.4F}; });
   }
