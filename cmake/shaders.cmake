@@ -18,9 +18,9 @@ inline constexpr uint32_t ${name}[] = {
   add_custom_command(
     OUTPUT ${stem}.spirv
     COMMAND ${THRONG_GLSLC} --target-env=vulkan1.2 -O -Werror -mfmt=num -I ${PROJECT_SOURCE_DIR}/src
-            -I ${PROJECT_SOURCE_DIR}/include ${ARGN} -MD -MF
+            -I ${PROJECT_SOURCE_DIR}/include -I ${PROJECT_BINARY_DIR}/generated/include ${ARGN} -MD -MF
             ${stem}.d -o ${stem}.spirv ${CMAKE_CURRENT_SOURCE_DIR}/${file}
-    DEPENDS ${file}
+    DEPENDS ${file} throng_shading_include
     DEPFILE ${stem}.d
     COMMENT "Compiling shader ${name}"
     VERBATIM)

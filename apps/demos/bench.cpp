@@ -23,7 +23,7 @@ constexpr double usual_spacing = 1.6;  ///< The side of the square that each mem
 /// At this rate members show their nearest frame.
 constexpr float stepped_poses_per_second = 15;
 
-enum Use : uint64_t { for_place, for_play, for_dress, for_outfit };
+enum BenchUse : uint64_t { for_place, for_play, for_dress, for_outfit };
 
 /// Of a round field, in spacings.
 double width_for(double count) {
@@ -68,12 +68,7 @@ class Bench : public shows::Show {
 
   [[nodiscard]] std::vector<shows::Fact> facts() const override {
     const std::span levels = part().figure.levels();
-    uint64_t vertices = 0;
-    for (const CrowdStats& drawn : stage.stats().crowds) {
-      for (size_t i = 0; drawn.crowd == crowd_ && i < drawn.levels.size(); ++i)
-        vertices += levels[i].encoding == Encoding::points ? 0 : drawn.levels[i].members * levels[i].vertices;
-    }
-    return {{"vertices", static_cast<double>(vertices)}, {"figures", static_cast<double>(count_)}};
+    return {{"figures", static_cast<double>(count_)}};
   }
 
  private:

@@ -16,7 +16,7 @@ using scenes::Builder;
 using scenes::Dice;
 using scenes::srgb;
 
-enum Use : uint64_t { for_tree = 100, for_barricade, for_places };
+enum GraveyardUse : uint64_t { for_tree = 100, for_barricade, for_places };
 
 /// Tapers from one radius to the other, and is closed at its far end.
 void add_beam(Builder& builder, vec3 from, vec3 to, vec2 radii, Colour colour, int sides = 4) {

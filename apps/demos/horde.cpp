@@ -17,7 +17,7 @@ using glm::vec2;
 using scenes::Dice;
 using scenes::srgb;
 
-enum Use : uint64_t { for_route, for_body, for_outfit };
+enum HordeUse : uint64_t { for_route, for_body, for_outfit };
 
 constexpr float density = 0.5F;       ///< Members to a square metre.
 constexpr float behind = 16;          ///< How far past the barricade they walk.

@@ -190,7 +190,8 @@ void Panels::draw_work(const std::string& picture) {
   row("Pipelines", ready ? "ready" : "compiling", ready ? ink::text : ink::accent);
   row("Figures in view", with_commas(in_view));
   row("Draws", with_commas(renderer_.stats().draws));
-  row("Triangles", with_commas(stats.drawn.triangles));
+  row("Vertices", with_commas(stats.drawn.vertices));
+ row("Triangles", with_commas(stats.drawn.triangles));
   row("Points", with_commas(stats.drawn.points));
   for (const auto& [name, value] : player_.show()->facts()) row(spelled(name), number(value));
   row("Picture", picture);
@@ -206,8 +207,10 @@ void Panels::draw_selection(const Player::Selection& selection) const {
   row("At", state.located ? fmt::format("{:.1f}, {:.1f}, {:.1f}", at.x, at.y, at.z) : dash);
   if (state.parent)
     row("Carried by", fmt::format("{} of crowd {}", with_commas(state.parent->index), state.parent->crowd.index));
+  const Result<Figure> figure = renderer_.stage().figure(member.crowd);
+  const std::span<const ClipInfo> clips = figure ? figure.value().clips() : std::span<const ClipInfo>();
   for (const ClipState& clip : state.clips) {
-    row(fmt::format("Clip {}", clip.clip),
+    row(clip.clip < clips.size() ? clips[clip.clip].name : "At rest",
         fmt::format("{:.2f} s  ·  {:.2f}×  ·  {:.0f}%", clip.time.count(), clip.speed, 100 * clip.weight));
   }
   if (!state.hidden) draw_mark(player_.camera(), mark);

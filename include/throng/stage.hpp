@@ -80,6 +80,7 @@ class Stage {
   /// Safe while frames that draw it are in flight.
   Result<void> remove_crowd(CrowdId crowd);
   Result<void> configure(CrowdId crowd, const CrowdOptions& options);
+  Result<Figure> figure(CrowdId crowd) const;
 
   /// They start as `add_crowd`'s do, and take the lowest free indices: those of removed members, then new ones.
   /// Growth is amortised, and may change the crowd's ids.

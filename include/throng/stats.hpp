@@ -15,11 +15,13 @@ struct Tally {
   uint64_t members = 0;
   uint64_t triangles = 0;
   uint64_t points = 0;
+  uint64_t vertices = 0;  ///< Of meshes.
 
   Tally& operator+=(const Tally& other) {
     members += other.members;
     triangles += other.triangles;
     points += other.points;
+ vertices += other.vertices;
     return *this;
   }
 };

@@ -1,5 +1,5 @@
 target_sources(throng_stage PRIVATE actor_draws.cpp cull_pass.cpp detail.cpp far_pass.cpp find_pass.cpp grouping.cpp
-                                    lens.cpp mesh_pass.cpp occlusion_pass.cpp pick_pass.cpp pose_pass.cpp)
+                                    lens.cpp mesh_pass.cpp occlusion_pass.cpp pick_pass.cpp pose_pass.cpp shading.cpp)
 
 foreach(name bin_lists bin_offsets blend_bones cull_groups cull_members far_tiles find_members group_bounds group_keys
              occlude pyramid read_pose splat_blobs splat_points split_draws)
@@ -18,3 +18,14 @@ throng_add_shader(throng_stage mesh_depth_vert mesh.vert)
 throng_add_shader(throng_stage mesh_frag mesh.frag WRITES_FLOATS)
 throng_add_shader(throng_stage mesh_id_frag mesh.frag WRITES_ID)
 throng_add_shader(throng_stage mesh_depth_frag mesh.frag)
+
+set(shading_include ${PROJECT_BINARY_DIR}/generated/include/throng/glsl/shading.glsl)
+set(flatten ${PROJECT_SOURCE_DIR}/cmake/flatten_glsl.cmake)
+file(GLOB shading_parts *.glsl mesh.* far_resolve.frag ../gpu/*.glsl ../kernel/*.glsl ../store/*.glsl)
+add_custom_command(
+  OUTPUT ${shading_include}
+  COMMAND ${CMAKE_COMMAND} -Droot=${PROJECT_SOURCE_DIR}/src -Dinput=${CMAKE_CURRENT_SOURCE_DIR}/host_shading.glsl
+          -Doutput=${shading_include} -P ${flatten}
+  DEPENDS ${shading_parts} ${flatten}
+  VERBATIM)
+add_custom_target(throng_shading_include DEPENDS ${shading_include})

@@ -99,6 +99,7 @@ uint32_t FarPass::record_resolve(const gpu::Recorder& recorder, const ViewJob& v
     graphics.variant.features = needs_.features;
     graphics.variant.palettes = needs_.palettes;
   }
+  if (view.shading != nullptr && kind_ == Kind::members) view.shading->apply(graphics, true);
   recorder.use_graphics(graphics);
   recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{Slot::heap, *view.heap},
                                                   {Slot::input, cells_},

@@ -45,6 +45,9 @@ void load_crowd(uint id) {
   crowd.far_clock = texel.xy;
   crowd.freeze_distance_squared = uintBitsToFloat(texel.z);
   if (has_palettes) crowd.variant_swatches = heap(address + 12u).y;
+#ifdef HOST_SHADES
+  crowd.values = heap(address + 11u).w;
+#endif
   if (output_kind != output_motion) return;
   crowd.count = heap(address + 3u).z;
   crowd.interpolating_bands = heap(address + 3u).w;

@@ -3,6 +3,7 @@
 
 #include "draw/actor_draws.hpp"
 #include "draw/grouping.hpp"
+#include "draw/shading.hpp"
 
 namespace throng::draw {
 
@@ -13,12 +14,18 @@ struct ViewJob {
   gpu::Slice record;
   VkDescriptorImageInfo shadow_maps{};
   bool counter_clockwise = true;
-  gpu::Variant variant;  ///< With the view's own constants.
-  uvec2 first_pixel{0};  ///< The view's pixel that the attachments start at.
+  gpu::Variant variant;                  ///< With the view's own constants.
+  const HostShading* shading = nullptr;  ///< For the pass in hand.
+  uvec2 first_pixel{0};                  ///< The view's pixel that the attachments start at.
 
   [[nodiscard]] gpu::Target target(const Pass& pass) const {
-    return {pass.output == Output::depth ? VK_FORMAT_UNDEFINED : pass.colour_format, pass.depth_format, options.samples,
-            options.stereo ? 0b11U : 0U, options.reversed_depth};
+    return {pass.output == Output::depth ? VK_FORMAT_UNDEFINED : pass.colour_format,
+            pass.depth_format,
+            options.samples,
+            options.stereo ? 0b11U : 0U,
+            options.reversed_depth,
+            pass.render_pass,
+            pass.subpass};
   }
   /// For a pass that draws. What it does not use is left at its default, so that pipelines are shared.
   [[nodiscard]] gpu::Variant drawing(const Pass& pass) const {

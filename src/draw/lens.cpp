@@ -83,6 +83,7 @@ Lens::Lens(const ViewOptions& options, const Viewpoint& from) : viewpoint(from),
   if (!is_finite(to_glm(from.origin)) || !is_finite(to_glm(from.camera.value_or(DVec3{})))) {
     fail(ErrorCode::invalid_argument, "a viewpoint's origin and camera must be finite");
   }
+  if (!is_finite(to_glm(from.jitter))) fail(ErrorCode::invalid_argument, "a viewpoint's jitter must be finite");
   const Eye& right = from.right_eye.value_or(from.eye);
   eye = (eye_position(from, from.eye) + eye_position(from, right)) / 2.0;
   record.eyes[0] = make_eye(options, from, from.eye, eye);

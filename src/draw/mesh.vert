@@ -64,4 +64,8 @@ void main() {
                   member.index);
   if (has(feature_second_uv)) second_uv = uintBitsToFloat(fetch(figure_texels(), address + 1u).xy);
 #endif
+#ifdef THRONG_VERTEX
+  throng_vertex(ThrongVertex(position, normal_and_u.xyz, posed.position, uintBitsToFloat(surface.xy), member.index,
+                             load_values(member.index)));
+#endif
 }

@@ -56,6 +56,7 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   }
   if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_frag;
   if (pass.output == Output::id) graphics.fragment = shaders::mesh_id_frag;
+  if (job.view->shading != nullptr) job.view->shading->apply(graphics, false);
   return graphics;
 }
 

@@ -8,6 +8,12 @@ layout(location = 0) out uint out_id;
 layout(location = 0) out vec4 out_value;
 #endif
 
+#ifdef THRONG_FAR
+const bool is_far = true;
+#else
+const bool is_far = false;
+#endif
+
 /// What the member's palette has for a role: see palettes.cpp. Its w is zero if it has nothing.
 uvec4 palette_colour(uvec4 look, uvec4 role) {
   return role.x < (look.w & look_palette_mask) ? heap(look.z + role.x) : uvec4(0u);
@@ -47,7 +53,11 @@ void write_motion(vec3 position, vec3 before, uint eye) {
 }
 
 void write_surface(Surface surface, vec2 exposure, bool unlit, uint eye, uint id) {
-#if defined(WRITES_ID)
+#if defined(HOST_SHADES)
+  uint member = id - crowd.first_id;
+  throng_shade(ThrongSurface(surface.position, surface.normal, surface.albedo, surface.emission, surface.roughness,
+                             surface.metallic, surface.occlusion, unlit, is_far, id, member, load_values(member)));
+#elif defined(WRITES_ID)
   out_id = id;
 #elif defined(WRITES_FLOATS)
   vec3 colour = shade(surface, exposure, normalize(towards_eye(eye, surface.position)));

@@ -42,6 +42,7 @@ void PickPass::record(const gpu::Recorder& recorder, const store::Store& store, 
                       const PickQuery& query, const std::function<void(const ViewJob&, const Pass&)>& draw) const {
   ViewJob pixel = view;
   pixel.options.samples = 1;
+  pixel.shading = nullptr;
   pixel.first_pixel = query.pixel;
   for (const gpu::DeviceImage* image : {&id_, &depth_})
     recorder.transition(*image, transfer, VK_IMAGE_LAYOUT_UNDEFINED, attachment, drawing);

@@ -1,5 +1,6 @@
 #include "gpu/pipelines.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "base/failure.hpp"
@@ -30,6 +31,11 @@ VkPipelineColorBlendAttachmentState blend_state(Compose compose) {
 }
 
 }  // namespace
+
+bool is_spirv(std::span<const uint32_t> words) {
+  constexpr size_t header_words = 5;
+  return words.size() > header_words && words[0] == 0x07230203;
+}
 
 VkDescriptorType descriptor_type(uint32_t binding) {
   switch (static_cast<Slot>(binding)) {
@@ -84,12 +90,22 @@ Pipelines::Pipelines(const Device& device) : device_(&device) {
                             VkDescriptorSetLayoutCreateInfo{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                             nullptr, 0, binding_count, bindings.data()},
                             "create a descriptor set layout");
-  const VkDescriptorSetLayout set = set_layout_;
+  layout_ = layout_with({});
+}
+
+Owned<VkPipelineLayout> Pipelines::layout_with(std::span<const VkDescriptorSetLayout> more) const {
+  std::vector<VkDescriptorSetLayout> sets(1, set_layout_);
+  sets.insert(sets.end(), more.begin(), more.end());
   const VkPushConstantRange constants{all_stages, 0, push_constant_bytes};
-  layout_ = device.make(
-      device.vk.vkCreatePipelineLayout, device.vk.vkDestroyPipelineLayout,
-      VkPipelineLayoutCreateInfo{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, nullptr, 0, 1, &set, 1, &constants},
-      "create a pipeline layout");
+  const VkPipelineLayoutCreateInfo info{VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        nullptr,
+                                        0,
+                                        static_cast<uint32_t>(sets.size()),
+                                        sets.data(),
+                                        1,
+                                        &constants};
+  return device_->make(device_->vk.vkCreatePipelineLayout, device_->vk.vkDestroyPipelineLayout, info,
+                       "create a pipeline layout");
 }
 
 VkPipeline Pipelines::make_and_keep(const Description& description) {
@@ -150,11 +166,8 @@ Owned<VkPipeline> Pipelines::make(const Compute& description) const {
 }
 
 Owned<VkPipeline> Pipelines::foreign_compute(std::span<const uint32_t> spirv) const {
-  Shader shader;
-  shader.words = spirv.data();
-  shader.count = spirv.size();
   Stages stages(*device_, {});
-  stages.add(VK_SHADER_STAGE_COMPUTE_BIT, shader);
+  stages.add(VK_SHADER_STAGE_COMPUTE_BIT, Shader(spirv));
   stages.infos[0].pSpecializationInfo = nullptr;
   return make(stages.infos[0]);
 }
@@ -173,12 +186,14 @@ Owned<VkPipeline> Pipelines::make(const Graphics& description) const {
   stages.add(VK_SHADER_STAGE_VERTEX_BIT, description.vertex);
   stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, description.fragment);
   const Target& target = description.target;
-  const uint32_t colours = target.colour != VK_FORMAT_UNDEFINED ? 1 : 0;
+  std::array<VkFormat, max_colour_attachments> formats{target.colour};
+  std::ranges::copy(target.more_colours, formats.begin() + 1);
+  const auto colours = static_cast<uint32_t>(std::ranges::find(formats, VK_FORMAT_UNDEFINED) - formats.begin());
   const VkPipelineRenderingCreateInfo rendering{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                                 nullptr,
                                                 target.view_mask,
                                                 colours,
-                                                &target.colour,
+                                                formats.data(),
                                                 target.depth,
                                                 has_stencil(target.depth) ? target.depth : VK_FORMAT_UNDEFINED};
   const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
@@ -193,27 +208,31 @@ Owned<VkPipeline> Pipelines::make(const Graphics& description) const {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = static_cast<VkSampleCountFlagBits>(target.samples)};
   const VkPipelineDepthStencilStateCreateInfo depth = depth_state(description);
-  const VkPipelineColorBlendAttachmentState attachment = blend_state(description.compose);
+  std::array<VkPipelineColorBlendAttachmentState, max_colour_attachments> attachments{};
+  attachments.fill(blend_state(description.compose));
   const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                   .attachmentCount = colours,
-                                                  .pAttachments = &attachment};
+                                                  .pAttachments = attachments.data()};
   const std::array states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_CULL_MODE,
                           VK_DYNAMIC_STATE_FRONT_FACE};
   const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0,
                                                  states.size(), states.data()};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = &rendering,
-                                          .stageCount = static_cast<uint32_t>(stages.infos.size()),
-                                          .pStages = stages.infos.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &multisample,
-                                          .pDepthStencilState = &depth,
-                                          .pColorBlendState = &blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = layout_};
+  const VkGraphicsPipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+      .pNext = target.render_pass != VK_NULL_HANDLE ? nullptr : &rendering,
+      .stageCount = static_cast<uint32_t>(stages.infos.size()),
+      .pStages = stages.infos.data(),
+      .pVertexInputState = &input,
+      .pInputAssemblyState = &assembly,
+      .pViewportState = &viewport,
+      .pRasterizationState = &raster,
+      .pMultisampleState = &multisample,
+      .pDepthStencilState = &depth,
+      .pColorBlendState = &blend,
+      .pDynamicState = &dynamic,
+      .layout = description.layout != VK_NULL_HANDLE ? description.layout : layout(),
+      .renderPass = target.render_pass,
+      .subpass = target.subpass};
   VkPipeline made = VK_NULL_HANDLE;
   check(device_->vk.vkCreateGraphicsPipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
                                               &made),

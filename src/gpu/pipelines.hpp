@@ -12,6 +12,7 @@
 #include <variant>
 
 #include "gpu/device.hpp"
+#include "throng/vulkan.hpp"
 
 namespace throng::gpu {
 
@@ -59,11 +60,14 @@ struct Shader {
   Shader() = default;
   template <size_t N>
   Shader(const uint32_t (&spirv)[N]) : words(spirv), count(N) {}
+  explicit Shader(std::span<const uint32_t> spirv) : words(spirv.data()), count(spirv.size()) {}
   auto operator<=>(const Shader&) const = default;
 
   const uint32_t* words = nullptr;
   size_t count = 0;
 };
+
+bool is_spirv(std::span<const uint32_t> words);
 
 struct Target {
   VkFormat colour = VK_FORMAT_UNDEFINED;
@@ -71,6 +75,9 @@ struct Target {
   uint32_t samples = 1;
   uint32_t view_mask = 0;
   bool reversed_depth = true;
+  VkRenderPass render_pass = VK_NULL_HANDLE;
+  uint32_t subpass = 0;
+  std::array<VkFormat, max_colour_attachments - 1> more_colours{};  ///< Up to the first that is undefined.
   auto operator<=>(const Target&) const = default;
 };
 
@@ -87,6 +94,7 @@ struct Graphics {
   Variant variant;
   Target target;
   Compose compose = Compose::opaque;
+  VkPipelineLayout layout = VK_NULL_HANDLE;  ///< Null: the usual one.
   auto operator<=>(const Graphics&) const = default;
 };
 
@@ -116,6 +124,10 @@ class Pipelines {
 
   [[nodiscard]] VkDescriptorSetLayout set_layout() const { return set_layout_; }
   [[nodiscard]] VkPipelineLayout layout() const { return layout_; }
+  /// The same, with further descriptor sets.
+  [[nodiscard]] Owned<VkPipelineLayout> layout_with(std::span<const VkDescriptorSetLayout> more) const;
+  /// Forgets its wishes, and waits for any that is being met.
+  void stop() { worker_ = {}; }
 
  private:
   class Stages;

@@ -7,9 +7,6 @@ namespace {
 
 using gpu::Slot;
 
-constexpr uint32_t spirv_magic = 0x07230203;
-constexpr size_t spirv_header_words = 5;
-
 }  // namespace
 
 struct Program::FrameRecord {
@@ -34,8 +31,7 @@ void Program::replace(const MotionProgram& program) {
 }
 
 store::Extent::Summary Program::take(const MotionProgram& program) {
-  if (program.spirv.size() <= spirv_header_words || program.spirv[0] != spirv_magic)
-    fail(ErrorCode::invalid_argument, "a motion program's spirv is not SPIR-V");
+  if (!gpu::is_spirv(program.spirv)) fail(ErrorCode::invalid_argument, "a motion program's spirv is not SPIR-V");
   if (program.constants.size() > max_constants)
     fail(ErrorCode::over_limit, "a motion program may have {} constants, not {}", max_constants,
          program.constants.size());

@@ -13,6 +13,21 @@ using stage::Round;
 using stage::Stopwatch;
 using stage::View;
 
+namespace {
+
+/// After all else, and for both rounds of a view with occlusion. Returns the number of draws.
+uint32_t record_glass(const gpu::Recorder& recorder, const View& view, const Pass& pass) {
+  uint32_t draws = 0;
+  for (const Round* round : {&view.early, &view.late}) {
+    for (const draw::CrowdJob& job : round->jobs) {
+      if (job.state().options.glass && !job.over_budget) draws += record_meshes(recorder, job, pass);
+    }
+  }
+  return draws;
+}
+
+}  // namespace
+
 gpu::Recorder Stage::State::recorder_for(VkCommandBuffer commands) {
   if (!recording) fail(ErrorCode::wrong_order, "a frame must start with a record_update that succeeds");
   return {context, commands};
@@ -84,9 +99,13 @@ void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
   kernel::ViewRecord record = view.lens->record;
   record.light = gpu::make_light_record(lighting, cascades, view.lens->eye);
   if (const std::optional<Viewpoint> before = std::exchange(view.culled_from, view.lens->viewpoint)) {
-    record.eyes[0].clip_before_from_local = gpu::clip_from(*before, before->eye, view.lens->eye);
+    // With this frame's jitter in place of its own, the two cancel.
+    glm::dmat4 unjitter(1);
+    const vec2 shift = to_glm(view.lens->viewpoint.jitter) - to_glm(before->jitter);
+    unjitter[3] = vec4(2.0F * shift / vec2(view.options.width, view.options.height), 0, 1);
+    record.eyes[0].clip_before_from_local = unjitter * gpu::clip_from(*before, before->eye, view.lens->eye);
     record.eyes[1].clip_before_from_local =
-        gpu::clip_from(*before, before->right_eye.value_or(before->eye), view.lens->eye);
+        unjitter * gpu::clip_from(*before, before->right_eye.value_or(before->eye), view.lens->eye);
   }
   view.job = {view.options,
               &store.heap.buffer(),
@@ -228,7 +247,7 @@ void Stage::State::record_cull_late(VkCommandBuffer commands, ViewId id, const D
 
 void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::*round, const Pass& pass) {
   const gpu::Recorder recorder = recorder_for(commands);
-  const View& view = views[id];
+  View& view = views[id];
   const Round& own = view.*round;
   if (own.culled_in_frame != recorder.frame.number())
     fail(ErrorCode::wrong_order, "a view must be culled in the frame that draws it");
@@ -237,14 +256,20 @@ void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::
   if (pass.output == Output::motion && !view.options.motion)
     fail(ErrorCode::invalid_argument, "only a view whose options ask for motion can draw it");
   if (pass.depth_format == VK_FORMAT_UNDEFINED ||
-      (pass.output != Output::depth && pass.colour_format == VK_FORMAT_UNDEFINED)) {
+      (pass.output != Output::depth && !pass.shading && pass.colour_format == VK_FORMAT_UNDEFINED)) {
     fail(ErrorCode::invalid_argument,
          "a pass needs its depth format, and its colour format unless it draws only depth");
   }
 
+  if (pass.shading && pass.output != Output::colour)
+    fail(ErrorCode::invalid_argument, "a shading is for a pass of colour");
+  view.job.shading = pass.shading ? &shadings[pass.shading] : nullptr;
+  if (pass.shading) view.job.shading->bind(recorder, pass.shading_sets);
+  const bool our_colour = pass.output == Output::colour && !pass.shading;
+
   Stopwatch stopwatch(recorder, recording);
   recorder.cover(view.options.width, view.options.height);
-  if (pass.output == Output::colour) {
+  if (our_colour) {
     for (const draw::CrowdJob& job : own.jobs)
       recording->draws += !job.is_solid() ? 0 : record_mesh_blobs(recorder, job, pass);
     recording->draws += own.blobs.record_resolve(recorder, view.job, pass);
@@ -253,13 +278,7 @@ void Stage::State::record_draw(VkCommandBuffer commands, ViewId id, Round View::
     recording->draws += !job.is_solid() ? 0 : record_meshes(recorder, job, pass);
   stopwatch.lap("meshes", id);
   recording->draws += own.far.record_resolve(recorder, view.job, pass);
-  const bool is_last = !view.occlusion || round == &View::late;
-  for (const Round* each : {&view.early, &view.late}) {
-    for (const draw::CrowdJob& job :
-         is_last&& pass.output == Output::colour ? std::span(each->jobs) : std::span<const draw::CrowdJob>()) {
-      if (job.state().options.glass && !job.over_budget) recording->draws += record_meshes(recorder, job, pass);
-    }
-  }
+  if (our_colour && (!view.occlusion || round == &View::late)) recording->draws += record_glass(recorder, view, pass);
   stopwatch.lap("resolve", id);
   if (rehearsed_frame != recorder.frame.number()) return;
   rehearse(commands, view, pass);

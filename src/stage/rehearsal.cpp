@@ -26,13 +26,13 @@ void Stage::State::rehearse(VkCommandBuffer commands, const stage::View& view, c
   draw::record_cull(recorder, jobs);
   for (const draw::CrowdJob& job : jobs) {
     record_meshes(recorder, job, pass);
-    if (pass.output == Output::colour) record_mesh_blobs(recorder, job, pass);
+    if (pass.output == Output::colour && !pass.shading) record_mesh_blobs(recorder, job, pass);
   }
   // One draw resolves the far members of all crowds, so its pipeline depends on which of them are far.
   const auto rehearse_far = [&](std::span<const draw::CrowdJob> together) {
     stage::Round round(view.options);
     for (draw::FarPass* far : {&round.far, &round.blobs}) {
-      if (far == &round.blobs && pass.output != Output::colour) continue;
+      if (far == &round.blobs && (pass.output != Output::colour || pass.shading)) continue;
       far->plan(together);
       far->record_splats(recorder, together);
       far->record_tiles(recorder, view.job);

@@ -75,6 +75,10 @@ Result<void> Stage::remove_crowd(CrowdId crowd) {
   });
 }
 
+Result<Figure> Stage::figure(CrowdId crowd) const {
+  return guarded([&] { return state_->store.crowds[crowd].figure().figure(); });
+}
+
 Result<void> Stage::configure(CrowdId crowd, const CrowdOptions& options) {
   return guarded([&] { state_->store.crowds[crowd].configure(options); });
 }
@@ -151,6 +155,10 @@ Result<void> Stage::set_shadow_maps(const ShadowMaps& maps) {
     }
     state_->shadow_maps = maps;
   });
+}
+
+Result<ShadingId> Stage::add_shading(const Shading& shading) {
+  return guarded([&] { return state_->shadings.add(std::make_unique<draw::HostShading>(state_->context, shading)); });
 }
 
 Result<void> Stage::record_update(VkCommandBuffer commands, uint64_t frame, Seconds now) {

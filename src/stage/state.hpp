@@ -12,8 +12,11 @@ namespace throng {
 
 struct Stage::State {
   State(const DeviceLoan& loan, const StageOptions& options);
-  /// What frames hold may belong to the store, which goes before they do.
-  ~State() { context.frames.abandon(); }
+  /// What frames hold may belong to the store, and what is being compiled to a shading. Those go first.
+  ~State() {
+    context.pipelines.stop();
+    context.frames.abandon();
+  }
 
   // The order of a frame: frame.cpp.
   void record_update(VkCommandBuffer commands, uint64_t frame, Seconds now);
@@ -29,6 +32,7 @@ struct Stage::State {
   gpu::ShadowSampling shadow_sampling;
   std::map<uint32_t, draw::Grouping> groupings;  ///< By the crowd's index.
   store::Slots<ViewId, stage::View> views{"view"};
+  store::Slots<ShadingId, draw::HostShading> shadings{"shading"};
   float points_per_triangle;
   stage::Allowance allowance{points_per_triangle};
   Lighting lighting;

@@ -8,6 +8,10 @@ uvec4 load_look(uint member) {
   return heap(crowd.looks + member);
 }
 
+vec4 load_values(uint member) {
+  return crowd.values != 0u ? uintBitsToFloat(heap(crowd.values + member)) : vec4(0.0);
+}
+
 /// Of an actor's bones.
 uint actor_address(uvec4 look) {
   return crowd.actors + (look.w >> look_slot_shift) * actor_texels(crowd.rig.bones);

@@ -21,6 +21,7 @@ int Shell::start(Words words) {
   // Mesa keeps its shaders under the same variable.
   setenv("MESA_SHADER_CACHE_DIR", (streams_ / "shaders").c_str(), 1);
   setenv("XDG_CACHE_HOME", (scratch / "cache").c_str(), 1);
+  for (const char* display : {"DISPLAY", "WAYLAND_DISPLAY"}) unsetenv(display);
   for (std::string& setting : environment) putenv(setting.data());
   if (chdir(scratch.path().c_str()) == 0) execvp(arguments[0], arguments.data());
   _exit(127);

@@ -38,7 +38,7 @@ TEST_F(Bench, ActorsTakeADrawEachAndASmallerFieldPacksTheSameCrowdIntoFewerPixel
   wishes.error_px = 0;  // An actor that is far enough to be points takes no draw.
   start("bench");
   const uint32_t plain = draws();
-  EXPECT_GT(fact("vertices"), 0);
+  EXPECT_GT(show->stage.stats().drawn.vertices, 0);
   show->set("actors", 3);
   EXPECT_EQ(draws(), plain + 2 * 3);  // For colours, and for ids.
   show->set("actors", 0);

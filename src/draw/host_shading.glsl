@@ -1,0 +1,41 @@
+// For a host's own shaders: see docs/shading.md. Include this straight after `#version 460`, and define `throng_shade`,
+// or with THRONG_VERTEX, `throng_vertex`. Descriptor set 0, the push constants, specialisation constants below 32 and
+// varyings below location 8 are throng's. Of the names that follow these two, rely on none.
+
+/// A point of a member's surface, with its materials, palette and tint applied.
+struct ThrongSurface {
+  vec3 position;  // From the eye, along the world's axes.
+  vec3 normal;
+  vec3 albedo;
+  vec3 emission;
+  float roughness;
+  float metallic;
+  float occlusion;
+  bool unlit;
+  bool far;  // It is one of a far member's points, and has no varyings.
+  uint id;   // As `Output::id` has it.
+  uint member;
+  vec4 values;  // From Stage::set_values.
+};
+
+struct ThrongVertex {
+  vec3 position;  // From the eye, along the world's axes.
+  vec3 normal;
+  vec3 figure_position;  // Posed, in the figure's own space.
+  vec2 uv;
+  uint member;
+  vec4 values;
+};
+
+#define HOST_SHADES
+#if defined(THRONG_VERTEX)
+#define SHADED
+void throng_vertex(ThrongVertex vertex);
+#include "draw/mesh.vert"
+#elif defined(THRONG_FAR)
+void throng_shade(ThrongSurface surface);
+#include "draw/far_resolve.frag"
+#else
+void throng_shade(ThrongSurface surface);
+#include "draw/mesh.frag"
+#endif
