@@ -9,7 +9,12 @@ namespace throng::test {
 namespace {
 
 using OwnShading = Rigs;
-constexpr VkFormat floats = VK_FORMAT_R32G32B32A32_SFLOAT;
+constexpr VkFormat floats = VK_FORMAT_R16G16B16A16_SFLOAT;
+
+vec4 value_at(const Readback& read, uint32_t index) {
+  const uvec2 halves = static_cast<const uvec2*>(read.mapped)[index];
+  return {glm::unpackHalf2x16(halves.x), glm::unpackHalf2x16(halves.y)};
+}
 
 TEST_F(OwnShading, OneFunctionShadesPosedMeshesAndFarPoints) {
   const CrowdId near = add(slider(), {{.position = {-2, 0, 0}, .scale = {4, 4, 4}}}, full_detail);
@@ -43,7 +48,7 @@ TEST_F(OwnShading, OneFunctionShadesPosedMeshesAndFarPoints) {
 
   const auto pixel = [&](size_t attachment, dvec3 point) {
     const uvec2 at = shot.sight.place_of(shot.view, point);
-    return static_cast<const vec4*>(read[attachment]->mapped)[64 * at.y + at.x];
+    return value_at(*read[attachment], 64 * at.y + at.x);
   };
   // Half way through its clip the cube has risen by 1, which at this scale is 4 m.
   EXPECT_TRUE(is_near(pixel(0, {-2.25, 4.25, 0}), {3, 0, 4.25 / 4}, 0.01F));
@@ -90,7 +95,7 @@ TEST_F(OwnShading, JitterIsNoMotion) {
     vkCmdEndRendering(commands);
     const auto read = motion.read_back(commands);
     host.finish();
-    EXPECT_TRUE(is_near(static_cast<const vec4*>(read->mapped)[shot.view.width * 80 + 96], vec3(0), 1e-3F));
+    EXPECT_TRUE(is_near(value_at(*read, shot.view.width * 80 + 96), vec3(0), 1e-3F));
   }
   stage.remove_view(view).value();
 }
