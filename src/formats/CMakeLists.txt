@@ -1,10 +1,4 @@
-find_package(assimp REQUIRED)
-find_package(draco REQUIRED)
-find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(tinyexr REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 
 throng_add_library(formats throng::bake)
 target_sources(throng_formats PRIVATE
@@ -12,6 +6,5 @@ target_sources(throng_formats PRIVATE
   assimp/assimp.cpp assimp/materials.cpp assimp/meshes.cpp assimp/nodes.cpp assimp/rehearsal.cpp assimp/takes.cpp
   gltf/accessor.cpp gltf/document.cpp gltf/draco.cpp gltf/field.cpp gltf/materials.cpp gltf/meshes.cpp
   gltf/meshopt.cpp gltf/scene.cpp gltf/uri.cpp gltf/variants.cpp vox/chunks.cpp vox/scene.cpp)
-target_link_libraries(throng_formats PRIVATE
-  assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::stb PkgConfig::webp
-  tinyexr::tinyexr)
+throng_link_dependencies(throng_formats PACKAGES assimp draco meshoptimizer tinyexr MODULES stb libwebp)
+target_link_libraries(throng_formats PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,0 +1,48 @@
+# throng_public_symbols(<variable> <header>...)
+# Lists patterns for the mangled names (Itanium ABI) of the headers' classes and functions. It relies on the project's
+# format: a declaration in a namespace starts in the first column, types are PascalCase, and functions are snake_case.
+function(throng_public_symbols variable)
+  set(patterns "")
+  foreach(header IN LISTS ARGN)
+    file(READ ${header} text)
+    string(REGEX REPLACE "\\[\\[[a-z_]+\\]\\] |//[^\n]*" "" text "${text}")
+    # These would upset CMake's lists.
+    string(REGEX REPLACE "[][;]" "|" text "${text}")
+
+    string(REGEX MATCH "\nnamespace ([a-z_:]+)" ignored "${text}")
+    string(REPLACE "::" ";" namespaces "${CMAKE_MATCH_1}")
+    throng_mangle(scope ${namespaces})
+
+    string(REGEX MATCHALL "\n(class|struct) [A-Za-z0-9]+ [:{]" classes "${text}")
+    list(TRANSFORM classes REPLACE "^\n[a-z]+ ([A-Za-z0-9]+) .$" "\\1")
+    foreach(class IN LISTS classes)
+      throng_mangle(name ${class})
+      list(APPEND patterns "_ZT[ISV]N${scope}${name}E")
+      # Constructors, destructors, operators and methods, but not the members of a nested type, which is private.
+      foreach(member "[CDa-z]*" "[0-9][a-z]*" "[0-9][0-9][a-z]*")
+        foreach(qualifier "" "[KRO]" "KR")
+          list(APPEND patterns "_ZN${qualifier}${scope}${name}${member}")
+        endforeach()
+      endforeach()
+    endforeach()
+
+    string(REGEX MATCHALL "\n[A-Za-z][^\n(=]*[ &*][a-z_0-9]+\\(" functions "${text}")
+    list(FILTER functions EXCLUDE REGEX "^\n(inline|constexpr) ")
+    list(TRANSFORM functions REPLACE "^.*[ &*]([a-z_0-9]+)\\($" "\\1")
+    foreach(function IN LISTS functions)
+      throng_mangle(name ${function})
+      list(APPEND patterns "_ZN${scope}${name}[BEI]*")
+    endforeach()
+  endforeach()
+  list(REMOVE_DUPLICATES patterns)
+  set(${variable} "${patterns}" PARENT_SCOPE)
+endfunction()
+
+function(throng_mangle variable)
+  set(mangled "")
+  foreach(name IN LISTS ARGN)
+    string(LENGTH ${name} length)
+    string(APPEND mangled ${length}${name})
+  endforeach()
+  set(${variable} ${mangled} PARENT_SCOPE)
+endfunction()
