@@ -4,6 +4,9 @@ cmake_minimum_required(VERSION 3.25)
 # Turns the help of the subcommand that the arguments name into `summary`, `usage`, `entries` and `subcommands`.
 function(read_help)
   execute_process(COMMAND ${command} ${ARGN} --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+  # Descriptions start in column 39, so a term that just fits leaves only one space before its own.
+  string(REPEAT "[^\n]" 34 term)
+  string(REGEX REPLACE "(\n  ${term}[^ \n]) ([A-Z])" "\\1  \\2" help "${help}")
   string(REPLACE "\\" "\\e" help "${help}")
   string(REPLACE "-" "\\-" help "${help}")
   # A long option's description starts on the next line.
