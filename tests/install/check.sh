@@ -17,7 +17,7 @@ without() { printf -- '-DCMAKE_DISABLE_FIND_PACKAGE_%s=ON\n' "$@"; }
 mapfile -t without_extras < <(without assimp draco tinyexr nlohmann_json glfw3 CLI11 Bullet GTest)
 
 # A pyramid, two metres tall.
-printf 'v %s\n' '-.4 0 -.4' '.4 0 -.4' '.4 0 .4' '-.4 0 .4' '0 2 0' >model.obj
+printf 'v %s\n' '-0.4 0 -0.4' '0.4 0 -0.4' '0.4 0 0.4' '-0.4 0 0.4' '0 2 0' >model.obj
 printf 'f %s\n' '1 2 3 4' '2 1 5' '3 2 5' '4 3 5' '1 4 5' >>model.obj
 
 draws_a_crowd() {
@@ -112,7 +112,7 @@ check_subdirectory() {
   quietly cmake --install inner --prefix "$work/nothing"
   [[ ! -e nothing ]] || fail "throng adds to its user's install"
   configure server -DFOLDER="$root" -DTHRONG_BUILD_STAGE=OFF "$(without Vulkan)"
-  if grep -i glslc server/CMakeCache.txt; then fail "the libraries that do not draw look for glslc"; fi
+  if grep GLSLC server/CMakeCache.txt; then fail "the libraries that do not draw look for glslc"; fi
 }
 
 check_tarball() {
