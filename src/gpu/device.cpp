@@ -14,6 +14,20 @@ DeviceLoan checked(const DeviceLoan& loan) {
     fail(ErrorCode::invalid_argument,
          "the device loan needs a loader function, an instance, a physical device and a device");
   }
+  const auto require = [](bool enabled, std::string_view feature) {
+    if (enabled) return;
+    fail(ErrorCode::unsupported,
+         "the device loan does not have the feature {} enabled. Turn it on with DeviceNeeds::add_to, and tell the loan "
+         "with note_features.",
+         feature);
+  };
+  require(loan.multiview, "multiview");
+  require(loan.synchronization2, "synchronization2");
+  require(loan.dynamic_rendering, "dynamicRendering");
+  if (loan.allocator && (!loan.allocator->allocate || !loan.allocator->free))
+    fail(ErrorCode::invalid_argument, "a lent allocator needs both allocate and free");
+  if (const DeviceNeeds needs(loan); !needs.lacks.empty())
+    fail(ErrorCode::unsupported, "the device lacks {}", needs.lacks.front());
   return loan;
 }
 
@@ -40,6 +54,8 @@ Device::Device(const DeviceLoan& borrowed)
   if (vk.vkCmdPipelineBarrier2 == nullptr || instance.vkGetPhysicalDeviceProperties2 == nullptr) {
     fail(ErrorCode::unsupported, "the device and its instance must be of Vulkan 1.3 or later");
   }
+  if (loan.debug_utils && instance.vkSetDebugUtilsObjectNameEXT == nullptr)
+    fail(ErrorCode::unsupported, "the device loan sets debug_utils, but its instance lacks VK_EXT_debug_utils");
   VkPhysicalDeviceMaintenance3Properties allocation{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
   VkPhysicalDeviceMaintenance4Properties buffer{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES,
                                                 &allocation};
@@ -63,6 +79,14 @@ Device::Device(const DeviceLoan& borrowed)
   max_array_bytes = std::min({std::max<uint64_t>(texel_reach, limits().maxStorageBufferRange), buffer.maxBufferSize,
                               allocation.maxMemoryAllocationSize, uint64_t{UINT32_MAX}}) &
                     ~uint64_t{0xFFFF};
+}
+
+void Device::name(ObjectKind kind, uint64_t handle, std::string_view detail) const {
+  if (!loan.debug_utils) return;
+  const std::string text = fmt::format("throng: {}{}{}", detail, detail.empty() ? "" : " ", kind.name);
+  const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, kind.type,
+                                           handle, text.c_str()};
+  instance.vkSetDebugUtilsObjectNameEXT(loan.device, &info);
 }
 
 bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {

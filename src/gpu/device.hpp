@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "gpu/functions.hpp"
@@ -38,6 +39,30 @@ class Owned {
   Destroy destroy_ = nullptr;
 };
 
+struct ObjectKind {
+  VkObjectType type = VK_OBJECT_TYPE_UNKNOWN;
+  std::string_view name;
+};
+
+template <typename T>
+constexpr ObjectKind object_kind() {
+  // On 32-bit systems every handle is the same integer type, so nothing gets a name there.
+  if (!std::is_pointer_v<T>) return {};
+  if (std::is_same_v<T, VkBuffer>) return {VK_OBJECT_TYPE_BUFFER, "buffer"};
+  if (std::is_same_v<T, VkBufferView>) return {VK_OBJECT_TYPE_BUFFER_VIEW, "buffer view"};
+  if (std::is_same_v<T, VkDescriptorPool>) return {VK_OBJECT_TYPE_DESCRIPTOR_POOL, "descriptor pool"};
+  if (std::is_same_v<T, VkDescriptorSetLayout>) return {VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, "set layout"};
+  if (std::is_same_v<T, VkDeviceMemory>) return {VK_OBJECT_TYPE_DEVICE_MEMORY, "memory"};
+  if (std::is_same_v<T, VkImage>) return {VK_OBJECT_TYPE_IMAGE, "image"};
+  if (std::is_same_v<T, VkImageView>) return {VK_OBJECT_TYPE_IMAGE_VIEW, "image view"};
+  if (std::is_same_v<T, VkPipeline>) return {VK_OBJECT_TYPE_PIPELINE, "pipeline"};
+  if (std::is_same_v<T, VkPipelineLayout>) return {VK_OBJECT_TYPE_PIPELINE_LAYOUT, "pipeline layout"};
+  if (std::is_same_v<T, VkQueryPool>) return {VK_OBJECT_TYPE_QUERY_POOL, "timestamps"};
+  if (std::is_same_v<T, VkSampler>) return {VK_OBJECT_TYPE_SAMPLER, "sampler"};
+  if (std::is_same_v<T, VkShaderModule>) return {VK_OBJECT_TYPE_SHADER_MODULE, "shader"};
+  return {};
+}
+
 struct Device {
   explicit Device(const DeviceLoan& borrowed);
 
@@ -46,8 +71,17 @@ struct Device {
                 typename Owned<T>::Destroy destroy, const Info& info, std::string_view doing) const {
     T object = VK_NULL_HANDLE;
     check(create(loan.device, &info, nullptr, &object), doing);
+    name(object);
     return {loan.device, object, destroy};
   }
+
+  /// For debuggers: "throng: ", then `detail`, then the kind of object.
+  template <typename T>
+  void name(T object, std::string_view detail = {}) const {
+    if constexpr (object_kind<T>().type != VK_OBJECT_TYPE_UNKNOWN)
+      name(object_kind<T>(), reinterpret_cast<uint64_t>(object), detail);
+  }
+  void name(ObjectKind kind, uint64_t handle, std::string_view detail) const;
 
   [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties.limits; }
   [[nodiscard]] bool is_cpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }

@@ -11,7 +11,8 @@
   X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceQueueFamilyProperties)       \
   X(vkCreateDebugUtilsMessengerEXT) X(vkDestroyDebugUtilsMessengerEXT) X(vkDestroySurfaceKHR)                         \
   X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                 \
-  X(vkGetPhysicalDeviceSurfaceSupportKHR)
+  X(vkGetPhysicalDeviceSurfaceSupportKHR) X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT)              \
+  X(vkCmdInsertDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)
 
 #define THRONG_DEVICE_FUNCTIONS(X)                                                                                     \
   X(vkAllocateCommandBuffers) X(vkAllocateDescriptorSets) X(vkAllocateMemory) X(vkBeginCommandBuffer)                  \

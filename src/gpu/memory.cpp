@@ -1,6 +1,7 @@
 #include "gpu/memory.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/failure.hpp"
 
@@ -32,9 +33,37 @@ uint32_t Memory::choose_type(uint32_t allowed, Home home) const {
   fail(ErrorCode::unsupported, "the device has no memory of a kind that throng needs");
 }
 
+std::shared_ptr<const Allocation> Memory::allocate(const VkMemoryRequirements& needs, uint32_t type,
+                                                   bool mapped) const {
+  const std::string doing = fmt::format("allocate {} MiB", divide_up(needs.size, 1 << 20));
+  if (const std::optional<Allocator>& lent = device_->loan.allocator) {
+    auto made = std::make_unique<Allocation>();
+    check(lent->allocate(needs, mapped, *made), doing);
+    std::shared_ptr<const Allocation> held(made.release(), [&free = lent->free](const Allocation* allocation) {
+      free(*allocation);
+      delete allocation;
+    });
+    if (held->memory == VK_NULL_HANDLE || held->offset % needs.alignment != 0 || (mapped && held->mapped == nullptr))
+      fail(ErrorCode::invalid_argument, "cannot {}: the lent allocator's memory is null, misaligned or not mapped",
+           doing);
+    return held;
+  }
+  struct Own : Allocation {
+    Owned<VkDeviceMemory> owner;
+  };
+  const DeviceFunctions& vk = device_->vk;
+  const auto own = std::make_shared<Own>();
+  own->owner =
+      device_->make(vk.vkAllocateMemory, vk.vkFreeMemory,
+                    VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size, type}, doing);
+  own->memory = own->owner;
+  if (mapped) check(vk.vkMapMemory(device_->loan.device, own->memory, 0, VK_WHOLE_SIZE, 0, &own->mapped), "map memory");
+  return own;
+}
+
 std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, Home home, bool may_share) {
   const uint32_t type = choose_type(needs.memoryTypeBits, home);
-  const bool shared = may_share && needs.size <= block_bytes / 4;
+  const bool shared = may_share && !device_->loan.allocator && needs.size <= block_bytes / 4;
   const auto take = [&](Block& block) -> std::unique_ptr<Lease> {
     const std::optional<uint64_t> offset = block.ranges.allocate(needs.size, needs.alignment);
     if (!offset) return nullptr;
@@ -48,15 +77,7 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
 
   Block block{.type = type, .home = home, .shared = shared, .size = shared ? block_bytes : needs.size};
   if (home == Home::device) require(block.size);
-  const DeviceFunctions& vk = device_->vk;
-  block.memory = device_->make(vk.vkAllocateMemory, vk.vkFreeMemory,
-                               VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, block.size, type},
-                               fmt::format("allocate {} MiB", divide_up(block.size, 1 << 20)));
-  if (home != Home::device) {
-    void* mapped = nullptr;
-    check(vk.vkMapMemory(device_->loan.device, block.memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");
-    block.mapped = static_cast<std::byte*>(mapped);
-  }
+  block.allocation = allocate({block.size, needs.alignment, 1U << type}, type, home != Home::device);
   block.ranges.release(0, block.size);
   return take(blocks_.emplace_back(std::move(block)));
 }
@@ -91,12 +112,14 @@ Buffer::Buffer(Memory& memory, uint64_t bytes, Home home) : size_(round_up(std::
                   VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   }
   buffer_ = device.make(vk.vkCreateBuffer, vk.vkDestroyBuffer, info, "create a buffer");
+  constexpr std::array homes{"device", "upload", "readback"};
+  device.name<VkBuffer>(buffer_, fmt::format("{} KiB {}", divide_up(size_, 1 << 10), homes[static_cast<size_t>(home)]));
   VkMemoryRequirements needs{};
   vk.vkGetBufferMemoryRequirements(device.loan.device, buffer_, &needs);
   lease_ = memory.lease(needs, home, true);
-  check(vk.vkBindBufferMemory(device.loan.device, buffer_, lease_->block->memory, lease_->offset), "bind a buffer");
+  check(vk.vkBindBufferMemory(device.loan.device, buffer_, lease_->memory(), lease_->memory_offset()), "bind a buffer");
   if (home != Home::device) {
-    mapped_ = lease_->block->mapped + lease_->offset;
+    mapped_ = static_cast<std::byte*>(lease_->block->allocation->mapped) + lease_->offset;
     return;
   }
   const VkBufferViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
@@ -118,10 +141,11 @@ DeviceImage::DeviceImage(Memory& memory, const ImageShape& shape) : shape_(shape
                                .samples = static_cast<VkSampleCountFlagBits>(shape.samples),
                                .usage = shape.usage};
   image_ = device.make(vk.vkCreateImage, vk.vkDestroyImage, info, "create an image");
+  device.name<VkImage>(image_, fmt::format("{} x {} x {}", shape.width, shape.height, shape.layers));
   VkMemoryRequirements needs{};
   vk.vkGetImageMemoryRequirements(device.loan.device, image_, &needs);
   lease_ = memory.lease(needs, Home::device, false);
-  check(vk.vkBindImageMemory(device.loan.device, image_, lease_->block->memory, lease_->offset), "bind an image");
+  check(vk.vkBindImageMemory(device.loan.device, image_, lease_->memory(), lease_->memory_offset()), "bind an image");
   view_ = make_view(device, 0, shape.layers);
 }
 

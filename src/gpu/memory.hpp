@@ -1,4 +1,5 @@
-// Buffers and images, and the memory behind them. Small buffers share blocks, since allocations are counted.
+// Buffers and images, and the memory behind them. Small buffers share blocks, since allocations are counted,
+// unless the host lends an allocator to see to that.
 #pragma once
 
 #include <list>
@@ -24,6 +25,9 @@ class Memory {
     Lease& operator=(const Lease&) = delete;
     ~Lease();
 
+    [[nodiscard]] VkDeviceMemory memory() const { return block->allocation->memory; }
+    [[nodiscard]] uint64_t memory_offset() const { return block->allocation->offset + offset; }
+
     Memory* owner;
     Block* block;
     uint64_t offset;
@@ -41,16 +45,17 @@ class Memory {
 
  private:
   struct Block {
-    Owned<VkDeviceMemory> memory;
+    std::shared_ptr<const Allocation> allocation;  ///< Its deleter gives the memory back.
     uint32_t type = 0;
     Home home = Home::device;
     bool shared = false;
     uint64_t size = 0;
     uint32_t leases = 0;
-    std::byte* mapped = nullptr;
     RangeAllocator ranges;
   };
   [[nodiscard]] uint32_t choose_type(uint32_t allowed, Home home) const;
+  [[nodiscard]] std::shared_ptr<const Allocation> allocate(const VkMemoryRequirements& needs, uint32_t type,
+                                                           bool mapped) const;
 
   const Device* device_;
   std::list<Block> blocks_;

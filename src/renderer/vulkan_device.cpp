@@ -10,19 +10,6 @@
 namespace throng::renderer {
 namespace {
 
-constexpr uint32_t storage_buffers_needed = 6;
-
-struct Features {
-  Features() = default;
-  Features(const Features&) = delete;
-  Features& operator=(const Features&) = delete;
-
-  VkPhysicalDeviceVulkan13Features v13{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-  VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13};
-  VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
-  VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
-};
-
 [[noreturn]] void fail_without_driver() {
   fail(ErrorCode::unsupported,
        "this machine has no Vulkan driver. Install your GPU's, or one that runs on the CPU (on Debian: "
@@ -136,38 +123,17 @@ Instance::Candidate Instance::judge(VkPhysicalDevice device) const {
   for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
     if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) info.memory_bytes = std::max(info.memory_bytes, heap.size);
   }
-  if (version < VK_API_VERSION_1_3) {
-    info.lacks.emplace_back("Vulkan 1.3");
-    return candidate;
-  }
-
-  uint32_t count = 0;
-  vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(count);
-  vk.vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
-  const auto family = std::find_if(families.begin(), families.end(), [](const VkQueueFamilyProperties& queues) {
-    return (queues.queueFlags & VK_QUEUE_GRAPHICS_BIT) != 0 && (queues.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0;
-  });
-  candidate.loan.queue_family = static_cast<uint32_t>(family - families.begin());
-  Features features;
-  vk.vkGetPhysicalDeviceFeatures2(device, &features.all);
-  candidate.loan.int64_atomics = features.all.features.shaderInt64 && features.v12.shaderBufferInt64Atomics;
-
-  if (family == families.end()) info.lacks.emplace_back("a queue for both graphics and compute");
-  if (family != families.end() && surface != VK_NULL_HANDLE) {
+  const DeviceNeeds needs(candidate.loan);
+  info.lacks = needs.lacks;
+  info.lacks_optional = needs.lacks_optional;
+  candidate.loan.queue_family = needs.queue_family;
+  candidate.loan.debug_utils = static_cast<bool>(listener_);
+  if (info.lacks.empty() && surface != VK_NULL_HANDLE) {
     VkBool32 presents = VK_FALSE;
-    if (vk.vkGetPhysicalDeviceSurfaceSupportKHR(device, candidate.loan.queue_family, surface, &presents) !=
-            VK_SUCCESS ||
+    if (vk.vkGetPhysicalDeviceSurfaceSupportKHR(device, needs.queue_family, surface, &presents) != VK_SUCCESS ||
         !presents)
       info.lacks.emplace_back("a way to show pictures on this display");
   }
-  if (!features.v11.multiview) info.lacks.emplace_back("multiview");
-  if (properties.limits.maxPerStageDescriptorStorageBuffers < storage_buffers_needed) {
-    info.lacks.push_back(fmt::format("{} storage buffers for a shader", storage_buffers_needed));
-  }
-  if (!candidate.loan.int64_atomics) info.lacks_optional.emplace_back("64-bit atomics: far members take two passes");
-  if (family != families.end() && family->timestampValidBits == 0)
-    info.lacks_optional.emplace_back("timestamps: there are no GPU times");
   return candidate;
 }
 
@@ -184,16 +150,16 @@ std::vector<Instance::Candidate> Instance::candidates() const {
 VulkanDevice::VulkanDevice(const RendererOptions& options)
     : instance_(options), chosen_(choose(instance_.candidates(), options.device)) {
   if (!info().lacks.empty()) fail(ErrorCode::unsupported, "{} lacks {}", info().name, info().lacks.front());
-  Features features;
-  features.v11.multiview = features.v13.synchronization2 = features.v13.dynamicRendering = VK_TRUE;
-  features.all.features.shaderInt64 = features.v12.shaderBufferInt64Atomics = loan().int64_atomics;
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, loan().queue_family, 1, &priority};
   const char* const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
-  VkDeviceCreateInfo device{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features.all, 0, 1, &queue};
+  VkDeviceCreateInfo device{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue};
   device.enabledExtensionCount = options.window ? 1 : 0;
   device.ppEnabledExtensionNames = &swapchain;
+  DeviceNeeds needs(loan());
+  needs.add_to(device);
+  chosen_.loan.note_features(device);
   gpu::check(instance_.vk.vkCreateDevice(loan().physical_device, &device, nullptr, &chosen_.loan.device),
              "open " + info().name);
 }

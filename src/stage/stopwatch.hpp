@@ -7,14 +7,22 @@
 
 namespace throng::stage {
 
-/// Times passes that follow one another, on the CPU and on the device.
+/// Times passes that follow one another, on the CPU and on the device, and labels them for debuggers.
 class Stopwatch {
  public:
   Stopwatch(const gpu::Recorder& recorder, std::shared_ptr<FrameStats> stats)
-      : recorder_(&recorder), stats_(std::move(stats)), mark_(recorder.frame.mark_time(recorder.commands)) {}
+      : recorder_(&recorder), stats_(std::move(stats)), mark_(recorder.frame.mark_time(recorder.commands)) {
+    label(device().instance.vkCmdBeginDebugUtilsLabelEXT, "throng");
+  }
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch() {
+    if (device().loan.debug_utils) device().instance.vkCmdEndDebugUtilsLabelEXT(recorder_->commands);
+  }
 
   /// Gives the time since the last lap to `pass`.
   void lap(std::string_view pass, ViewId view = {}) {
+    label(device().instance.vkCmdInsertDebugUtilsLabelEXT, "end of ", pass);
     const auto from = std::exchange(mark_, recorder_->frame.mark_time(recorder_->commands));
     const auto started = std::exchange(time_, Clock::now());
     stats_->passes.push_back({pass, view, std::chrono::duration<double, std::milli>(time_ - started).count()});
@@ -23,6 +31,15 @@ class Stopwatch {
   }
 
  private:
+  [[nodiscard]] const gpu::Device& device() const { return recorder_->context.device; }
+
+  void label(PFN_vkCmdInsertDebugUtilsLabelEXT record, std::string_view words, std::string_view pass = {}) const {
+    if (!device().loan.debug_utils) return;
+    const std::string text = std::string(words).append(pass);
+    const VkDebugUtilsLabelEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, nullptr, text.c_str()};
+    record(recorder_->commands, &info);
+  }
+
   using Clock = std::chrono::steady_clock;
   const gpu::Recorder* recorder_;
   std::shared_ptr<FrameStats> stats_;

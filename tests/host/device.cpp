@@ -111,6 +111,7 @@ void TestDevice::open_instance() {
                                       extensions.data()};
   require(vkCreateInstance(&instance, nullptr, &loan.instance));
   loan.get_instance_proc_addr = instance_function;
+  loan.debug_utils = true;
 
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -139,21 +140,20 @@ void TestDevice::open_device() {
   VkPhysicalDeviceShaderAtomicInt64Features atomics{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
   VkPhysicalDeviceFeatures2 offered{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &atomics};
   vkGetPhysicalDeviceFeatures2(loan.physical_device, &offered);
-  loan.int64_atomics = offered.features.shaderInt64 && atomics.shaderBufferInt64Atomics;
+  const bool wide = offered.features.shaderInt64 && atomics.shaderBufferInt64Atomics;
   VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                        .synchronization2 = VK_TRUE,
                                        .dynamicRendering = VK_TRUE};
-  VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                       .pNext = &v13,
-                                       .shaderBufferInt64Atomics = loan.int64_atomics};
+  VkPhysicalDeviceVulkan12Features v12{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v13, .shaderBufferInt64Atomics = wide};
   VkPhysicalDeviceVulkan11Features v11{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &v12, .multiview = VK_TRUE};
-  const VkPhysicalDeviceFeatures2 features{
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11, {.shaderInt64 = loan.int64_atomics}};
+  const VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11, {.shaderInt64 = wide}};
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, nullptr, 0, loan.queue_family, 1, &priority};
   const VkDeviceCreateInfo device{VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, 0, 1, &queue};
+  loan.note_features(device);
   require(vkCreateDevice(loan.physical_device, &device, nullptr, &loan.device));
   vkGetDeviceQueue(loan.device, loan.queue_family, 0, &queue_);
   const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr, 0, loan.queue_family};
