@@ -1,0 +1,18 @@
+add_library(example_engine STATIC engine.cpp gpu.cpp)
+throng_configure_target(example_engine)
+target_link_libraries(example_engine PUBLIC throng::stage throng::bake glm::glm Vulkan::Vulkan)
+throng_add_shader(example_engine embed_box_vertex box.vert)
+throng_add_shader(example_engine embed_box_fragment box.frag)
+throng_add_shader(example_engine embed_toon_mesh toon.frag)
+throng_add_shader(example_engine embed_toon_far toon.frag THRONG_FAR)
+
+add_executable(example_embed main.cpp)
+throng_configure_target(example_embed)
+target_link_libraries(example_embed PRIVATE example_engine)
+add_test(NAME Example.embed COMMAND example_embed)
+add_test(NAME Example.embed_toon COMMAND example_embed --toon)
+set_tests_properties(Example.embed Example.embed_toon PROPERTIES LABELS gpu)
+
+add_executable(example_embed_timing timing.cpp)
+throng_configure_target(example_embed_timing)
+target_link_libraries(example_embed_timing PRIVATE example_engine throng::renderer)
