@@ -51,11 +51,8 @@ struct Crowd {
   void frame_done(uint64_t frame) { stage.frame_done(frame).value(); }
 
   throng::Stage stage;
-  throng::ViewId camera = stage.add_view({scene::width, scene::height, 1, /*reversed_depth=*/false}).value();
-  throng::ViewId sun =
-      stage
-          .add_view(
-              {.width = scene::shadow_size, .height = scene::shadow_size, .reversed_depth = false, .shadow = true})
-          .value();
+  // Each has one sample a pixel, and depth that is not reversed.
+  throng::ViewId camera = stage.add_view({scene::width, scene::height, 1, false}).value();
+  throng::ViewId sun = stage.add_view({scene::shadow_size, scene::shadow_size, 1, false, {}, /*shadow=*/true}).value();
   throng::Pass pass;
 };
