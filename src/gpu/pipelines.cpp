@@ -178,6 +178,7 @@ Owned<VkPipeline> Pipelines::make(const VkPipelineShaderStageCreateInfo& stage) 
   check(device_->vk.vkCreateComputePipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
                                              &made),
         "create a compute pipeline");
+  device_->name(made, "compute");
   return {device_->loan.device, made, device_->vk.vkDestroyPipeline};
 }
 
@@ -237,6 +238,7 @@ Owned<VkPipeline> Pipelines::make(const Graphics& description) const {
   check(device_->vk.vkCreateGraphicsPipelines(device_->loan.device, device_->loan.pipeline_cache, 1, &info, nullptr,
                                               &made),
         "create a graphics pipeline");
+  device_->name(made, "graphics");
   return {device_->loan.device, made, device_->vk.vkDestroyPipeline};
 }
 
