@@ -4,14 +4,13 @@
 #include "cli/console.hpp"
 #include "cli/gpu.hpp"
 #include "cli/json.hpp"
-#include "cli/timing.hpp"
 #include "cli/outputs.hpp"
+#include "cli/timing.hpp"
 #include "throng/formats.hpp"
 #include "throng/renderer.hpp"
 
 namespace throng::cli {
 namespace {
-
 
 constexpr uint32_t most_frames = 100'000;
 constexpr double frames_per_second = 60;

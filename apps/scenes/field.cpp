@@ -53,7 +53,8 @@ class Scatter {
     for (uint32_t i = 0; i < ripples_.size(); ++i) {
       Dice dice(field.seed, for_terrain, i);
       const double angle = i * golden_angle + dice.between(0, 1);
-      ripples_[i] = {std::cos(angle), std::sin(angle), 2 * std::numbers::pi / (7 * std::pow(1.5, i)), dice.between(0, 2 * std::numbers::pi)};
+      ripples_[i] = {std::cos(angle), std::sin(angle), 2 * std::numbers::pi / (7 * std::pow(1.5, i)),
+                     dice.between(0, 2 * std::numbers::pi)};
     }
   }
 

@@ -191,7 +191,7 @@ void Panels::draw_work(const std::string& picture) {
   row("Figures in view", with_commas(in_view));
   row("Draws", with_commas(renderer_.stats().draws));
   row("Vertices", with_commas(stats.drawn.vertices));
- row("Triangles", with_commas(stats.drawn.triangles));
+  row("Triangles", with_commas(stats.drawn.triangles));
   row("Points", with_commas(stats.drawn.points));
   for (const auto& [name, value] : player_.show()->facts()) row(spelled(name), number(value));
   row("Picture", picture);

@@ -21,7 +21,7 @@ struct Tally {
     members += other.members;
     triangles += other.triangles;
     points += other.points;
- vertices += other.vertices;
+    vertices += other.vertices;
     return *this;
   }
 };

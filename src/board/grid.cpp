@@ -86,9 +86,9 @@ void Grid::measure_clearance() {
   for (int32_t z = 0; z < depth; ++z) {
     for (int32_t x = 0; x < width; ++x) {
       mark_cliff({x, z}, {x - 1, z}, 1);
-mark_cliff({x, z}, {x, z - 1}, 1);
-mark_cliff({x, z}, {x - 1, z - 1}, 2);
-mark_cliff({x, z}, {x + 1, z - 1}, 2);
+      mark_cliff({x, z}, {x, z - 1}, 1);
+      mark_cliff({x, z}, {x - 1, z - 1}, 2);
+      mark_cliff({x, z}, {x + 1, z - 1}, 2);
     }
   }
   const auto spread = [&](int32_t x, int32_t z, int32_t back) {

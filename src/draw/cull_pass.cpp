@@ -50,7 +50,8 @@ void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint
   for (size_t level = 0; level < levels.size(); ++level) {
     const bool far = levels[level].encoding == Encoding::points;
     const uint64_t members = far ? slots[kernel::level_slots - (levels.size() - level)] : slots[level] + actors[level];
-    const Tally tally{members, members * levels[level].triangles, far ? members * levels[level].vertices : 0, far ? 0 : members * levels[level].vertices};
+    const Tally tally{members, members * levels[level].triangles, far ? members * levels[level].vertices : 0,
+                      far ? 0 : members * levels[level].vertices};
     stats.levels[level] += tally;
     stats.bands[far ? kernel::band_far : std::min<size_t>(level, kernel::band_middle)] += tally;
     stats.drawn += tally;

@@ -18,7 +18,7 @@ VkSamplerAddressMode address_mode(Wrap wrap) {
 const TextureArray& maps_of(const FigureData& figure) {
   static const TextureArray white{.width = 1, .height = 1, .layers = 1, .rgba = {255, 255, 255, 255}};
   const TextureArray* maps = figure.texture.layers > 0 ? &figure.texture : &white;
- return *maps;
+  return *maps;
 }
 
 /// An ellipse under the body. Limbs at full stretch cast little, so it is smaller than the pose's box.

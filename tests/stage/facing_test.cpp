@@ -28,8 +28,7 @@ const Baked& billboard() {
 
 /// Pitches and then yaws +Z onto a direction.
 quat pointing(vec3 along) {
-  return to_glm(yaw(std::atan2(along.x, along.z))) *
-         glm::angleAxis(-std::asin(glm::normalize(along).y), vec3(1, 0, 0));
+  return to_glm(yaw(std::atan2(along.x, along.z))) * glm::angleAxis(-std::asin(glm::normalize(along).y), vec3(1, 0, 0));
 }
 
 using Facing = Scene;

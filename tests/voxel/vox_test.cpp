@@ -91,7 +91,8 @@ TEST_F(Vox, EveryRotationPutsAVoxelWhereItsMatrixSays) {
     }
     const vec3 from_pivot(1.5F, -2.5F, 0.5F);
     vec3 centre(11, 20, 30);
-    for (int row = 0; row < 3; ++row) centre[row] += from_pivot[columns[row]] * ((bits >> (4 + row) & 1) != 0 ? -1.0F : 1.0F);
+    for (int row = 0; row < 3; ++row)
+      centre[row] += from_pivot[columns[row]] * ((bits >> (4 + row) & 1) != 0 ? -1.0F : 1.0F);
     centre = {centre.x, centre.z, -centre.y};
     const PosedMesh mesh = bake(read_vox(path).value()).value().pose({}).value();
     EXPECT_TRUE(spans(shown_bounds(mesh), centre - 0.5F, centre + 0.5F)) << bits;
@@ -128,10 +129,10 @@ TEST_F(Vox, RolesHaveThePalettesColoursTheShownNumbersAndTheMaterials) {
 }
 
 TEST_F(Vox, KeysMoveAShapeAndSwapItsModelEvenInAMirror) {
-  const Figure figure = baked(
-      one_voxel(2, 3, 1) + one_voxel(2, 3, 2) +
-      transform(0, 1, {{{"_f", "0"}, {"_r", "20"}}, {{"_f", "4"}, {"_r", "20"}, {"_t", "8 0 0"}}}) +
-      chunk("nSHP", ints({1, 0, 2, 0}) + dictionary({{"_f", "0"}}) + ints({1}) + dictionary({{"_f", "3"}})));
+  const Figure figure =
+      baked(one_voxel(2, 3, 1) + one_voxel(2, 3, 2) +
+            transform(0, 1, {{{"_f", "0"}, {"_r", "20"}}, {{"_f", "4"}, {"_r", "20"}, {"_t", "8 0 0"}}}) +
+            chunk("nSHP", ints({1, 0, 2, 0}) + dictionary({{"_f", "0"}}) + ints({1}) + dictionary({{"_f", "3"}})));
   EXPECT_FLOAT_EQ(figure.clips()[0].duration, 0.5F);
   for (int frame = 0; frame < 5; ++frame) {
     const PosedMesh mesh = figure.pose({0, Seconds(0.1 * frame + 0.05)}).value();
