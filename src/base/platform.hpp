@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -16,6 +17,11 @@ bool flush_to_disk(std::FILE* file);
 
 /// A function of the system's Vulkan loader, which then stays loaded. Null if there is no loader.
 void* vulkan_loader_function(const char* name);
+
+/// On some damaged files a parser aborts, overruns the stack or allocates for ever, and no caller can catch that.
+/// So `read` first runs in a child process, with time and memory to suit a file of `file_bytes`.
+/// Returns false if the child died, and fails as `read` did if it failed. Where there is no `fork`, returns true.
+bool survives_rehearsal(uint64_t file_bytes, const std::function<void()>& read);
 
 /// Another program, whose standard input we write.
 class FedProcess {

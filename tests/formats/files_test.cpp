@@ -117,6 +117,12 @@ TEST_F(Files, AnObjFromWindowsBringsItsMaterialsAndTextures) {
   EXPECT_EQ(bark.base_colour, (Colour{0.5F, 0.25F, 0}));
 }
 
+TEST_F(Files, AnObjMayLeaveOutTheZeroBeforeAPoint) {
+  const Source source =
+      read("a.obj", "v .5 0 0\r\n v\t-.25 +.5 0\nv 0 1.5 .75\nvn 0 .6 .8\nf 1//1 2//1 3//1\n").value();
+  EXPECT_TRUE(same_points(posed_corners(source), {{0.5F, 0, 0}, {-0.25F, 0.5F, 0}, {0, 1.5F, 0.75F}}));
+}
+
 TEST_F(Files, AnObjWithoutItsLibraryIsPlainAndOneWithABadIndexIsRefused) {
   EXPECT_THAT(read("a.obj", "mtllib gone.mtl\n" + triangle_obj).value().warnings, ElementsAre(HasSubstr("gone.mtl")));
   EXPECT_TRUE(fails_with(read("a.obj", triangle_obj + "f 1 2 9\n"), ErrorCode::bad_file, "index out of range"));

@@ -9,8 +9,9 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "base/platform.hpp"
 #include "formats/assimp/convert.hpp"
-#include "formats/assimp/rehearsal.hpp"
+
 #include "formats/cut_outs.hpp"
 #include "throng/limits.hpp"
 
@@ -77,7 +78,7 @@ const aiScene& parse(Assimp::Importer& importer, Import& import, Bytes file, con
 }
 
 const aiScene& load(Assimp::Importer& importer, Import& import, Bytes file, const char* kind) {
-  if (!survives_rehearsal(file.size(), [&] { parse(importer, import, file, kind); })) {
+  if (!platform::survives_rehearsal(file.size(), [&] { parse(importer, import, file, kind); })) {
     fail(ErrorCode::bad_file,
          "this {} file stops assimp, which reads it. An index out of range, a cycle among its nodes or a take with no "
          "keys in its span can do that. Export it again, or as glTF",
@@ -116,6 +117,22 @@ Transform axes_of(const aiScene& scene) {
   return to_transform(mat4(axes));
 }
 
+/// assimp does not count ".5" as a number, and would drop the vertex that has it.
+std::vector<uint8_t> with_leading_zeros(Bytes obj) {
+  std::vector<uint8_t> text;
+  text.reserve(obj.size());
+  uint8_t keyword = 0;  // The line's first letter.
+  uint8_t before = 0;
+  for (const uint8_t letter : obj) {
+    if (letter == '\n' || letter == '\r') keyword = 0;
+    if (keyword == 0 && letter > ' ') keyword = letter;
+    if (keyword == 'v' && letter == '.' && (before == ' ' || before == '\t' || before == '-' || before == '+'))
+      text.push_back('0');
+    text.push_back(before = letter);
+  }
+  return text;
+}
+
 }  // namespace
 
 void read_fbx(Import& import, Bytes file) {
@@ -129,7 +146,8 @@ void read_fbx(Import& import, Bytes file) {
 
 void read_obj(Import& import, Bytes file) {
   Assimp::Importer importer;
-  convert(import, load(importer, import, file, "OBJ"), 1);
+  const std::vector<uint8_t> text = with_leading_zeros(file);
+  convert(import, load(importer, import, text, "OBJ"), 1);
 }
 
 }  // namespace throng::formats::assimp

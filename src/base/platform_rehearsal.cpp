@@ -1,4 +1,4 @@
-#include "formats/assimp/rehearsal.hpp"
+#include "base/platform.hpp"
 
 #if __has_include(<sys/wait.h>)
 
@@ -14,7 +14,7 @@
 
 #include "base/failure.hpp"
 
-namespace throng::formats::assimp {
+namespace throng::platform {
 namespace {
 
 /// The child's one message. It is short enough for a pipe to take whole, and without a reader.
@@ -76,11 +76,11 @@ bool survives_rehearsal(uint64_t file_bytes, const std::function<void()>& read) 
   return finished;
 }
 
-}  // namespace throng::formats::assimp
+}  // namespace throng::platform
 
 #else
 
-bool throng::formats::assimp::survives_rehearsal(uint64_t, const std::function<void()>&) {
+bool throng::platform::survives_rehearsal(uint64_t, const std::function<void()>&) {
   return true;
 }
 
