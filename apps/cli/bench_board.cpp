@@ -74,7 +74,8 @@ void run(const BenchBoardCommand& command, Gpu& /*gpu*/) {
   }
   std::ranges::sort(tick_ms);
   const auto rounded = [](double ms) { return std::round(ms * 1e4) / 1e4; };
-  const Json result = Json::object({{"count", command.count},
+  const Json result = Json::object({{"device", "one CPU thread"},
+                                    {"count", command.count},
                                     {"ticks", command.ticks},
                                     {"median_ms", rounded(tick_ms[tick_ms.size() / 2])},
                                     {"worst_ms", rounded(tick_ms.back())},

@@ -23,13 +23,7 @@ struct Candidates {
   uint offsets[9];  // and what takes that to its first body.
 };
 
-#define FOR_EACH_ROW(i, BODY)                                                                                 \
-  FOR_INDEX(i, 0u, 9u, BODY)                                                                                  \
-  FOR_INDEX(i, 1u, 9u, BODY)                                                                                  \
-  FOR_INDEX(i, 2u, 9u, BODY)                                                                                  \
-  FOR_INDEX(i, 3u, 9u, BODY)                                                                                  \
-  FOR_INDEX(i, 4u, 9u, BODY) FOR_INDEX(i, 5u, 9u, BODY) FOR_INDEX(i, 6u, 9u, BODY) FOR_INDEX(i, 7u, 9u, BODY) \
-      FOR_INDEX(i, 8u, 9u, BODY)
+#define FOR_EACH_ROW(i, BODY) FOR_FOUR(high, FOR_FOUR(low, FOR_INDEX(i, 4u * high + low, 9u, BODY)))
 
 /// The first body, and how many. Keys wrap round, and so do the bodies that they lead to.
 uvec2 row_run(vec3 at, ivec2 shift, uint alive) {
