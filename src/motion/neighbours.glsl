@@ -23,7 +23,8 @@ struct Candidates {
   uint offsets[9];  // and what takes that to its first body.
 };
 
-#define FOR_EACH_ROW(i, BODY) FOR_FOUR(high, FOR_FOUR(low, FOR_INDEX(i, 4u * high + low, 9u, BODY)))
+#define FOR_EACH_ROW(i, BODY) \
+  FOR_FOUR(j, FOR_FOUR(k, FOR_INDEX(i, (3u * j + k) % 9u, (j < 3u && k < 3u ? 9u : 0u), BODY)))
 
 /// The first body, and how many. Keys wrap round, and so do the bodies that they lead to.
 uvec2 row_run(vec3 at, ivec2 shift, uint alive) {
