@@ -72,12 +72,13 @@ Names listed(const std::string& message, const std::string& lead) {
 class Schema : public SceneFile {
  protected:
   /// The part of the schema that describes this value.
-  json rule_for(const json& value, const json& rule) {
+  const json& rule_for(const json& value, const json* given) {
+    const json& rule = *given;
     if (rule.contains("$ref"))
-      return rule_for(value, schema.at(json::json_pointer(rule["$ref"].get<std::string>().substr(1))));
+      return rule_for(value, &schema.at(json::json_pointer(rule["$ref"].get<std::string>().substr(1))));
     if (!rule.contains("anyOf")) return rule;
     for (const json& option : rule["anyOf"]) {
-      json chosen = rule_for(value, option);
+      const json& chosen = rule_for(value, &option);
       const json type = chosen.value("type", json());
       if (value.is_structured() ? type != value.type_name() : type == "object" || type == "array") continue;
       const json::json_pointer kind("/properties/kind/const");
@@ -94,7 +95,7 @@ class Schema : public SceneFile {
   void check(const json& scene, const json::json_pointer& at, const json& any_rule) {
     SCOPED_TRACE(at.to_string());
     const json& value = scene[at];
-    const json rule = rule_for(value, any_rule);
+    const json& rule = rule_for(value, &any_rule);
     if (rule.contains("enum")) {
       EXPECT_EQ(listed(complaint_with(scene, at, "??"), "Its choices: "), rule["enum"].get<Names>());
     }

@@ -117,14 +117,17 @@ Transform axes_of(const aiScene& scene) {
   return to_transform(mat4(axes));
 }
 
-/// assimp does not count ".5" as a number, and would drop the vertex that has it.
-std::vector<uint8_t> with_leading_zeros(Bytes obj) {
+/// assimp does not count ".5" as a number, and would drop the vertex that has it, as it would one that is indented.
+std::vector<uint8_t> tidied(Bytes obj) {
   std::vector<uint8_t> text;
   text.reserve(obj.size());
   uint8_t keyword = 0;  // The line's first letter.
   uint8_t before = 0;
+  bool continued = false;
   for (const uint8_t letter : obj) {
     if (letter == '\n' || letter == '\r') keyword = 0;
+    if (keyword == 0 && !continued && (letter == ' ' || letter == '\t')) continue;
+    if (letter > ' ') continued = letter == '\\';
     if (keyword == 0 && letter > ' ') keyword = letter;
     if (keyword == 'v' && letter == '.' && (before == ' ' || before == '\t' || before == '-' || before == '+'))
       text.push_back('0');
@@ -146,7 +149,7 @@ void read_fbx(Import& import, Bytes file) {
 
 void read_obj(Import& import, Bytes file) {
   Assimp::Importer importer;
-  const std::vector<uint8_t> text = with_leading_zeros(file);
+  const std::vector<uint8_t> text = tidied(file);
   convert(import, load(importer, import, text, "OBJ"), 1);
 }
 
