@@ -1,6 +1,7 @@
 // Bakes a figure, and draws ten thousand of it to first_crowd.png.
 #include <iostream>
 #include <throng/bake.hpp>
+#include <throng/builtin.hpp>
 #include <throng/formats.hpp>
 #include <throng/renderer.hpp>
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 #include <throng/bake.hpp>
+#include <throng/builtin.hpp>
 #include <throng/formats.hpp>
 #include <throng/renderer.hpp>
 

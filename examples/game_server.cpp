@@ -10,7 +10,7 @@ int main(int count, char** arguments) try {
     return 2;
   }
   const throng::Figure figure = throng::Figure::load(arguments[1]).value();
-  const throng::PoseRequest pose{.clip = figure.find_clip("walk").value(), .time = 0.25s};
+  const throng::PoseRequest pose{.clip = "walk", .time = 0.25s};
   const throng::PosedMesh body = figure.pose(pose).value();
   const throng::Vec3 hand = figure.socket("hand.r", pose).value().position;
   const std::vector<throng::TimedEvent> events = figure.events("walk", 0s, 2s).value();

@@ -4,7 +4,6 @@
 #include "cli/outputs.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
-#include "throng/combine.hpp"
 #include "throng/edit.hpp"
 #include "throng/recipe.hpp"
 

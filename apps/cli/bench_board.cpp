@@ -27,12 +27,12 @@ Board make_battle(int32_t count) {
   for (int32_t unit = 0; unit < units; ++unit) {
     const int32_t plot = unit / 2, toward = unit % 2 == 0 ? 1 : -1;
     const Square middle{plot % across * plot_side + plot_side / 2, plot / across * plot_side + plot_side / 2};
-    const UnitDesc desc{.side = static_cast<uint8_t>(unit % 2),
-                        .count = std::min(unit_size, count - unit * unit_size),
-                        .files = 25,
-                        .front = {middle.x, middle.z - 8 * toward},
-                        .facing = {1, 8 * toward}};
-    board.add_unit(desc).value();
+    const UnitOptions options{.side = static_cast<uint8_t>(unit % 2),
+                              .count = std::min(unit_size, count - unit * unit_size),
+                              .files = 25,
+                              .front = {middle.x, middle.z - 8 * toward},
+                              .facing = {1, 8 * toward}};
+    board.add_unit(options).value();
   }
   for (uint32_t unit = 0; (unit | 1) < board.unit_count(); ++unit) board.attack(unit, unit ^ 1).value();
   return board;
@@ -42,7 +42,7 @@ Board make_battle(int32_t count) {
 size_t shared_squares(const Board& board) {
   std::vector<std::pair<int32_t, int32_t>> held;
   for (uint32_t i = 0; i < board.piece_count(); ++i) {
-    const PieceState piece = board.piece(i).value();
+    const PieceState piece = board.piece_state(i).value();
     if (piece.activity != Activity::dead) held.emplace_back(piece.square.z, piece.square.x);
   }
   std::ranges::sort(held);
@@ -52,8 +52,8 @@ size_t shared_squares(const Board& board) {
 }  // namespace
 
 void run(const BenchBoardCommand& command, Gpu& /*gpu*/) {
-  if (command.count < 1 || command.count > board::max_pieces) {
-    refuse("--count must be from 1 to {}", with_commas(board::max_pieces));
+  if (command.count < 1 || command.count > limits::board_pieces) {
+    refuse("--count must be from 1 to {}", with_commas(limits::board_pieces));
   }
   if (command.ticks < 1 || command.ticks > most_ticks) refuse("--ticks must be from 1 to {}", with_commas(most_ticks));
   Board board = make_battle(static_cast<int32_t>(command.count));
@@ -66,7 +66,7 @@ void run(const BenchBoardCommand& command, Gpu& /*gpu*/) {
     tick_ms.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     fighting = dead = 0;
     for (uint32_t i = 0; i < board.piece_count(); ++i) {
-      const PieceState piece = board.piece(i).value();
+      const PieceState piece = board.piece_state(i).value();
       fighting += piece.activity == Activity::fighting;
       dead += piece.activity == Activity::dead;
       if (piece.opponent && dice() % ticks_to_kill == 0) board.kill(*piece.opponent).value();

@@ -9,6 +9,7 @@
 #include "cli/json.hpp"
 #include "cli/outputs.hpp"
 #include "cli/timing.hpp"
+#include "throng/builtin.hpp"
 #include "throng/formats.hpp"
 #include "throng/layer.hpp"
 #include "throng/renderer.hpp"
@@ -53,7 +54,7 @@ std::vector<Placement> scatter(uint32_t count) {
     placements[i] = {.model = static_cast<uint32_t>(dice() % kinds_of_tree),
                      .position = {along(i % side), 0, along(i / side)},
                      .yaw = 2 * pi * share(),
-                     .mirror = share() < 0.5F,
+                     .mirrored = share() < 0.5F,
                      .palette = share() < 0.3F ? std::optional(0U) : std::nullopt};
   }
   return placements;

@@ -8,6 +8,7 @@
 #include "cli/gpu.hpp"
 #include "cli/json.hpp"
 #include "scenes/cpu_swarm.hpp"
+#include "throng/builtin.hpp"
 #include "throng/renderer.hpp"
 
 namespace throng::cli {
@@ -20,8 +21,8 @@ constexpr uint32_t most_steps = 100'000;
 using scenes::pi;
 
 /// The defaults, in a cube that grows with the count. Nobody seeks, since that would pack the swarm ever tighter.
-SwarmSettings settings_for(uint32_t count, uint32_t seed) {
-  SwarmSettings settings{.size = 0.5F, .seeking = 0, .seed = seed, .starts_in_place = true};
+SwarmOptions settings_for(uint32_t count, uint32_t seed) {
+  SwarmOptions settings{.size = 0.5F, .seeking = 0, .seed = seed, .starts_in_place = true};
   const double volume = count / mean_neighbours * (4 * pi / 3) * std::pow(settings.neighbour_radius, 3);
   const float half = static_cast<float>(std::cbrt(volume)) / 2 + settings.body_radius;
   settings.half_size = {half, half, half};
@@ -29,7 +30,7 @@ SwarmSettings settings_for(uint32_t count, uint32_t seed) {
 }
 
 /// Evenly over the enclosure and over all headings. Both sides start from this.
-std::vector<Swarmer> scatter(const SwarmSettings& settings, uint32_t count) {
+std::vector<Swarmer> scatter(const SwarmOptions& settings, uint32_t count) {
   std::mt19937 dice(settings.seed);
   const auto within = [&](float reach) { return reach * (static_cast<float>(dice() >> 8) * 0x1p-23F - 1); };
   const float room = settings.half_size.x - settings.body_radius;
@@ -68,13 +69,13 @@ std::vector<double> time_steps(uint32_t steps, const std::function<void()>& step
   return times;
 }
 
-Outcome run_on_cpu(const SwarmSettings& settings, uint32_t count, uint32_t steps) {
+Outcome run_on_cpu(const SwarmOptions& settings, uint32_t count, uint32_t steps) {
   scenes::CpuSwarm swarm(settings, scatter(settings, count));
   std::vector<double> times = time_steps(steps, [&] { swarm.step(); });
   return {"one CPU thread", std::move(times), {swarm.members().begin(), swarm.members().end()}, swarm.counters()};
 }
 
-Outcome run_on_gpu(const SwarmSettings& settings, uint32_t count, uint32_t steps, Gpu& gpu) {
+Outcome run_on_gpu(const SwarmOptions& settings, uint32_t count, uint32_t steps, Gpu& gpu) {
   Renderer renderer = gpu.open({.width = 16, .height = 16, .samples = 1, .cascades = 0});
   Stage& stage = renderer.stage();
   const CrowdId crowd = stage.add_crowd(bake(builtin_source("box").value()).value(), count).value();
@@ -118,7 +119,7 @@ void run(const BenchSwarmCommand& command, Gpu& gpu) {
   const uint32_t count = checked_count(command.count);
   if (count < 1) refuse("--count must be at least 1");
   if (command.steps < 1 || command.steps > most_steps) refuse("--steps must be from 1 to {}", most_steps);
-  const SwarmSettings settings = settings_for(count, command.seed);
+  const SwarmOptions settings = settings_for(count, command.seed);
   auto [device, times, members, counters] =
       command.on_gpu ? run_on_gpu(settings, count, command.steps, gpu) : run_on_cpu(settings, count, command.steps);
 

@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/outputs.hpp"
+#include "throng/detail/setting.hpp"
 #include "throng/formats.hpp"
 
 namespace throng::cli {
@@ -77,7 +78,7 @@ void write_surfaces(Renderer& renderer, const SurfaceFiles& files) {
   if (const auto& path = files.id) announce(write_exr(renderer.ids().value(), {"id"}, *path), *path, "ids");
   if (const auto& path = files.legend) {
     const Json legend = legend_of(renderer.ids().value(), renderer.stage());
-    announce(write_text_file(legend.text() + "\n", *path), *path, "the legend of ids");
+    announce(detail::write_text_file(legend.text() + "\n", *path), *path, "the legend of ids");
   }
   if (const auto& path = files.depth) {
     announce(write_exr(renderer.depths().value(), {"Z"}, *path), *path, "depths, in metres");

@@ -26,7 +26,7 @@ int32_t footprint_of(Troop troop) {
 
 struct Posting {
   Troop troop;
-  UnitDesc unit;
+  UnitOptions unit;
 };
 
 /// One army's units, in squares from the middle of its front: foot in the centre, the heavy first, and horse on the
@@ -145,7 +145,7 @@ void Armies::add_corps(Troop troop, const shows::Wishes& wishes) {
   show_.stage.set_tilt(corps.crowd, 0, corps.count, troop >= light_horse).value();
   for (uint32_t member = 0; member < corps.count; ++member) {
     Dice dice(seed_, for_look, corps.first + member);
-    const uint8_t side = board_->unit(board_->piece(corps.first + member).value().unit).value().side;
+    const uint8_t side = board_->unit_state(board_->piece_state(corps.first + member).value().unit).value().side;
     const auto shade = static_cast<float>(dice.between(0.78, 1));
     show_.stage.dress(corps.crowd, member, std::array{Look{{shade, shade, shade}, dice.one_of(liveries_[side])}})
         .value();
@@ -160,7 +160,7 @@ void Armies::equip(const Figure& item, const char* socket, const std::function<b
   std::vector<Playback> playbacks;
   for (uint32_t piece = 0; piece < count(); ++piece) {
     const Troop troop = troop_of(piece);
-    const UnitState unit = board_->unit(board_->piece(piece).value().unit).value();
+    const UnitState unit = board_->unit_state(board_->piece_state(piece).value().unit).value();
     if (!cast_.troops[troop].has_socket(socket) || !carries(troop, piece - unit.first_piece)) continue;
     const float size = 1 / cast_.troops[troop].scale;
     attachments.push_back({{corps_[troop].crowd, piece - corps_[troop].first}, socket, {.scale = {size, size, size}}});
@@ -182,7 +182,7 @@ void Armies::show_activity(uint32_t piece) {
   Dice dice(seed_ + board_->ticks(), for_clip, piece);
   Playback playback{
       .offset = Seconds(dice.between(0, 5)), .speed = 1 + dice.within(0.12F), .fade = board_->ticks() > 0 ? 0.25s : 0s};
-  switch (board_->piece(piece).value().activity) {
+  switch (board_->piece_state(piece).value().activity) {
     case Activity::standing:
       playback.clip = part.clip({"idle"});
       break;
@@ -201,13 +201,13 @@ void Armies::show_activity(uint32_t piece) {
 
 void Armies::tick() {
   // Each unit and each piece has its turn once a second.
-  const uint32_t turn = board_->ticks() % board::ticks_per_second;
-  for (uint32_t unit = turn; unit < board_->unit_count(); unit += board::ticks_per_second) {
+  const uint32_t turn = board_->ticks() % Board::ticks_per_second;
+  for (uint32_t unit = turn; unit < board_->unit_count(); unit += Board::ticks_per_second) {
     // It may find that no enemy is left.
-    if (board_->unit(unit).value().activity == Activity::standing) static_cast<void>(board_->attack(unit));
+    if (board_->unit_state(unit).value().activity == Activity::standing) static_cast<void>(board_->attack(unit));
   }
-  for (uint32_t piece = turn; piece < count(); piece += board::ticks_per_second) {
-    const PieceState state = board_->piece(piece).value();
+  for (uint32_t piece = turn; piece < count(); piece += Board::ticks_per_second) {
+    const PieceState state = board_->piece_state(piece).value();
     const Corps& corps = corps_[troop_of(piece)];
     if (state.activity == Activity::marching)
       show_.stage.set_pace(corps.crowd, piece - corps.first, std::array{std::max(state.speed, 0.5F)}).value();
@@ -216,12 +216,12 @@ void Armies::tick() {
   }
   for (const uint32_t piece : board_->tick()) {
     show_activity(piece);
-    fallen_ += board_->piece(piece).value().activity == Activity::dead ? 1 : 0;
+    fallen_ += board_->piece_state(piece).value().activity == Activity::dead ? 1 : 0;
   }
 }
 
 void Armies::advance(Seconds now) {
-  const double due = (now - start_).count() * board::ticks_per_second;
+  const double due = (now - start_).count() * Board::ticks_per_second;
   while (board_->ticks() < due) tick();
   board_->transforms(0, places_, static_cast<float>(std::clamp(due + 1 - board_->ticks(), 0.0, 1.0))).value();
   for (const Troop troop : {light_foot, heavy_foot, light_horse, heavy_horse}) {
@@ -240,14 +240,14 @@ void Armies::advance(Seconds now) {
 uint32_t Armies::fighting() const {
   uint32_t total = 0;
   for (uint32_t piece = 0; piece < count(); ++piece)
-    total += board_->piece(piece).value().activity == Activity::fighting ? 1 : 0;
+    total += board_->piece_state(piece).value().activity == Activity::fighting ? 1 : 0;
   return total;
 }
 
 uint32_t Armies::shared_squares() const {
   uint32_t shared = 0;
   for (uint32_t piece = 0; piece < count(); ++piece) {
-    const PieceState state = board_->piece(piece).value();
+    const PieceState state = board_->piece_state(piece).value();
     const int32_t side = state.activity == Activity::dead ? 0 : footprint_of(troop_of(piece));
     for (int32_t i = 0; i < side * side; ++i)
       shared += board_->piece_at({state.square.x + i % side, state.square.z + i / side}) != piece ? 1 : 0;

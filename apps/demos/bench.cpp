@@ -140,7 +140,7 @@ class Bench : public shows::Show {
   void configure(const Edit& edit) {
     CrowdOptions options = options_;
     edit(options);
-    stage.configure(crowd_, options).value();
+    stage.configure_crowd(crowd_, options).value();
     options_ = options;
   }
 

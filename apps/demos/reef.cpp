@@ -156,7 +156,7 @@ class Reef final : public shows::Show {
   }
 
   /// Starts them off circling in a ring, as a shoal or a flock mills. `ring` is its radius, and its thickness.
-  CrowdId add_swarm(const shows::Part& part, uint32_t count, const CrowdOptions& options, SwarmSettings settings,
+  CrowdId add_swarm(const shows::Part& part, uint32_t count, const CrowdOptions& options, SwarmOptions settings,
                     glm::vec2 ring, const std::array<uint32_t, 2>& clips) {
     const CrowdId crowd = add_crowd(part.figure, count, options);
     settings.seed = wishes_.seed + swarms_++;

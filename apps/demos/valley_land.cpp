@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "demos/patches.hpp"
-#include "throng/builtin_voxels.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::demos::valley {
 namespace {

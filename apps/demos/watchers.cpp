@@ -71,7 +71,7 @@ void Watchers::look(vec3 eye, Seconds step) {
 
 void Watchers::turn(Member actor, vec3 eye, float attention) {
   if (!head_) return;
-  stage_.pose(actor, {}).value();
+  stage_.set_joints(actor, {}).value();
   const std::vector<JointState> joints = stage_.joints(actor).value();
   const quat body = rotation_of(stage_.member_state(actor).value().transform);
   const Vec3 head = joints[*head_].placed.position;
@@ -95,7 +95,7 @@ void Watchers::turn(Member actor, vec3 eye, float attention) {
   const bool twists = chest_ && chest_ != head_;
   if (twists) add(*chest_, chests_share * across, 0);
   add(*head_, twists ? (1 - chests_share) * across : across, up);
-  stage_.pose(actor, poses).value();
+  stage_.set_joints(actor, poses).value();
 }
 
 }  // namespace throng::demos

@@ -103,7 +103,7 @@ scenes::Reaction read_reaction(const Setting& entry, const Figure& figure, std::
 
 /// The crowd's origin becomes the middle of the enclosure.
 void read_swarm(const Setting& entry, Crowd& crowd, Reading& reading) {
-  using Swarm = SwarmSettings;
+  using Swarm = SwarmOptions;
   const std::vector<std::pair<std::string, float Swarm::*>> numbers{{"speed", &Swarm::speed},
                                                                     {"acceleration", &Swarm::acceleration},
                                                                     {"body_radius", &Swarm::body_radius},

@@ -152,7 +152,7 @@ class SceneShow : public shows::Show {
           {.model = planting.mix.draw(dice),
            .position = to_dvec3(place.position),
            .yaw = place.heading,
-           .mirror = planting.mirrors && dice.chance(0.5),
+           .mirrored = planting.mirrors && dice.chance(0.5),
            .scale = planting.scales.x + static_cast<int>(dice.below(planting.scales.y - planting.scales.x + 1)),
            .palette = set.palettes.empty() ? std::nullopt : std::optional(dice.below(set.palettes.size())),
            .phase = static_cast<float>(dice.between(0, 1))});

@@ -51,7 +51,7 @@ struct Crowd {
   Wardrobe wardrobe;
   std::vector<Equipment> equipment;
   std::vector<scenes::Reaction> reactions;
-  std::optional<SwarmSettings> swarm;
+  std::optional<SwarmOptions> swarm;
 };
 
 /// An entry of "layers".

@@ -110,8 +110,8 @@ void read_scene(Scene& scene, const shows::Wishes& wishes, const shows::Loading&
     reading.figures.emplace(entry.key(), load_figure(entry, reading));
   for (const Setting& entry : root.items("crowds")) scene.crowds.push_back(read_crowd(entry, reading));
   for (const Setting& entry : root.items("layers")) scene.layers.push_back(read_layer(entry, reading));
-  if (root.items("obstacles").size() > max_obstacles)
-    root.need("obstacles").reject(fmt::format("there may be up to {}", max_obstacles));
+  if (root.items("obstacles").size() > limits::obstacles)
+    root.need("obstacles").reject(fmt::format("there may be up to {}", limits::obstacles));
   for (const Setting& entry : root.items("obstacles")) scene.obstacles.push_back(read_obstacle(entry, reading));
   const Seconds cameras_end = read_cameras(reading);
   scene.duration =

@@ -125,11 +125,11 @@ void BenchmarkCrowd::pose_actors(Seconds now) {
   stage_->set_clock(crowd_, {.time = now, .paused = true}).value();
   std::vector<JointPose> poses;
   for (const Member& actor : actors_) {
-    stage_->pose(actor, {}).value();  // Or the answer would be the pose that it was last handed.
+    stage_->set_joints(actor, {}).value();  // Or the answer would be the pose that it was last handed.
     const std::vector<JointState> joints = stage_->joints(actor).value();
     poses.resize(joints.size());
     for (size_t i = 0; i < joints.size(); ++i) poses[i] = {.joint = i, .local = joints[i].local};
-    stage_->pose(actor, poses).value();
+    stage_->set_joints(actor, poses).value();
   }
 }
 

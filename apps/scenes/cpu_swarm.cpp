@@ -27,7 +27,7 @@ uint32_t stride_through(uint32_t count) {
 
 }  // namespace
 
-CpuSwarm::CpuSwarm(const SwarmSettings& settings, std::vector<Swarmer> members)
+CpuSwarm::CpuSwarm(const SwarmOptions& settings, std::vector<Swarmer> members)
     : settings_(settings),
       members_(std::move(members)),
       positions_(members_.size()),

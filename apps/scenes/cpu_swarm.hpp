@@ -18,7 +18,7 @@ struct Swarmer {
 /// are nine runs of them.
 class CpuSwarm {
  public:
-  CpuSwarm(const SwarmSettings& settings, std::vector<Swarmer> members);
+  CpuSwarm(const SwarmOptions& settings, std::vector<Swarmer> members);
 
   void step();
   /// In no fixed order.
@@ -36,7 +36,7 @@ class CpuSwarm {
   void move(Swarmer& member, Vec3 urge) const;
   uint32_t random();
 
-  SwarmSettings settings_;
+  SwarmOptions settings_;
   Cell cells_{};
   std::vector<Swarmer> members_;
   std::vector<Vec3> positions_;  ///< Sorted, and as they were before the step.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "throng/builtin.hpp"
 #include "throng/formats.hpp"
 
 namespace throng::shows {

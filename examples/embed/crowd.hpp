@@ -2,6 +2,7 @@
 #pragma once
 
 #include <throng/bake.hpp>
+#include <throng/builtin.hpp>
 #include <throng/stage.hpp>
 
 #include "gpu.hpp"

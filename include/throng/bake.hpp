@@ -50,14 +50,13 @@ struct BakeOptions {
   std::function<bool(std::string_view step, float done)> progress;
 };
 
-/// Uses every core. The same source and options give the same figure, byte for byte.
+/// Blocks, and uses every core. Time and memory follow the vertices times the frames. The same source and options give
+/// the same figure, byte for byte. A source that breaks the rules of source.hpp is refused with the place and the
+/// cause, a pattern that matches nothing is `not_found`, and a bake that `progress` stops is `cancelled`.
 Result<Figure> bake(Source source, const BakeOptions& options = {});
 
 /// Exactly what `bake` would give as `Figure::memory`, even past the limit. It plans the levels and their frames,
 /// which takes much of a bake's time, but samples and stores no frame.
 Result<FigureMemory> estimate_memory(Source source, const BakeOptions& options = {});
-
-/// A figure generated in code, such as "blocky", "fish", "box", "sphere" or "billboard". docs/baking.md lists them.
-Result<Source> builtin_source(std::string_view name);
 
 }  // namespace throng

@@ -8,22 +8,13 @@
 #include <span>
 #include <vector>
 
+#include "throng/limits.hpp"
 #include "throng/math.hpp"
 #include "throng/result.hpp"
 
 namespace throng {
 
 namespace board {
-inline constexpr int32_t ticks_per_second = 20;
-inline constexpr int32_t max_side = 8192;  ///< In squares.
-inline constexpr int32_t max_squares = 1 << 24;
-inline constexpr int32_t max_pieces = 1 << 21;
-inline constexpr int32_t max_units = 1 << 16;
-inline constexpr int32_t max_footprint = 4;
-inline constexpr int32_t max_files = 1024;
-inline constexpr int32_t max_height_mm = 10'000'000;
-inline constexpr int32_t max_route_squares = 1 << 18;  ///< The most that the search for a unit's route examines.
-inline constexpr uint64_t max_save_bytes = uint64_t{1} << 29;
 struct State;
 }  // namespace board
 
@@ -33,7 +24,7 @@ struct Square {
   bool operator==(const Square&) const = default;
 };
 
-struct BoardDesc {
+struct BoardOptions {
   int32_t width = 0, depth = 0;  ///< Squares along x and z.
   int32_t square_mm = 700;
   /// Neighbours whose heights differ by more than this are a cliff, and nobody stands on either.
@@ -42,7 +33,7 @@ struct BoardDesc {
   uint32_t seed = 1;
 };
 
-struct UnitDesc {
+struct UnitOptions {
   uint8_t side = 0;  ///< Units of different sides are enemies.
   int32_t count = 1;
   int32_t files = 1;      ///< Pieces abreast.
@@ -73,10 +64,14 @@ struct UnitState {
   Activity activity = Activity::standing;
 };
 
-/// Pieces and units are numbered from 0 as they are added, and keep their numbers. A refused call changes nothing.
+/// Pieces and units are numbered from 0 as they are added, and keep their numbers. A number that was never given
+/// is `not_found`, and a refused call changes nothing. One thread at a time may change a board.
 class Board {
  public:
-  static Result<Board> create(const BoardDesc& desc);
+  static constexpr int32_t ticks_per_second = 20;
+
+  /// Copies the heights.
+  static Result<Board> create(const BoardOptions& options);
   /// Checks every byte: a board that is restored keeps all the rules.
   static Result<Board> restore(std::span<const uint8_t> bytes);
   Board(Board&&) noexcept;
@@ -86,7 +81,7 @@ class Board {
   /// Blocks or opens squares; one that is held cannot be blocked. Costs a pass over the board, so give many at once.
   Result<void> set_blocked(std::span<const Square> squares, bool blocked = true);
   /// Every square that the formation needs must be free. Returns the unit's number.
-  Result<uint32_t> add_unit(const UnitDesc& desc);
+  Result<uint32_t> add_unit(const UnitOptions& options);
 
   /// Marches the middle of the front rank to `goal`, and there wheels to `facing` if one is given.
   /// `not_found` if there is no route. A unit that is fighting obeys when the fight is over.
@@ -97,14 +92,14 @@ class Board {
   /// Frees the piece's squares, and its file steps up. Killing the dead does nothing.
   Result<void> kill(uint32_t piece);
 
-  /// Advances by 1 / `board::ticks_per_second`. Returns, in order, the pieces whose activity differs from what it was
-  /// after the tick before. The list lasts until the next tick.
+  /// Advances one tick, at a cost that follows the pieces. Returns, in order, the pieces whose activity differs from
+  /// what it was after the tick before. The list lasts until the next tick.
   std::span<const uint32_t> tick();
 
   /// Where to draw pieces `first` onwards, `blend` (0 to 1) of the way through the last tick. The dead lie still.
-  [[nodiscard]] Result<void> transforms(uint32_t first, std::span<Transform> out, float blend = 1) const;
-  [[nodiscard]] Result<PieceState> piece(uint32_t piece) const;
-  [[nodiscard]] Result<UnitState> unit(uint32_t unit) const;
+  Result<void> transforms(uint32_t first, std::span<Transform> out, float blend = 1) const;
+  Result<PieceState> piece_state(uint32_t piece) const;
+  Result<UnitState> unit_state(uint32_t unit) const;
   [[nodiscard]] std::optional<uint32_t> piece_at(Square square) const;
   /// Whether a square is on the board, and neither blocked nor at a cliff.
   [[nodiscard]] bool is_open(Square square) const;

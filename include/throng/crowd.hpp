@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "throng/limits.hpp"
 #include "throng/math.hpp"
 #include "throng/selector.hpp"
 
@@ -146,8 +147,7 @@ enum class Shadows {
   cascades  ///< Members are drawn into shadow views, from levels as coarse as the map's texels allow.
 };
 
-/// Levels fall into three bands: near is the full mesh, middle is the coarser meshes, and far is the points.
-enum class Band { near_band, middle_band, far_band };
+/// Levels fall into bands: near (0) is the full mesh, middle (1) is the coarser meshes, and far (2) is the points.
 inline constexpr size_t band_count = 3;
 
 /// In metres from the eye.

@@ -1,5 +1,10 @@
-// Changes to a `Source` before it is baked.
+// Builds one `Source` from several, before it is baked. Each call copies what it takes, and is all or nothing: a
+// failure leaves `into` as it was.
 #pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "throng/result.hpp"
 #include "throng/source.hpp"
@@ -9,7 +14,23 @@ namespace throng {
 /// Appends the clips of `from`, which needs no mesh, so that they move `into` as they move their own skeleton.
 /// Joints are matched by name, ignoring prefixes such as "mixamorig:". Units, the up axis and helper nodes may differ;
 /// a different skeleton is refused. A clip with no name, or a name already taken, is named after `from`.
-/// All or nothing: a failure leaves `into` as it was.
 Result<void> add_clips(Source& into, const Source& from);
+
+/// Makes the meshes of `coarser` the next level of `into`, which the bake then uses instead of simplifying.
+/// They must be on the same rig: its nodes are matched by name, and its clips are ignored.
+Result<void> add_level(Source& into, const Source& coarser);
+
+struct Seat {
+  std::string node;  ///< The name or index of the mount's node that carries the rider.
+  /// Where the rider's origin is at rest, from that node. It is in the scene's axes and units, whatever the node's.
+  Transform offset;
+  std::string prefix = "rider:";  ///< Leads the names of the rider's nodes and sockets.
+  /// A pattern for the mount's clips, and the rider's clip that goes with them. Other clips pair up by name.
+  std::vector<std::pair<std::string, std::string>> clips;
+};
+
+/// Seats `rider` on `into`, so that the two bake as one figure with the mount's clips. The rider's clips are
+/// stretched to their partners' lengths. A mount that has no clips takes the rider's.
+Result<void> add_rider(Source& into, const Source& rider, const Seat& seat);
 
 }  // namespace throng

@@ -66,7 +66,7 @@ struct TimedEvent {
 };
 
 struct PoseRequest {
-  std::optional<uint32_t> clip;  ///< Unset: the rest pose.
+  std::optional<Selector> clip;  ///< Unset: the rest pose.
   Seconds time{};                ///< Clamped to the clip.
   uint32_t level = 0;
 };
@@ -80,10 +80,12 @@ struct PosedMesh {
 
 struct FigureData;
 
-/// Immutable, cheap to copy, and safe to read from any number of threads.
+/// Immutable, cheap to copy, and safe to read from any number of threads. The names and lists that it gives last as
+/// long as any copy of it. A clip, socket or level that it lacks is `not_found`.
 class Figure {
  public:
   /// Checks the whole file: one that loads cannot make a shader read out of bounds.
+  /// A damaged file is `bad_file`, and one from a later release `unsupported`.
   static Result<Figure> load(const std::filesystem::path& path);
   /// Atomic: on failure an existing file is left as it was. The same figure always gives the same bytes.
   Result<void> save(const std::filesystem::path& path) const;
@@ -107,18 +109,19 @@ class Figure {
 
   /// The index of the clip with this name, or else the text read as an index.
   Result<uint32_t> find_clip(std::string_view name_or_index) const;
-  /// Runs the shaders' own pose function on the CPU.
+  /// Runs the shaders' own pose function on the CPU, for each of the level's vertices.
   Result<PosedMesh> pose(const PoseRequest& request) const;
-  /// Where a socket is in that pose, in the figure's space.
+  /// Where a socket is in that pose, in the figure's space. No vertex is posed.
   Result<Transform> socket(const Selector& socket, const PoseRequest& request) const;
   /// The events of a clip that loops from time zero, from `from` up to but not including `to`, in order.
   Result<std::vector<TimedEvent>> events(const Selector& clip, Seconds from, Seconds to) const;
 
-  /// For throng's own libraries: `FigureData` is not public.
-  explicit Figure(std::shared_ptr<const FigureData> data) : data_(std::move(data)) {}
-  [[nodiscard]] const FigureData& data() const { return *data_; }
+  /// Whether one is a copy of the other. Such figures share their memory, on a stage too.
+  bool operator==(const Figure&) const = default;
 
  private:
+  friend FigureData;
+  explicit Figure(std::shared_ptr<const FigureData> data) : data_(std::move(data)) {}
   std::shared_ptr<const FigureData> data_;
 };
 

@@ -1,14 +1,14 @@
 // Reads and writes other programs' files. docs/formats.md says what is read, and what falls back.
+// Each call blocks, may be made from any thread, and names the file in its errors: `not_found`, `bad_file`,
+// `unsupported`, `over_limit` or `io`.
 #pragma once
 
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "throng/figure.hpp"
 #include "throng/image.hpp"
-#include "throng/raster.hpp"
 #include "throng/result.hpp"
 #include "throng/source.hpp"
 #include "throng/voxels.hpp"
@@ -57,9 +57,6 @@ Result<void> write_exr(const Raster<float>& raster, const std::vector<std::strin
                        const std::filesystem::path& path);
 Result<void> write_exr(const Raster<uint32_t>& raster, const std::vector<std::string>& channel_names,
                        const std::filesystem::path& path);
-
-/// For what goes with a picture, such as a legend. A failure leaves an existing file as it was.
-Result<void> write_text_file(std::string_view text, const std::filesystem::path& path);
 
 /// Every number reads back as the same float. A failure leaves an existing file as it was.
 Result<void> write_obj(const PosedMesh& mesh, const std::filesystem::path& path);

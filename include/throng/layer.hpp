@@ -66,6 +66,7 @@ class Models {
   /// Whether it is uploaded, for anyone; or with a scale, whether there is an id for that. Loads nothing.
   [[nodiscard]] bool has(const Model& model, std::optional<int> scale = {}) const;
   /// Ends the id of one scale, or all. With the last, the model is freed: now, or when it leaves the screen.
+  /// Releasing what is not held does nothing.
   void release(const Model& model, std::optional<int> scale = {});
   /// Gives `model` the contents of `with`. Its ids stay good. A set on screen shows the old contents until it is set
   /// again.
@@ -93,7 +94,7 @@ class Palettes {
   Result<PaletteId> of(std::string_view key, std::span<const RoleColour> roles, const Tint& tint = {});
   /// Recolours it for everyone who wears it.
   Result<void> restyle(std::string_view key, std::span<const RoleColour> roles, const Tint& tint = {});
-  /// Those on screen who wear it go back to their model's own colours.
+  /// Those on screen who wear it go back to their model's own colours. An unknown key is `not_found`, as for `restyle`.
   Result<void> release(std::string_view key);
 
   [[nodiscard]] bool has(PaletteId palette) const;
@@ -107,18 +108,15 @@ class Palettes {
 
 /// The model is mirrored and scaled about its origin, which is a voxel model's anchor, then turned, then moved.
 struct Placement {
-  uint32_t model = 0;  ///< Index into `PlacementSet::models`.
-  DVec3 position;
-  float yaw = 0;        ///< Radians, as in `throng::yaw`.
-  bool mirror = false;  ///< Along the model's x.
+  uint32_t model = 0;     ///< Index into `PlacementSet::models`.
+  DVec3 position;         ///< Within `limits::placement_distance`.
+  float yaw = 0;          ///< Radians, as in `throng::yaw`.
+  bool mirrored = false;  ///< Along the model's x.
   int scale = 1;
   std::optional<uint32_t> palette;  ///< Index into `PlacementSet::palettes`. Unset: the model's own colours.
   uint32_t clip = 0;                ///< It loops.
   float phase = 0;                  ///< The share of the clip that has played at time zero.
 };
-
-/// The furthest that a placement may be from the world's origin, along any axis.
-inline constexpr double max_placement_distance = 1e12;
 
 struct PlacementSet {
   std::vector<Model> models;  ///< All are loaded and kept, placed or not.

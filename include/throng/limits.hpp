@@ -1,4 +1,4 @@
-// Input past any of these is refused with `ErrorCode::over_limit`.
+// Input past any of these is refused. A later release may raise a limit, and never lowers one.
 #pragma once
 
 #include <cstdint>
@@ -24,5 +24,23 @@ inline constexpr uint64_t figure_bytes = 1ULL << 30;      ///< One baked figure 
 inline constexpr uint64_t recipe_bytes = 1ULL << 22;
 inline constexpr uint32_t events = 1U << 22;            ///< In the answer to one query.
 inline constexpr uint32_t members = (1U << 25) - 1024;  ///< On one stage, over all its crowds.
+inline constexpr uint32_t obstacles = 1024;  ///< In one swarm.
+inline constexpr uint32_t hand_offs = 64;  ///< Offers that wait for an answer, on one stage.
+inline constexpr uint32_t cascades = 4;
+inline constexpr uint32_t colour_attachments = 8;  ///< Of a host's own shading.
+inline constexpr double placement_distance = 1e12;  ///< Metres from the world's origin, along any axis.
+
+inline constexpr int32_t voxel_reach = 1 << 20;     ///< How far from the origin a voxel may lie, along each axis.
+inline constexpr uint64_t voxel_edit = 1ULL << 36;  ///< Voxels in the box of one edit.
+
+inline constexpr int32_t board_side = 8192;  ///< In squares.
+inline constexpr int32_t board_squares = 1 << 24;
+inline constexpr int32_t board_pieces = 1 << 21;
+inline constexpr int32_t board_units = 1 << 16;
+inline constexpr int32_t board_footprint = 4;
+inline constexpr int32_t board_files = 1024;
+inline constexpr int32_t board_height_mm = 10'000'000;
+inline constexpr int32_t board_route_squares = 1 << 18;  ///< The most that the search for a unit's route examines.
+inline constexpr uint64_t board_save_bytes = 1ULL << 29;
 
 }  // namespace throng::limits

@@ -10,11 +10,9 @@
 namespace throng {
 
 inline constexpr uint32_t swarm_steps_per_second = 60;
-inline constexpr uint32_t max_obstacles = 1024;  ///< In one swarm.
-inline constexpr uint32_t max_hand_offs = 64;    ///< That wait for an answer, on one stage.
 
 /// Lengths are in metres, and weights are 0 or more.
-struct SwarmSettings {
+struct SwarmOptions {
   Vec3 centre;                 ///< Of the enclosure.
   Vec3 half_size{20, 10, 20};  ///< Of the enclosure, which must be wider than a body.
   Vec3 target;
@@ -70,7 +68,7 @@ struct SwarmCounters {
 };
 
 struct SwarmState {
-  SwarmSettings settings;
+  SwarmOptions options;
   bool running = true;
   uint64_t steps = 0;      ///< Up to the latest update.
   SwarmCounters counters;  ///< Up to the latest frame that is done.

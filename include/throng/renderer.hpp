@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "throng/image.hpp"
-#include "throng/raster.hpp"
 #include "throng/stage.hpp"
 #include "throng/window.hpp"
 
@@ -81,8 +80,11 @@ struct RendererStats {
   std::vector<float> shadow_texels;  ///< The width of a texel of each cascade in use, in metres.
 };
 
+/// One thread at a time may use it. It owns its device and its stage, and no frame is in flight between its calls.
+/// Reading back before a frame has been drawn is `wrong_order`.
 class Renderer {
  public:
+  /// `not_found` if no device has that name, and `unsupported` if it lacks something, which the message names.
   static Result<Renderer> create(const RendererOptions& options = {});
   Renderer(Renderer&& other) noexcept;
   Renderer& operator=(Renderer&& other) noexcept;

@@ -1,3 +1,4 @@
+// How calls fail. Any call that returns a `Result` may give `out_of_memory` or `internal`.
 #pragma once
 
 #include <optional>
@@ -8,7 +9,7 @@
 
 namespace throng {
 
-/// What kind of thing went wrong. The numbers never change.
+/// What kind of thing went wrong. The numbers never change, and a later release may add to them.
 enum class ErrorCode {
   invalid_argument = 1,  ///< A value is out of range, not a number, or at odds with another.
   not_found = 2,         ///< No such file, clip, node, socket or device.
@@ -20,7 +21,7 @@ enum class ErrorCode {
   out_of_memory = 8,
   device = 9,  ///< Vulkan reported a failure, such as a lost device.
   cancelled = 10,
-  wrong_order = 11,  ///< A call came at a point of the frame where it is not allowed.
+  wrong_order = 11,  ///< The call is not allowed yet, or any more.
   internal = 12,     ///< A fault in throng.
 };
 

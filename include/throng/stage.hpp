@@ -20,10 +20,11 @@ struct StageOptions {
   /// How many points this device draws in the time of one triangle. Points take over from a mesh where they are
   /// accurate enough and, by this measure, cheaper. Zero never uses them. Unset: a default for the kind of device.
   std::optional<float> points_per_triangle;
-  uint64_t memory_budget = 512 << 20;  ///< The most device memory that the stage takes, in bytes.
+  uint64_t memory_budget_bytes = 512 << 20;  ///< The most device memory that the stage takes, in bytes.
 };
 
-struct Sphere {
+/// In the world, as `WorldBox` is, and not relative to any crowd's origin.
+struct WorldSphere {
   DVec3 centre;
   double radius = 0;
 };
@@ -40,22 +41,33 @@ struct ScreenRectangle {
 };
 
 /// A member is in a sphere or a box if its position is, and in a rectangle if the middle of its body is.
-using Region = std::variant<Sphere, WorldBox, ScreenRectangle>;
+using Region = std::variant<WorldSphere, WorldBox, ScreenRectangle>;
 
 struct Hit {
   Member member;
   DVec3 position;  ///< On its surface. The host's own geometry may lie in front of it.
 };
 
-/// An answer from the GPU. It arrives in the `frame_done` of the frame that worked it out.
+/// An answer from the GPU. It is unset until the `frame_done` of the frame that works it out, and may outlive the
+/// stage.
 template <typename T>
 using Pending = std::shared_ptr<const std::optional<T>>;
 
 /// One thread at a time may use a stage, const calls included; separate stages may be used at once, even on one device.
+///
+/// Ownership: a call copies what it is given, unless it says otherwise, and a crowd keeps its figure alive.
+/// Cost: an edit's follows the number of members edited, and a frame's on the CPU follows the number of crowds.
 /// Edits are all or nothing, and take effect at the next `record_update`.
-/// Their cost follows the number of members edited, and a frame's cost on the CPU follows the number of crowds.
+/// Errors, besides those that a call names:
+/// - `stale_handle`: a handle or a member is null, or has been removed.
+/// - `invalid_argument`: a number is not finite or is out of range, or a list runs past the end of its crowd.
+/// - `not_found`: the figure has no such clip, socket, joint or variant, or the crowd has no swarm or program.
+/// - `over_limit`: the memory budget, a limit in limits.hpp or one of the device's would be passed.
+/// - `wrong_order`: a frame's calls are out of order, or a swarm, a program or an offer holds what would be edited.
+/// - `out_of_memory` or `device`: Vulkan failed.
 class Stage {
  public:
+  /// `unsupported` if the loan lacks something, which the message names.
   static Result<Stage> create(const DeviceLoan& loan, const StageOptions& options = {});
   Stage(Stage&& other) noexcept;
   Stage& operator=(Stage&& other) noexcept;
@@ -76,10 +88,11 @@ class Stage {
   // Crowds
 
   /// Members start at the crowd's origin, looping the first clip. Crowds of one figure share its memory.
+  /// A plain member takes about 75 bytes of the device's.
   Result<CrowdId> add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options = {});
   /// Safe while frames that draw it are in flight.
   Result<void> remove_crowd(CrowdId crowd);
-  Result<void> configure(CrowdId crowd, const CrowdOptions& options);
+  Result<void> configure_crowd(CrowdId crowd, const CrowdOptions& options);
   Result<Figure> figure(CrowdId crowd) const;
 
   /// They start as `add_crowd`'s do, and take the lowest free indices: those of removed members, then new ones.
@@ -116,6 +129,7 @@ class Stage {
   /// A crowd may not carry its own members, even through other crowds: add a second crowd of the figure for that.
   Result<void> attach(CrowdId crowd, uint32_t first, std::span<const Attachment> attachments);
   /// Drops them, where they are now. Members that are not carried are left alone.
+  /// `wrong_order` unless `MemberState::located`.
   Result<void> detach(CrowdId crowd, uint32_t first, uint32_t count);
 
   // Actors. An actor is a member whose rig is posed on the CPU in every frame, and which takes a draw of its own.
@@ -126,17 +140,17 @@ class Stage {
   /// An actor in a new crowd of one. `remove_crowd` removes it.
   Result<Member> add_actor(const Figure& figure, const CrowdOptions& options = {});
   /// Replaces the joints that the host poses. The others follow the member's clips.
-  Result<void> pose(Member actor, std::span<const JointPose> joints);
+  Result<void> set_joints(Member actor, std::span<const JointPose> joints);
   /// Fades the host's pose out, on the crowd's clock, and then makes it a plain member again.
   Result<void> demote(Member actor, Seconds fade = {});
 
   // Motion on the GPU. While a swarm or a program owns a crowd, it cannot be placed, attached, set to travel or grown.
 
   /// It starts out running. None of the crowd's members may be carried or travelling.
-  Result<void> add_swarm(CrowdId crowd, const SwarmSettings& settings);
+  Result<void> add_swarm(CrowdId crowd, const SwarmOptions& options);
   /// Members stay where they are.
   Result<void> remove_swarm(CrowdId crowd);
-  Result<void> configure_swarm(CrowdId crowd, const SwarmSettings& settings);
+  Result<void> configure_swarm(CrowdId crowd, const SwarmOptions& options);
   Result<void> retarget_swarm(CrowdId crowd, Vec3 target);
   /// Replaces them all.
   Result<void> set_obstacles(CrowdId crowd, std::span<const Obstacle> obstacles);
@@ -180,7 +194,7 @@ class Stage {
   Result<CrowdClock> clock(CrowdId crowd) const;
   Result<void> set_clock(CrowdId crowd, const CrowdClock& clock);
   Result<MemberState> member_state(Member member) const;
-  /// Relative to the crowd's origin, as the finest level has it.
+  /// Relative to the crowd's origin, as the finest level has it. `wrong_order` unless `MemberState::located`.
   Result<Transform> socket(Member member, const Selector& socket) const;
   /// In the order of `Figure::joints`, with any pose from the host. It need not be an actor.
   Result<std::vector<JointState>> joints(Member member) const;

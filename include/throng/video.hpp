@@ -12,7 +12,7 @@ namespace throng {
 /// H.264 in an MP4 file, through the `ffmpeg` on the PATH, which is started without a shell.
 class VideoWriter {
  public:
-  /// The sides must be even, as players expect.
+  /// The sides must be even, as players expect. `not_found` without ffmpeg.
   static Result<VideoWriter> create(const std::filesystem::path& path, uint32_t width, uint32_t height,
                                     double frames_per_second);
   VideoWriter(VideoWriter&& other) noexcept;
@@ -20,7 +20,9 @@ class VideoWriter {
   /// Without `finish`, nothing is written, and an existing file is left as it was.
   ~VideoWriter();
 
+  /// It must have the size that was given. Blocks while ffmpeg is behind.
   Result<void> add(const Image& frame);
+  /// Waits for ffmpeg, and then puts the file in place.
   Result<void> finish();
 
  private:

@@ -55,6 +55,4 @@ struct Lighting {
   bool shows_levels = false;
 };
 
-inline constexpr uint32_t max_cascades = 4;
-
 }  // namespace throng

@@ -12,13 +12,9 @@
 #include <vector>
 
 #include "throng/bake.hpp"
+#include "throng/limits.hpp"
 
 namespace throng {
-
-namespace limits {
-inline constexpr int32_t voxel_reach = 1 << 20;     ///< How far from the origin a voxel may lie, along each axis.
-inline constexpr uint64_t voxel_edit = 1ULL << 36;  ///< Voxels in the box of one edit.
-}  // namespace limits
 
 /// A voxel's place. It fills the unit cube from here to here plus one. Y is up.
 struct Int3 {
@@ -36,6 +32,7 @@ struct VoxelBox {
 using Voxel = uint8_t;
 
 /// A sparse grid. Empty space is free and the inside of a solid nearly so: memory follows the surfaces between values.
+/// An edit past `limits::voxel_reach` or `limits::voxel_edit` is refused, and changes nothing.
 class VoxelGrid {
  public:
   /// Voxels are stored in cubic chunks with this side.
@@ -138,7 +135,7 @@ struct Orientation {
 
 struct InstanceYaw {
   float yaw = 0;  ///< Radians, from 0 up to a whole turn.
-  bool mirror = false;
+  bool mirrored = false;
 };
 
 /// What makes an instance look like a stamp.

@@ -28,12 +28,11 @@ struct Shading {
   std::span<const uint32_t> mesh_fragment;
   std::span<const uint32_t> far_fragment;  ///< The same source, compiled with THRONG_FAR.
   std::span<const uint32_t> mesh_vertex;   ///< Optional. Compiled with THRONG_VERTEX.
-  std::vector<VkFormat> colour_formats;    ///< Of the attachments that they write, up to `max_colour_attachments`.
+  std::vector<VkFormat> colour_formats;    ///< Of the attachments that they write, up to `limits::colour_attachments`.
   /// Of descriptor sets 1, 2 and so on. They must outlive the stage.
   std::vector<VkDescriptorSetLayout> set_layouts;
 };
 using ShadingId = Handle<struct ShadingKind>;
-inline constexpr uint32_t max_colour_attachments = 8;
 
 /// The pass that a draw is recorded into. Its samples and view mask are those of the view.
 struct Pass {
@@ -71,7 +70,7 @@ struct MotionProgram {
 
 struct ShadowMaps {
   DepthImage image;
-  /// The shadow views that were drawn into its layers, finest first: up to `max_cascades`, alike in their options.
+  /// The shadow views that were drawn into its layers, finest first: up to `limits::cascades`, alike in their options.
   std::vector<ViewId> cascades;
 };
 

@@ -20,13 +20,13 @@ FigureData encode_within_limit(const Plan& plan, Progress& progress) {
 
 template <typename Key, typename Make>
 Figure remembered(const std::string& name, const BakeOptions& options, const Key& make_key, const Make& make) {
-  if (options.cache.empty()) return Figure(std::make_shared<FigureData>(make()));
+  if (options.cache.empty()) return FigureData::share(make());
   const BakeCache cache(options.cache);
   const std::string key = make_key();
   std::optional<FigureData> figure = cache.find(key);
   if (!figure) cache.store(key, figure.emplace(make()));
   figure->name = name;
-  return Figure(std::make_shared<FigureData>(std::move(*figure)));
+  return FigureData::share(std::move(*figure));
 }
 
 /// The cache is asked before anything is meshed.

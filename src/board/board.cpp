@@ -47,32 +47,32 @@ Point heading_of(Square facing) {
 }
 
 /// A unit with its slots laid out, but not yet on the board.
-Unit make_unit(const State& state, const UnitDesc& desc) {
+Unit make_unit(const State& state, const UnitOptions& options) {
   const Grid& grid = state.grid;
-  require_range("count", desc.count, 1, INT32_MAX);
-  require_limit("pieces", std::ssize(state.pieces) + desc.count, max_pieces);
-  require_limit("units", std::ssize(state.units) + 1, max_units);
-  require_range("files", desc.files, 1, max_files);
-  require_range("footprint", desc.footprint, 1, max_footprint);
-  require_range("speed_mm", desc.speed_mm, 1, int64_t{12} * grid.square_mm);
-  require_square(grid, "front", desc.front);
+  require_range("count", options.count, 1, INT32_MAX);
+  require_limit("pieces", std::ssize(state.pieces) + options.count, limits::board_pieces);
+  require_limit("units", std::ssize(state.units) + 1, limits::board_units);
+  require_range("files", options.files, 1, limits::board_files);
+  require_range("footprint", options.footprint, 1, limits::board_footprint);
+  require_range("speed_mm", options.speed_mm, 1, int64_t{12} * grid.square_mm);
+  require_square(grid, "front", options.front);
   const auto fixed = [&](int32_t mm) { return static_cast<int32_t>(int64_t{mm} * one_square / grid.square_mm); };
   const auto spacing = [&](const char* name, int32_t mm) {
     require_range(name, mm, 0, int64_t{max_spacing / one_square} * grid.square_mm);
-    return std::max(fixed(mm), desc.footprint * one_square * 3 / 2);
+    return std::max(fixed(mm), options.footprint * one_square * 3 / 2);
   };
-  Unit unit{.side = desc.side,
-            .footprint = static_cast<uint8_t>(desc.footprint),
+  Unit unit{.side = options.side,
+            .footprint = static_cast<uint8_t>(options.footprint),
             .first_piece = static_cast<int32_t>(state.pieces.size()),
-            .count = desc.count,
-            .files = desc.files,
-            .speed = std::max(fixed(desc.speed_mm) / ticks_per_second, min_speed),
-            .file_spacing = spacing("file_spacing_mm", desc.file_spacing_mm),
-            .rank_spacing = spacing("rank_spacing_mm", desc.rank_spacing_mm),
-            .front = centre_of(desc.front, 1),
-            .heading = heading_of(desc.facing)};
-  require_range("the number of ranks", (desc.count - 1) / desc.files + 1, 1, max_depth / unit.rank_spacing);
-  for (int32_t slot = 0; slot < desc.count; ++slot) unit.slots.push_back(unit.first_piece + slot);
+            .count = options.count,
+            .files = options.files,
+            .speed = std::max(fixed(options.speed_mm) / Board::ticks_per_second, min_speed),
+            .file_spacing = spacing("file_spacing_mm", options.file_spacing_mm),
+            .rank_spacing = spacing("rank_spacing_mm", options.rank_spacing_mm),
+            .front = centre_of(options.front, 1),
+            .heading = heading_of(options.facing)};
+  require_range("the number of ranks", (options.count - 1) / options.files + 1, 1, max_depth / unit.rank_spacing);
+  for (int32_t slot = 0; slot < options.count; ++slot) unit.slots.push_back(unit.first_piece + slot);
   return unit;
 }
 
@@ -100,25 +100,29 @@ Board::Board(Board&&) noexcept = default;
 Board& Board::operator=(Board&&) noexcept = default;
 Board::~Board() = default;
 
-Result<Board> Board::create(const BoardDesc& desc) {
+Result<Board> Board::create(const BoardOptions& options) {
   return guarded([&] {
-    require_range("width", desc.width, 1, max_side);
-    require_range("depth", desc.depth, 1, max_side);
-    const int32_t squares = desc.width * desc.depth;
-    require_limit("squares", squares, max_squares);
-    require_range("square_mm", desc.square_mm, 1, max_square_mm);
-    require_range("max_step_mm", desc.max_step_mm, 0, 2 * int64_t{max_height_mm});
-    if (!desc.heights_mm.empty() && std::ssize(desc.heights_mm) != squares) {
-      fail(ErrorCode::invalid_argument, "heights_mm has {} entries for {} squares", desc.heights_mm.size(), squares);
+    require_range("width", options.width, 1, limits::board_side);
+    require_range("depth", options.depth, 1, limits::board_side);
+    const int32_t squares = options.width * options.depth;
+    require_limit("squares", squares, limits::board_squares);
+    require_range("square_mm", options.square_mm, 1, max_square_mm);
+    require_range("max_step_mm", options.max_step_mm, 0, 2 * int64_t{limits::board_height_mm});
+    if (!options.heights_mm.empty() && std::ssize(options.heights_mm) != squares) {
+      fail(ErrorCode::invalid_argument, "heights_mm has {} entries for {} squares", options.heights_mm.size(), squares);
     }
-    for (const int32_t height : desc.heights_mm) require_range("a height", height, -max_height_mm, max_height_mm);
-    Grid grid{
-        desc.width, desc.depth, desc.square_mm, desc.max_step_mm, {desc.heights_mm.begin(), desc.heights_mm.end()}};
+    for (const int32_t height : options.heights_mm)
+      require_range("a height", height, -limits::board_height_mm, limits::board_height_mm);
+    Grid grid{options.width,
+              options.depth,
+              options.square_mm,
+              options.max_step_mm,
+              {options.heights_mm.begin(), options.heights_mm.end()}};
     grid.heights_mm.resize(squares);
     grid.blocked.resize(squares);
     grid.holders.resize(squares, nobody);
     grid.measure_clearance();
-    return Board(std::make_unique<State>(State{.grid = std::move(grid), .seed = desc.seed}));
+    return Board(std::make_unique<State>(State{.grid = std::move(grid), .seed = options.seed}));
   });
 }
 
@@ -146,10 +150,10 @@ Result<void> Board::set_blocked(std::span<const Square> squares, bool blocked) {
   });
 }
 
-Result<uint32_t> Board::add_unit(const UnitDesc& desc) {
+Result<uint32_t> Board::add_unit(const UnitOptions& options) {
   return guarded([&] {
     State& state = *state_;
-    Unit unit = make_unit(state, desc);
+    Unit unit = make_unit(state, options);
     for (int32_t slot = 0; slot < unit.count; ++slot) {
       const Square corner = corner_of(unit.place_of(slot), unit.footprint);
       if (state.grid.is_free(corner, unit.footprint)) continue;
@@ -184,7 +188,7 @@ Result<void> Board::march(uint32_t unit, Square goal, std::optional<Square> faci
     std::vector<Point> route;
     if (!is_open(goal) || !plan_route(*state_, marcher, end, route)) {
       fail(ErrorCode::not_found, "unit {} has no route to ({}, {}) within a search of {} squares", unit, goal.x, goal.z,
-           max_route_squares);
+           limits::board_route_squares);
     }
     marcher.order = Order::march;
     marcher.goal = end;
@@ -264,7 +268,7 @@ Result<void> Board::transforms(uint32_t first, std::span<Transform> out, float b
   });
 }
 
-Result<PieceState> Board::piece(uint32_t piece) const {
+Result<PieceState> Board::piece_state(uint32_t piece) const {
   return guarded([&] {
     const Piece& found = numbered(state_->pieces, "piece", piece);
     const auto step = static_cast<float>(length(found.shown.at - found.shown_before.at));
@@ -273,11 +277,11 @@ Result<PieceState> Board::piece(uint32_t piece) const {
         .square = corner_of(found.at, found.footprint),
         .activity = found.activity,
         .opponent = found.activity == Activity::fighting ? std::optional<uint32_t>(found.target) : std::nullopt,
-        .speed = step * metres_per_point(state_->grid) * ticks_per_second};
+        .speed = step * metres_per_point(state_->grid) * Board::ticks_per_second};
   });
 }
 
-Result<UnitState> Board::unit(uint32_t unit) const {
+Result<UnitState> Board::unit_state(uint32_t unit) const {
   return guarded([&] {
     const Unit& found = numbered(state_->units, "unit", unit);
     UnitState state{found.side, static_cast<uint32_t>(found.first_piece), static_cast<uint32_t>(found.count),

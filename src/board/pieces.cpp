@@ -102,7 +102,7 @@ class Turn {
     piece_.goal = piece_.at;
     piece_.lost = piece_.on_detour = false;
     piece_.hindered = piece_.resting = 0;
-    if (unit_.foe == nobody || unit_.lull > ticks_per_second) unit_.foe = target.unit;
+    if (unit_.foe == nobody || unit_.lull > Board::ticks_per_second) unit_.foe = target.unit;
     if (unit_.foe == target.unit) unit_.lull = 0;
     return true;
   }
@@ -132,9 +132,10 @@ class Turn {
       });
       return free;
     };
-    const Route route = find_route(
-        grid_,
-        {.from = corner(piece_.at), .to = corner(piece_.goal), .passable = passable, .max_squares = detour_squares});
+    const Route route = find_route(grid_, {.from = corner(piece_.at),
+                                           .to = corner(piece_.goal),
+                                           .passable = passable,
+                                           .max_squares = detour_squares});
     piece_.lost = false;
     piece_.on_detour = route.turns.size() > (route.arrives ? 1U : 0U);
     if (piece_.on_detour) piece_.detour = centre_of(route.turns.front(), piece_.footprint);

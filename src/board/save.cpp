@@ -71,13 +71,13 @@ void heading_fields(auto& io, auto& heading) {
 }
 
 void grid_fields(auto& io, auto& grid) {
-  io.field(grid.width, "the width", 1, max_side);
-  io.field(grid.depth, "the depth", 1, std::min(max_side, max_squares / grid.width));
+  io.field(grid.width, "the width", 1, limits::board_side);
+  io.field(grid.depth, "the depth", 1, std::min(limits::board_side, limits::board_squares / grid.width));
   io.field(grid.square_mm, "a square's size", 1, max_square_mm);
-  io.field(grid.max_step_mm, "the highest step", 0, 2 * max_height_mm);
+  io.field(grid.max_step_mm, "the highest step", 0, 2 * limits::board_height_mm);
   const int32_t squares = grid.width * grid.depth;
   io.length(grid.heights_mm, "the list of heights", squares, squares, 4);
-  for (auto& height : grid.heights_mm) io.field(height, "a height", -max_height_mm, max_height_mm);
+  for (auto& height : grid.heights_mm) io.field(height, "a height", -limits::board_height_mm, limits::board_height_mm);
   io.length(grid.blocked, "the list of blocks", squares, squares, 1);
   for (auto& blocked : grid.blocked) io.field(blocked, "a block", 0, 1);
 }
@@ -85,10 +85,10 @@ void grid_fields(auto& io, auto& grid) {
 void unit_fields(auto& io, auto& unit, const State& state) {
   const int64_t last_unit = std::ssize(state.units) - 1, pieces = std::ssize(state.pieces);
   io.field(unit.side, "a side", 0, UINT8_MAX);
-  io.field(unit.footprint, "a footprint", 1, std::min({max_footprint, state.grid.width, state.grid.depth}));
+  io.field(unit.footprint, "a footprint", 1, std::min({limits::board_footprint, state.grid.width, state.grid.depth}));
   io.field(unit.first_piece, "a unit's first piece", 0, pieces - 1);
   io.field(unit.count, "a unit's count", 1, pieces - unit.first_piece);
-  io.field(unit.files, "a unit's files", 1, max_files);
+  io.field(unit.files, "a unit's files", 1, limits::board_files);
   io.field(unit.speed, "a speed", min_speed, max_speed);
   io.field(unit.file_spacing, "a spacing", one_square, max_spacing);
   io.field(unit.rank_spacing, "a spacing", one_square,
@@ -101,7 +101,7 @@ void unit_fields(auto& io, auto& unit, const State& state) {
   place_fields(io, unit.goal, "a unit's goal", state.grid);
   heading_fields(io, unit.final_heading);
   io.field(unit.quarry, "a quarry", unit.order == Order::attack ? 0 : nobody, last_unit);
-  io.length(unit.route, "a route", 0, max_route_squares, 8);
+  io.length(unit.route, "a route", 0, limits::board_route_squares, 8);
   for (auto& turn : unit.route) place_fields(io, turn, "a route's turn", state.grid);
   io.field(unit.foe, "a foe", nobody, last_unit);
   io.field(unit.lull, "a lull", 0, max_timer);
@@ -130,8 +130,8 @@ void state_fields(auto& io, auto& state) {
   io.field(state.seed, "the seed", 0, UINT32_MAX);
   io.field(state.ticks, "the tick", 0, UINT32_MAX);
   grid_fields(io, state.grid);
-  io.length(state.units, "the list of units", 0, max_units, least_unit_bytes);
-  io.length(state.pieces, "the list of pieces", 0, max_pieces, least_piece_bytes);
+  io.length(state.units, "the list of units", 0, limits::board_units, least_unit_bytes);
+  io.length(state.pieces, "the list of pieces", 0, limits::board_pieces, least_piece_bytes);
   for (auto& unit : state.units) unit_fields(io, unit, state);
   for (auto& piece : state.pieces) piece_fields(io, piece, state);
 }
@@ -197,8 +197,8 @@ std::vector<uint8_t> save(const State& state) {
 }
 
 State restore(std::span<const uint8_t> bytes) {
-  if (bytes.size() > max_save_bytes) {
-    fail(ErrorCode::over_limit, "it has {} bytes, and the limit is {}", bytes.size(), max_save_bytes);
+  if (bytes.size() > limits::board_save_bytes) {
+    fail(ErrorCode::over_limit, "it has {} bytes, and the limit is {}", bytes.size(), limits::board_save_bytes);
   }
   if (bytes.size() < signature.size() + checksum_bytes ||
       !std::ranges::equal(bytes.first(signature.size()), signature)) {

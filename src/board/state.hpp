@@ -7,11 +7,12 @@
 
 namespace throng::board {
 
-inline constexpr int32_t max_speed = 12 * one_square / ticks_per_second;  // Even in a hurry, no square is skipped.
+inline constexpr int32_t max_speed =
+    12 * one_square / Board::ticks_per_second;  // Even in a hurry, no square is skipped.
 inline constexpr int32_t max_spacing = 64 * one_square;
 inline constexpr int32_t max_timer = 255;
 inline constexpr int32_t min_speed = 4;
-inline constexpr int32_t max_depth = 2 * max_side * one_square;  // Of a formation.
+inline constexpr int32_t max_depth = 2 * limits::board_side * one_square;  // Of a formation.
 inline constexpr int32_t max_square_mm = 100'000;
 
 struct Pose {

@@ -5,7 +5,7 @@ namespace throng::board {
 namespace {
 
 constexpr uint32_t pursuit_period = 64, unit_waiting_period = 32;
-constexpr int32_t longest_lull = 3 * ticks_per_second;
+constexpr int32_t longest_lull = 3 * Board::ticks_per_second;
 constexpr int32_t longest_queue = 16;
 constexpr int64_t aligned = int64_t{unit_length} * unit_length;
 
@@ -85,7 +85,7 @@ bool plan_route(const State& state, const Unit& unit, Point goal, std::vector<Po
                         .to = corner(goal),
                         .passable = passable,
                         .clearance = std::min(unit.half_width() / one_square + 2 * unit.footprint, UINT8_MAX),
-                        .max_squares = max_route_squares});
+                        .max_squares = limits::board_route_squares});
   route.clear();
   for (const Square turn : found.turns) route.push_back(centre_of(turn, unit.footprint));
   if (found.arrives) route.back() = goal;

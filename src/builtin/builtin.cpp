@@ -5,6 +5,7 @@
 #include "builtin/blocky.hpp"
 #include "builtin/figures.hpp"
 #include "throng/bake.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng {
 namespace {

@@ -6,7 +6,7 @@
 #include "builtin/figures.hpp"
 #include "builtin/keying.hpp"
 #include "builtin/voxel_painter.hpp"
-#include "throng/builtin_voxels.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng {
 namespace builtin {

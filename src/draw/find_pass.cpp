@@ -47,7 +47,8 @@ void add_found(const store::Store& store, const Search& search, std::vector<Memb
 
 }  // namespace
 
-FindQuery::FindQuery(const Sphere& sphere) : shape(Shape::sphere), low(to_glm(sphere.centre)), radius(sphere.radius) {
+FindQuery::FindQuery(const WorldSphere& sphere)
+    : shape(Shape::sphere), low(to_glm(sphere.centre)), radius(sphere.radius) {
   if (!is_finite(low) || !(radius >= 0))
     fail(ErrorCode::invalid_argument, "a sphere needs a finite centre, and a radius of 0 or more");
 }

@@ -9,7 +9,7 @@ namespace throng::draw {
 
 struct FindQuery {
   /// Both fail unless the region is sound.
-  explicit FindQuery(const Sphere& sphere);
+  explicit FindQuery(const WorldSphere& sphere);
   explicit FindQuery(const WorldBox& box);
   FindQuery(const ScreenRectangle& rectangle, const ViewOptions& view, const Lens& lens);
 

@@ -22,7 +22,7 @@ HostShading::HostShading(gpu::Context& context, const Shading& shading)
       formats_(shading.colour_formats),
       set_count_(shading.set_layouts.size()) {
   const VkPhysicalDeviceLimits& limits = context.device.limits();
-  const uint32_t most = std::min(max_colour_attachments, limits.maxColorAttachments);
+  const uint32_t most = std::min(limits::colour_attachments, limits.maxColorAttachments);
   if (formats_.empty() || formats_.size() > most || std::ranges::count(formats_, VK_FORMAT_UNDEFINED) > 0)
     fail(ErrorCode::invalid_argument, "a shading needs from 1 to {} colour_formats, and none undefined", most);
   if (set_count_ >= limits.maxBoundDescriptorSets ||

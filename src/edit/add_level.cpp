@@ -3,7 +3,7 @@
 #include "base/failure.hpp"
 #include "edit/append.hpp"
 #include "source/evaluate.hpp"
-#include "throng/combine.hpp"
+#include "throng/edit.hpp"
 
 namespace throng {
 namespace {

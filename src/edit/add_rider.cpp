@@ -8,7 +8,7 @@
 #include "edit/retime.hpp"
 #include "source/evaluate.hpp"
 #include "source/track.hpp"
-#include "throng/combine.hpp"
+#include "throng/edit.hpp"
 
 namespace throng {
 namespace {

@@ -34,11 +34,9 @@ ClipPhase resolve(const FigureData& figure, const PoseRequest& request) {
   }
   if (std::isnan(request.time.count())) fail(ErrorCode::invalid_argument, "the time is not a number");
   if (!request.clip) return {figure.rest_clip(), 0};
-  if (*request.clip >= figure.clips.size()) {
-    fail(ErrorCode::not_found, "no clip {}. It has {} clips.", *request.clip, figure.clips.size());
-  }
-  const float duration = figure.clips[*request.clip].duration;
-  return {*request.clip, duration > 0 ? static_cast<float>(glm::clamp(request.time.count() / duration, 0.0, 1.0)) : 0};
+  const uint32_t clip = select("clip", *request.clip, names_of(figure.clips));
+  const float duration = figure.clips[clip].duration;
+  return {clip, duration > 0 ? static_cast<float>(glm::clamp(request.time.count() / duration, 0.0, 1.0)) : 0};
 }
 
 std::vector<uint32_t> level_indices(const FigureData& figure, uint32_t level) {

@@ -78,6 +78,9 @@ struct FigureData {
   std::vector<uvec4> texels;
   TextureArray texture;
 
+  static const FigureData& of(const Figure& figure) { return *figure.data_; }
+  static Figure share(FigureData data) { return Figure(std::make_shared<const FigureData>(std::move(data))); }
+
   [[nodiscard]] kernel::Texels view() const { return {texels.data()}; }
   /// The rest pose is stored as one more clip.
   [[nodiscard]] uint32_t rest_clip() const { return static_cast<uint32_t>(clips.size()); }

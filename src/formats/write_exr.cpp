@@ -85,10 +85,4 @@ Result<void> write_exr(const Raster<uint32_t>& raster, const std::vector<std::st
   return guarded(path.string(), [&] { write(raster, channel_names, path); });
 }
 
-Result<void> write_text_file(std::string_view text, const std::filesystem::path& path) {
-  return guarded(path.string(), [&] {
-    write_file_atomically(path, std::span(reinterpret_cast<const uint8_t*>(text.data()), text.size()));
-  });
-}
-
 }  // namespace throng

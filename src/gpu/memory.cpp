@@ -85,7 +85,7 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
 void Memory::require(uint64_t bytes) const {
   if (bytes <= budget_left()) return;
   fail(ErrorCode::over_limit,
-       "{} MiB more would pass the stage's memory budget of {} MiB, of which {} are in use. Raise memory_budget.",
+       "{} MiB more would pass the stage's memory budget of {} MiB, of which {} are in use. Raise memory_budget_bytes.",
        divide_up(bytes, 1 << 20), budget_ >> 20, divide_up(device_bytes(), 1 << 20));
 }
 

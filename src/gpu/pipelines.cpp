@@ -187,7 +187,7 @@ Owned<VkPipeline> Pipelines::make(const Graphics& description) const {
   stages.add(VK_SHADER_STAGE_VERTEX_BIT, description.vertex);
   stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, description.fragment);
   const Target& target = description.target;
-  std::array<VkFormat, max_colour_attachments> formats{target.colour};
+  std::array<VkFormat, limits::colour_attachments> formats{target.colour};
   std::ranges::copy(target.more_colours, formats.begin() + 1);
   const auto colours = static_cast<uint32_t>(std::ranges::find(formats, VK_FORMAT_UNDEFINED) - formats.begin());
   const VkPipelineRenderingCreateInfo rendering{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
@@ -209,7 +209,7 @@ Owned<VkPipeline> Pipelines::make(const Graphics& description) const {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = static_cast<VkSampleCountFlagBits>(target.samples)};
   const VkPipelineDepthStencilStateCreateInfo depth = depth_state(description);
-  std::array<VkPipelineColorBlendAttachmentState, max_colour_attachments> attachments{};
+  std::array<VkPipelineColorBlendAttachmentState, limits::colour_attachments> attachments{};
   attachments.fill(blend_state(description.compose));
   const VkPipelineColorBlendStateCreateInfo blend{.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                   .attachmentCount = colours,

@@ -77,7 +77,7 @@ struct Target {
   bool reversed_depth = true;
   VkRenderPass render_pass = VK_NULL_HANDLE;
   uint32_t subpass = 0;
-  std::array<VkFormat, max_colour_attachments - 1> more_colours{};  ///< Up to the first that is undefined.
+  std::array<VkFormat, limits::colour_attachments - 1> more_colours{};  ///< Up to the first that is undefined.
   auto operator<=>(const Target&) const = default;
 };
 

@@ -19,8 +19,8 @@ void check_placement(const Placement& placement, size_t models, size_t palettes)
     fail(ErrorCode::not_found, "no palette {}: the set lists {}", *placement.palette, palettes);
   check_scale(placement.scale);
   for (const double along : {placement.position.x, placement.position.y, placement.position.z}) {
-    if (!(std::abs(along) <= max_placement_distance))
-      fail(ErrorCode::invalid_argument, "its position must be within {:g}, not {}", max_placement_distance, along);
+    if (!(std::abs(along) <= limits::placement_distance))
+      fail(ErrorCode::invalid_argument, "its position must be within {:g}, not {}", limits::placement_distance, along);
   }
   if (!std::isfinite(placement.yaw) || !std::isfinite(placement.phase))
     fail(ErrorCode::invalid_argument, "its yaw or its phase is not finite");
@@ -98,10 +98,10 @@ Digest digest_of_contents(std::span<const Placement> placements, Digest digest) 
   const auto pair = [](auto low, auto high) {
     return uint64_t{std::bit_cast<uint32_t>(high)} << 32 | std::bit_cast<uint32_t>(low);
   };
-  for (const auto& [model, position, yaw, mirror, scale, palette, clip, phase] : placements) {
+  for (const auto& [model, position, yaw, mirrored, scale, palette, clip, phase] : placements) {
     block.push_back({std::bit_cast<uint64_t>(position.x), std::bit_cast<uint64_t>(position.y),
                      std::bit_cast<uint64_t>(position.z), pair(model, yaw), pair(scale, palette ? *palette + 1 : 0),
-                     pair(clip, phase), mirror ? 1U : 0U});
+                     pair(clip, phase), mirrored ? 1U : 0U});
     if (block.size() < block_size) continue;
     digest = digest_of(block, digest);
     block.clear();
@@ -173,7 +173,7 @@ Packed pack(const Placement& placement, DVec3 origin) {
   const auto [x, y, z] = placement.position;
   return {{static_cast<float>(x - origin.x), static_cast<float>(y - origin.y), static_cast<float>(z - origin.z)},
           placement.yaw,
-          static_cast<float>(placement.mirror ? -placement.scale : placement.scale),
+          static_cast<float>(placement.mirrored ? -placement.scale : placement.scale),
           placement.phase,
           placement.clip,
           placement.palette ? *placement.palette + 1 : 0};

@@ -51,7 +51,7 @@ void OwnedCrowd::fill(uint32_t first, std::span<const Packed> placements, std::s
 }
 
 void OwnedCrowd::show(bool shown) {
-  if (std::exchange(options_.hidden, !shown) == shown) stage_->configure(id_, options_).value();
+  if (std::exchange(options_.hidden, !shown) == shown) stage_->configure_crowd(id_, options_).value();
 }
 
 void OwnedCrowd::use_only(uint32_t count) {
@@ -63,7 +63,7 @@ void OwnedCrowd::use_only(uint32_t count) {
 
 void OwnedCrowd::move_origin(DVec3 origin) {
   options_.origin = origin;
-  stage_->configure(id_, options_).value();
+  stage_->configure_crowd(id_, options_).value();
 }
 
 void check_clip(const Figure& figure, uint32_t clip, uint64_t placement) {

@@ -7,8 +7,7 @@ constexpr uint32_t slice_size = 1024;  // Placements between two looks at the cl
 
 std::shared_ptr<OwnedCrowd> same_crowd(const StaticSet& shown, const Chunk& chunk, const Figure& figure) {
   const auto [first, end] = shown.crowds.equal_range(chunk.digest);
-  const auto found =
-      std::find_if(first, end, [&](const auto& entry) { return &entry.second->figure().data() == &figure.data(); });
+  const auto found = std::find_if(first, end, [&](const auto& entry) { return entry.second->figure() == figure; });
   return found == end ? nullptr : found->second;
 }
 

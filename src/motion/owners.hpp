@@ -10,7 +10,7 @@ class Owners {
  public:
   Owners(gpu::Context& context, store::Store& store) : context_(&context), store_(&store) {}
 
-  void add_swarm(CrowdId id, const SwarmSettings& settings);
+  void add_swarm(CrowdId id, const SwarmOptions& options);
   /// Fails unless the crowd has one.
   [[nodiscard]] Swarm& swarm(CrowdId id) const;
   [[nodiscard]] const Swarm* find_swarm(CrowdId id) const;

@@ -20,7 +20,7 @@ void set_back(ClipState& clip, double duration, Seconds lag) {
 
 /// `bones` are an actor's. Otherwise the pose comes from the prop's clips.
 void pose_prop(Prop& prop, Seconds lag, bool interpolate, std::vector<mat4> bones) {
-  const FigureData& figure = prop.figure.data();
+  const FigureData& figure = FigureData::of(prop.figure);
   ClipMix mix{.interpolate = interpolate};
   for (ClipState& clip : prop.clips) {
     const double duration = clip.clip < figure.clips.size() ? figure.clips[clip.clip].duration : 0;
@@ -44,9 +44,9 @@ Pending<std::vector<MemberMotion>> Readings::read(CrowdId id, uint32_t first, ui
 Pending<std::optional<Prop>> Readings::offer(const Member& member) {
   store::Roster& roster = crowd_of(store_->crowds, member).roster;
   roster.check_edit(member.index);
-  if (offers_.size() == max_hand_offs)
+  if (offers_.size() == limits::hand_offs)
     fail(ErrorCode::over_limit, "{} offers wait for an answer, which is the limit: accept or refuse some",
-         max_hand_offs);
+         limits::hand_offs);
   offers_.push_back({member, std::make_shared<std::optional<std::optional<Prop>>>()});
   roster.set_offered(member.index, true);
   return offers_.back().answer;

@@ -22,13 +22,13 @@ enum ShowStep : uint32_t { placements, tracks, velocities };
 
 /// Does all that can refuse a swarm before anything is allocated, and grows the heap for it. Returns its members.
 uint32_t make_room(const gpu::Context& context, store::Heap& heap, const store::Crowd& crowd,
-                   const SwarmSettings& settings) {
-  check_settings(settings);
+                   const SwarmOptions& options) {
+  check_options(options);
   const uint64_t most = context.device.limits().maxStorageBufferRange / sizeof(uvec4);
   if (crowd.count() > most)
     fail(ErrorCode::over_limit, "a swarm on this device may have {} members, not {}", most, crowd.count());
   constexpr uint64_t buffer_bytes_each = 44;
-  const uint64_t texels_each = 2 * kernel::texels_per_body + (settings.starts_in_place ? 2 : 0);
+  const uint64_t texels_each = 2 * kernel::texels_per_body + (options.starts_in_place ? 2 : 0);
   heap.reserve(texels_each * crowd.count() + 64, buffer_bytes_each * crowd.count());
   return crowd.count();
 }
@@ -45,11 +45,11 @@ struct Swarm::Constants {
   uint32_t track_texels = 0;
 };
 
-Swarm::Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmSettings& settings)
+Swarm::Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmOptions& options)
     : context_(&context),
       store_(&store),
       crowd_(&crowd),
-      sort_(context.memory, make_room(context, store.heap, crowd, settings)),
+      sort_(context.memory, make_room(context, store.heap, crowd, options)),
       order_(context.memory, 4ULL * crowd.count()),
       neighbours_(context.memory, sizeof(uvec4) * crowd.count()),
       cells_(context.memory, 4ULL * (kernel::counter_words + max_keys(crowd.count()) + 1)),
@@ -57,17 +57,17 @@ Swarm::Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, co
   const uint64_t texels = uint64_t{kernel::texels_per_body} * crowd.count();
 
   for (store::Heap::Range& range : bodies_) range = store.heap.allocate(texels);
-  configure(settings);
+  configure(options);
   crowd.lend(store::Owner::swarm);
   declare_extent();
 }
 
-void Swarm::configure(const SwarmSettings& settings) {
-  check_settings(settings);
-  if (settings.starts_in_place && !starts_) starts_ = store_->heap.allocate(2ULL * crowd_->count());
-  state_.settings = settings;
-  const kernel::SwarmRecord old = std::exchange(record_, plan_swarm(settings, crowd_->count()));
-  record_.starts = settings.starts_in_place ? starts_->address() : 0;
+void Swarm::configure(const SwarmOptions& options) {
+  check_options(options);
+  if (options.starts_in_place && !starts_) starts_ = store_->heap.allocate(2ULL * crowd_->count());
+  state_.options = options;
+  const kernel::SwarmRecord old = std::exchange(record_, plan_swarm(options, crowd_->count()));
+  record_.starts = options.starts_in_place ? starts_->address() : 0;
   obstacles_changed_ |= old.low != record_.low || old.high != record_.high || old.speed != record_.speed ||
                         old.look_ahead != record_.look_ahead || old.body_radius != record_.body_radius;
   visited_.add({vec3(record_.low), vec3(record_.high)});
@@ -108,7 +108,7 @@ void Swarm::declare_extent() {
     extent.positions.add({{visited_.min.x, heights.x, visited_.min.z}, {visited_.max.x, heights.y, visited_.max.z}});
   }
   crowd_->placements.declare(extent);
-  crowd_->playbacks.set_paced(state_.settings.paces_clips);
+  crowd_->playbacks.set_paced(state_.options.paces_clips);
 }
 
 uint32_t Swarm::take_due_steps() {
@@ -118,7 +118,7 @@ uint32_t Swarm::take_due_steps() {
   if (state_.running) progress_ += elapsed * swarm_steps_per_second;
   const int64_t due = std::max<int64_t>(progress_ - rounding - 1, 0) / whole_step;
   progress_ = asked_steps_ > 0 ? whole_step : progress_ - due * whole_step;
-  const auto taken = static_cast<uint32_t>(std::min<int64_t>(due, state_.settings.max_steps_per_update));
+  const auto taken = static_cast<uint32_t>(std::min<int64_t>(due, state_.options.max_steps_per_update));
   state_.counters.dropped_steps += due - taken;
   return taken + std::exchange(asked_steps_, 0);
 }
@@ -216,7 +216,7 @@ void Swarm::record_showing(const gpu::Recorder& recorder) const {
   };
   const store::CrowdState& crowd = *crowd_->state();
   show(placements, crowd.record.placed, 2, 0);
-  for (uint32_t layer = 0; state_.settings.paces_clips && layer < crowd.tracks; ++layer) {
+  for (uint32_t layer = 0; state_.options.paces_clips && layer < crowd.tracks; ++layer) {
     const uint32_t paced = layer == 0 ? crowd.record.tracks : crowd.record.older_tracks[static_cast<int>(layer) - 1];
     show(tracks, paced, layer == 0 ? 1 : 2, crowd_->playbacks.layer_address(layer));
   }

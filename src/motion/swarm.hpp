@@ -10,9 +10,9 @@ namespace throng::motion {
 class Swarm {
  public:
   /// Takes the crowd over. `store` and `crowd` must outlive it.
-  Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmSettings& settings);
+  Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmOptions& options);
 
-  void configure(const SwarmSettings& settings);
+  void configure(const SwarmOptions& options);
   void set_obstacles(std::span<const Obstacle> obstacles);
   void run(bool running) { state_.running = running; }
   void step(uint32_t steps);

@@ -49,8 +49,8 @@ void plan_grid(kernel::SwarmRecord& record, uint32_t members) {
 
 }  // namespace
 
-void check_settings(const SwarmSettings& s) {
-  guarded("a swarm's settings", [&] {
+void check_options(const SwarmOptions& s) {
+  guarded("a swarm's options", [&] {
     require("centre", s.centre, -largest);
     require("target", s.target, -largest);
     require("model_rotation", s.model_rotation);
@@ -81,8 +81,8 @@ void check_settings(const SwarmSettings& s) {
 }
 
 void check_obstacles(std::span<const Obstacle> obstacles) {
-  if (obstacles.size() > max_obstacles)
-    fail(ErrorCode::over_limit, "{} obstacles are more than the limit of {}", obstacles.size(), max_obstacles);
+  if (obstacles.size() > limits::obstacles)
+    fail(ErrorCode::over_limit, "{} obstacles are more than the limit of {}", obstacles.size(), limits::obstacles);
   store::check_entries("obstacle", {}, obstacles, [](const Obstacle& obstacle) {
     require("shape", static_cast<int>(obstacle.shape), 0, 2);
     require("centre", obstacle.centre, -largest);
@@ -97,7 +97,7 @@ uint32_t max_keys(uint32_t members) {
   return std::bit_ceil(std::max(members, 1U << 16));
 }
 
-kernel::SwarmRecord plan_swarm(const SwarmSettings& s, uint32_t members) {
+kernel::SwarmRecord plan_swarm(const SwarmOptions& s, uint32_t members) {
   const vec3 room = to_glm(s.half_size) - s.body_radius;
   const vec3 kept(1, s.on_ground ? 0 : 1, 1);
   kernel::SwarmRecord record{.low = vec4((to_glm(s.centre) - room) * kept, 0),

@@ -15,12 +15,12 @@ namespace throng::motion {
 inline constexpr uint32_t max_steps_per_update = 3600;
 
 /// Both fail with the name and the range of what is wrong.
-void check_settings(const SwarmSettings& settings);
+void check_options(const SwarmOptions& options);
 void check_obstacles(std::span<const Obstacle> obstacles);
 
 /// The most keys that a grid for this many members has.
 uint32_t max_keys(uint32_t members);
-kernel::SwarmRecord plan_swarm(const SwarmSettings& settings, uint32_t members);
+kernel::SwarmRecord plan_swarm(const SwarmOptions& options, uint32_t members);
 std::vector<uvec4> pack_obstacles(std::span<const Obstacle> obstacles, const kernel::SwarmRecord& swarm);
 
 }  // namespace throng::motion

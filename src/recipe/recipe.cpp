@@ -1,4 +1,5 @@
 #include "throng/recipe.hpp"
+#include "throng/builtin.hpp"
 
 #include <algorithm>
 
@@ -9,7 +10,6 @@
 #include "edit/patterns.hpp"
 #include "edit/retime.hpp"
 #include "edit/travel.hpp"
-#include "throng/combine.hpp"
 #include "throng/detail/setting.hpp"
 #include "throng/edit.hpp"
 #include "throng/formats.hpp"

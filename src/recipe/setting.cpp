@@ -138,6 +138,12 @@ std::string read_text_file(const std::filesystem::path& path, uint64_t max_bytes
   return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
 }
 
+Result<void> write_text_file(std::string_view text, const std::filesystem::path& path) {
+  return guarded(path.string(), [&] {
+    write_file_atomically(path, std::span(reinterpret_cast<const uint8_t*>(text.data()), text.size()));
+  });
+}
+
 Setting Setting::parse(std::string_view text) {
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) fail(ErrorCode::bad_file, "the file is empty");
   const std::string strict = without_trailing_commas(std::string(text));

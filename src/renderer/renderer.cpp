@@ -70,8 +70,8 @@ Renderer::State::State(const RendererOptions& wanted)
       shadow_sampling(context.memory),
       stage(Stage::create(device.loan(), options.stage).value()),
       cascade_options{.width = options.shadow_map_size, .height = options.shadow_map_size, .shadow = true} {
-  if (options.cascades > max_cascades)
-    fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", options.cascades, max_cascades);
+  if (options.cascades > limits::cascades)
+    fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", options.cascades, limits::cascades);
   if (!context.device.supports(depth_format, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
     fail(ErrorCode::unsupported, "{} lacks 32-bit float depth", device.info().name);
   }

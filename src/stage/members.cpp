@@ -84,7 +84,7 @@ Result<Member> Stage::add_actor(const Figure& figure, const CrowdOptions& option
   return promoted.error();
 }
 
-Result<void> Stage::pose(Member actor, std::span<const JointPose> joints) {
+Result<void> Stage::set_joints(Member actor, std::span<const JointPose> joints) {
   return guarded([&] {
     store::Crowd& crowd = crowd_of(state_->store.crowds, actor);
     crowd.roster.check_edit(actor.index);
@@ -164,7 +164,7 @@ std::optional<Member> Stage::member_with_id(uint32_t id) const {
 Result<Pending<std::vector<Member>>> Stage::find(const Region& region) {
   return guarded([&]() -> Pending<std::vector<Member>> {
     std::vector<draw::FindQuery>& queries = state_->find_queries;
-    if (const auto* sphere = std::get_if<Sphere>(&region)) return queries.emplace_back(*sphere).answer;
+    if (const auto* sphere = std::get_if<WorldSphere>(&region)) return queries.emplace_back(*sphere).answer;
     if (const auto* box = std::get_if<WorldBox>(&region)) return queries.emplace_back(*box).answer;
     const auto& rectangle = std::get<ScreenRectangle>(region);
     const stage::View& view = state_->views[rectangle.view];

@@ -3,23 +3,23 @@
 
 namespace throng {
 
-Result<void> Stage::add_swarm(CrowdId crowd, const SwarmSettings& settings) {
-  return guarded([&] { state_->owners.add_swarm(crowd, settings); });
+Result<void> Stage::add_swarm(CrowdId crowd, const SwarmOptions& options) {
+  return guarded([&] { state_->owners.add_swarm(crowd, options); });
 }
 
 Result<void> Stage::remove_swarm(CrowdId crowd) {
   return guarded([&] { state_->owners.remove_swarm(crowd); });
 }
 
-Result<void> Stage::configure_swarm(CrowdId crowd, const SwarmSettings& settings) {
-  return guarded([&] { state_->owners.swarm(crowd).configure(settings); });
+Result<void> Stage::configure_swarm(CrowdId crowd, const SwarmOptions& options) {
+  return guarded([&] { state_->owners.swarm(crowd).configure(options); });
 }
 
 Result<void> Stage::retarget_swarm(CrowdId crowd, Vec3 target) {
   return guarded([&] {
-    SwarmSettings settings = state_->owners.swarm(crowd).state().settings;
-    settings.target = target;
-    state_->owners.swarm(crowd).configure(settings);
+    SwarmOptions options = state_->owners.swarm(crowd).state().options;
+    options.target = target;
+    state_->owners.swarm(crowd).configure(options);
   });
 }
 

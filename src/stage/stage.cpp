@@ -17,7 +17,7 @@ Stage::State::State(const DeviceLoan& loan, const StageOptions& options)
       shadow_sampling(context.memory),
       points_per_triangle(options.points_per_triangle.value_or(context.device.is_cpu() ? cpu_points_per_triangle
                                                                                        : gpu_points_per_triangle)) {
-  context.memory.set_budget(options.memory_budget);
+  context.memory.set_budget(options.memory_budget_bytes);
   if (!(points_per_triangle >= 0))
     fail(ErrorCode::invalid_argument, "points_per_triangle must be 0 or more, not {}", points_per_triangle);
 }
@@ -79,7 +79,7 @@ Result<Figure> Stage::figure(CrowdId crowd) const {
   return guarded([&] { return state_->store.crowds[crowd].figure().figure(); });
 }
 
-Result<void> Stage::configure(CrowdId crowd, const CrowdOptions& options) {
+Result<void> Stage::configure_crowd(CrowdId crowd, const CrowdOptions& options) {
   return guarded([&] { state_->store.crowds[crowd].configure(options); });
 }
 
@@ -144,8 +144,8 @@ Result<void> Stage::set_lighting(const Lighting& lighting) {
 
 Result<void> Stage::set_shadow_maps(const ShadowMaps& maps) {
   return guarded([&] {
-    if (maps.cascades.size() > max_cascades)
-      fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", maps.cascades.size(), max_cascades);
+    if (maps.cascades.size() > limits::cascades)
+      fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", maps.cascades.size(), limits::cascades);
     for (const ViewId id : maps.cascades) {
       const ViewOptions& options = state_->views[id].options;
       if (!options.shadow || options.reversed_depth != state_->views[maps.cascades[0]].options.reversed_depth) {

@@ -15,7 +15,7 @@ class ResidentFigure {
   uint64_t queue_uploads(Heap& heap, const gpu::Recorder& recorder);
 
   [[nodiscard]] const Figure& figure() const { return figure_; }
-  [[nodiscard]] const FigureData& data() const { return figure_.data(); }
+  [[nodiscard]] const FigureData& data() const { return FigureData::of(figure_); }
   [[nodiscard]] uint32_t address() const { return range_.address(); }
   [[nodiscard]] VkDescriptorImageInfo texture() const {
     return {sampler_, texture_.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};

@@ -22,7 +22,7 @@ Store::Store(gpu::Context& context)
 }
 
 std::shared_ptr<ResidentFigure> Store::make_resident(const Figure& figure) {
-  const auto found = figures_.find(&figure.data());
+  const auto found = figures_.find(&FigureData::of(figure));
   return found != figures_.end() ? found->second : std::make_shared<ResidentFigure>(*context_, heap, palettes, figure);
 }
 
@@ -54,7 +54,7 @@ CrowdId Store::add_crowd(const Figure& figure, uint32_t count, const CrowdOption
   try {
     const std::shared_ptr<ResidentFigure> resident = make_resident(figure);
     const CrowdId id = crowds.add(std::make_unique<Crowd>(heap, *terrain, resident, count, options, now_));
-    figures_[&figure.data()] = resident;
+    figures_[&FigureData::of(figure)] = resident;
     assign_ids(id, first);
     return id;
   } catch (...) {
@@ -80,15 +80,15 @@ void Store::drop_if_unused(const FigureData& figure) {
 
 void Store::add_figure(const Figure& figure) {
   std::shared_ptr<ResidentFigure> resident = make_resident(figure);
-  figures_[&figure.data()] = std::move(resident);
-  ++holds_[&figure.data()];
+  figures_[&FigureData::of(figure)] = std::move(resident);
+  ++holds_[&FigureData::of(figure)];
 }
 
 void Store::remove_figure(const Figure& figure) {
-  const auto hold = holds_.find(&figure.data());
+  const auto hold = holds_.find(&FigureData::of(figure));
   if (hold == holds_.end()) fail(ErrorCode::not_found, "{}: no add_figure is left for this to match", figure.name());
   if (--hold->second == 0) holds_.erase(hold);
-  drop_if_unused(figure.data());
+  drop_if_unused(FigureData::of(figure));
 }
 
 void Store::follow(const RowChanges& changes) const {

@@ -11,7 +11,7 @@ class Store {
 
   void add_figure(const Figure& figure);
   void remove_figure(const Figure& figure);
-  [[nodiscard]] bool has_figure(const Figure& figure) const { return figures_.contains(&figure.data()); }
+  [[nodiscard]] bool has_figure(const Figure& figure) const { return figures_.contains(&FigureData::of(figure)); }
   void follow(const RowChanges& changes) const;
 
   CrowdId add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options);

@@ -1,6 +1,7 @@
 #include "bake/frame_rate.hpp"
 #include "bake/shapes.hpp"
 #include "bake/texture_array.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {
@@ -8,11 +9,11 @@ namespace {
 TEST(Levels, GetCoarserAndTheirErrorsGrow) {
   const Figure figure = bake(arm(33, 24)).value();
   const std::span levels = figure.levels();
-  EXPECT_GE(figure.data().mesh_level_count(), 4U);
+  EXPECT_GE(FigureData::of(figure).mesh_level_count(), 4U);
   EXPECT_EQ(levels.front().error, 0);
   EXPECT_EQ(levels.back().vertices, 1U);
   for (size_t i = 1; i < levels.size(); ++i) {
-    if (i == figure.data().mesh_level_count()) continue;
+    if (i == FigureData::of(figure).mesh_level_count()) continue;
     EXPECT_GT(levels[i].error, levels[i - 1].error) << i;
     EXPECT_LT(levels[i].vertices, levels[i - 1].vertices) << i;
   }
@@ -24,7 +25,7 @@ TEST(Levels, KeepTheOutlinesAreaAndReportHowFarTheyStray) {
     const vec2 outside(glm::length(vec2(p.x, p.z)) - 0.2F, std::abs(p.y - 1) - 1);
     return std::abs(glm::length(glm::max(outside, 0.0F)) + std::min(std::max(outside.x, outside.y), 0.0F));
   };
-  for (uint32_t level = 1; level < figure.data().mesh_level_count(); ++level) {
+  for (uint32_t level = 1; level < FigureData::of(figure).mesh_level_count(); ++level) {
     const PosedMesh mesh = figure.pose({.level = level}).value();
     const float error = figure.levels()[level].error + 5e-4F;  // The full mesh is that far from a true tube.
     double area = 0;
@@ -77,7 +78,7 @@ TEST(Frames, AFastClipGetsMoreThanASlowOneAndCoarseLevelsGetFewer) {
   const Figure figure = bake(source).value();
   EXPECT_GT(figure.clips()[1].frames, 4 * figure.clips()[0].frames);
   EXPECT_EQ(figure.clips()[2].frames, 2U) << "a straight move is exact with two";
-  const FigureData& data = figure.data();
+  const FigureData& data = FigureData::of(figure);
   EXPECT_LT(load_motion(data.view(), data.layouts.back().motions, 1).intervals, figure.clips()[1].frames / 2);
 }
 

@@ -4,6 +4,7 @@
 #include "bake/shapes.hpp"
 #include "base/names.hpp"
 #include "figure/figure_file.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {
@@ -58,7 +59,8 @@ TEST(Estimate, IsWhatTheFigureThenHolds) {
   const Source source = builtin_source("blocky").value();
   const FigureMemory estimate = estimate_memory(source).value();
   const Figure figure = bake(source).value();
-  EXPECT_EQ(estimate.total(), figure.data().texels.size() * sizeof(uvec4) + figure.data().texture.rgba.size());
+  EXPECT_EQ(estimate.total(),
+            FigureData::of(figure).texels.size() * sizeof(uvec4) + FigureData::of(figure).texture.rgba.size());
 }
 
 TEST(Estimate, SeesPastTheLimitThatStopsABake) {
@@ -91,12 +93,12 @@ TEST(Cache, ServesASecondBakeAndRebuildsADamagedEntry) {
   const Figure second = bake(renamed, options).value();
   EXPECT_EQ(furthest, 0) << "it baked again";
   EXPECT_EQ(second.name(), "copy");
-  EXPECT_EQ(encode_figure(second.data()), encode_figure(first.data()));
+  EXPECT_EQ(encode_figure(second.data()), encode_figure(FigureData::of(first)));
 
   const fs::path entry = *fs::directory_iterator(options.cache);
   const std::string whole = read_text(entry);
   write_text(entry, whole.substr(0, whole.size() / 2));
-  EXPECT_EQ(encode_figure(bake(arm(), options).value().data()), encode_figure(first.data()));
+  EXPECT_EQ(encode_figure(FigureData::of(bake(arm(), options).value())), encode_figure(FigureData::of(first)));
   EXPECT_EQ(read_text(entry), whole);
 }
 
@@ -123,16 +125,16 @@ TEST(Cache, KeysDifferWithTheSourceTheOptionsAndTheBaker) {
 TEST(Cache, ForgetsWhatWasUsedLongestAgoAndOnlyItsOwnFiles) {
   const Scratch scratch;
   const Figure figure = bake(source_of({cube()})).value();
-  const BakeCache cache(scratch.path(), 5 * encode_figure(figure.data()).size() / 2);
+  const BakeCache cache(scratch.path(), 5 * encode_figure(FigureData::of(figure)).size() / 2);
   const auto key = [](char digit) { return std::string(32, digit); };
   write_text(scratch / "mine.throng", std::string(1'000'000, 'x'));
   for (const auto& [digit, hours] : {std::pair('a', 2), {'b', 1}}) {
-    cache.store(key(digit), figure.data());
+    cache.store(key(digit), FigureData::of(figure));
     fs::last_write_time(scratch / (key(digit) + ".throng"),
                         fs::file_time_type::clock::now() - std::chrono::hours(hours));
   }
   EXPECT_TRUE(cache.find(key('a')));
-  cache.store(key('c'), figure.data());
+  cache.store(key('c'), FigureData::of(figure));
   EXPECT_TRUE(cache.find(key('a')) && cache.find(key('c')));
   EXPECT_FALSE(cache.find(key('b')));
   EXPECT_TRUE(fs::exists(scratch / "mine.throng"));

@@ -123,7 +123,7 @@ TEST(Bake, SkinsRigidPartsAndMorphsMergeIntoOneFigure) {
     EXPECT_EQ(3 * figure.levels()[0].triangles, expected.size());
     EXPECT_LT(distance_between(positions_of(figure, {0, Seconds(time)}), expected), 0.01) << time;
   }
-  EXPECT_EQ(figure.data().layouts[0].parts.size(), 1U) << "three opaque materials need one draw";
+  EXPECT_EQ(FigureData::of(figure).layouts[0].parts.size(), 1U) << "three opaque materials need one draw";
 }
 
 TEST(Bake, BonesAreRefusedForAMorphThatMoves) {
@@ -157,7 +157,7 @@ TEST(Bake, ACubeKeepsItsSixNormalsItsColoursAndItsSecondCoordinates) {
     const Vec3 n = mesh.normals[i];
     normals.insert({std::lround(100 * n.x), std::lround(100 * n.y), std::lround(100 * n.z)});
     const vec3 corner = glm::round(2.0F * to_glm(mesh.positions[i])) / 2.0F;
-    const uvec4* surface = &figure.data().texels[figure.data().layouts[0].surfaces + 2 * i];
+    const uvec4* surface = &FigureData::of(figure).texels[FigureData::of(figure).layouts[0].surfaces + 2 * i];
     EXPECT_EQ(glm::uintBitsToFloat(uvec2(surface[0])), vec2(corner));
     EXPECT_EQ(kernel::unpack_colour(surface[0].z), corner + 0.5F);
     EXPECT_EQ(glm::uintBitsToFloat(uvec2(surface[1])), vec2(corner.z, 7));
@@ -199,7 +199,7 @@ TEST(Bake, OneVertexIsRefusedAndNotPassedOffAsAFigure) {
 }
 
 mat4 socket_matrix(const Figure& figure, uint32_t clip, float phase) {
-  const FigureData& data = figure.data();
+  const FigureData& data = FigureData::of(figure);
   const kernel::FrameAddress frame = bone_frame(data.view(), data.rig.bone_motions, clip, phase, true);
   const kernel::Bone bone = add_posed_bone(kernel::zero_bone(), data.view(), frame, true, data.rig.bones - 1, 1);
   return {vec4(bone.x, 0), vec4(bone.y, 0), vec4(bone.z, 0), vec4(bone.origin, 1)};

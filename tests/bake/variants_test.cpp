@@ -4,7 +4,7 @@
 #include "bake/shapes.hpp"
 #include "base/failure.hpp"
 #include "figure/figure_file.hpp"
-#include "throng/combine.hpp"
+#include "throng/edit.hpp"
 #include "throng/limits.hpp"
 
 namespace throng::test {
@@ -34,7 +34,7 @@ Source two_cubes() {
 
 const FigureData& baked_cubes() {
   static const Figure figure = bake(two_cubes()).value();
-  return figure.data();
+  return FigureData::of(figure);
 }
 
 /// The first pixel of the layer that a material's colour map names.

@@ -33,13 +33,13 @@ void run(Board& board, int ticks) {
 
 int count(const Board& board, Activity activity) {
   int found = 0;
-  for (uint32_t i = 0; i < board.piece_count(); ++i) found += board.piece(i).value().activity == activity;
+  for (uint32_t i = 0; i < board.piece_count(); ++i) found += board.piece_state(i).value().activity == activity;
   return found;
 }
 
 /// A rectangle that faces `toward` (1 or -1) along z, with the middle of its front on `front`.
 void expect_formed(const Board& board, uint32_t index, Square front, float toward, int files, float spacing) {
-  const UnitState unit = board.unit(index).value();
+  const UnitState unit = board.unit_state(index).value();
   EXPECT_EQ(unit.activity, Activity::standing);
   const std::vector<Transform> all = drawn(board);
   const auto pieces = std::span(all).subspan(unit.first_piece, unit.count);
@@ -69,7 +69,7 @@ TEST(Board, AUnitMarchesAtItsSpeedAndGlidesAtAnyAngle) {
   EXPECT_NEAR(end.position.x - start[5].position.x, 12, 0.4);
   EXPECT_NEAR(end.position.z - start[5].position.z, 16, 0.4);
   EXPECT_NEAR(2 * std::atan2(end.rotation.y, end.rotation.w), std::atan2(3, 4), 0.04);
-  EXPECT_NEAR(board.piece(5).value().speed, 2, 0.1);
+  EXPECT_NEAR(board.piece_state(5).value().speed, 2, 0.1);
 }
 
 TEST(Board, AUnitWheelsAndFacesAboutInFormation) {
@@ -146,11 +146,11 @@ Board skirmish() {
 TEST(Board, ContactStopsAUnitClosesItsFrontAndRefillsIt) {
   Board board = skirmish();
   run(board, 400);
-  EXPECT_EQ(board.unit(0).value().activity, Activity::fighting);
-  EXPECT_LT(board.unit(0).value().front.z, 31);
+  EXPECT_EQ(board.unit_state(0).value().activity, Activity::fighting);
+  EXPECT_LT(board.unit_state(0).value().front.z, 31);
   EXPECT_GE(count(board, Activity::fighting), 18);
   for (uint32_t i = 0; i < 40; ++i) {
-    const PieceState piece = board.piece(i).value();
+    const PieceState piece = board.piece_state(i).value();
     if (!piece.opponent) continue;
     EXPECT_GE(*piece.opponent, 40U);
     EXPECT_LT(distance(drawn(board)[i].position, drawn(board)[*piece.opponent].position), 2.2F);
@@ -161,18 +161,18 @@ TEST(Board, ContactStopsAUnitClosesItsFrontAndRefillsIt) {
   EXPECT_GE(count(board, Activity::fighting), 18);
   for (uint32_t i = 40; i < 80; ++i) board.kill(i).value();
   run(board, 600);
-  EXPECT_EQ(board.unit(0).value().front, (Square{28, 44}));
-  EXPECT_EQ(board.unit(1).value().activity, Activity::dead);
+  EXPECT_EQ(board.unit_state(0).value().front, (Square{28, 44}));
+  EXPECT_EQ(board.unit_state(1).value().activity, Activity::dead);
 }
 
 /// A host that sends idle units to the attack, and lets one blow in `odds` kill.
 std::vector<uint32_t> play(Board& board, uint32_t odds) {
   std::minstd_rand dice(board.ticks() * 7919 + 1);
   for (uint32_t unit = 0; unit < board.unit_count(); ++unit) {
-    if (board.unit(unit).value().activity == Activity::standing) (void)board.attack(unit);
+    if (board.unit_state(unit).value().activity == Activity::standing) (void)board.attack(unit);
   }
   for (uint32_t i = 0; i < board.piece_count(); ++i) {
-    const std::optional<uint32_t> opponent = board.piece(i).value().opponent;
+    const std::optional<uint32_t> opponent = board.piece_state(i).value().opponent;
     if (opponent && dice() % odds == 0) board.kill(*opponent).value();
   }
   const std::span<const uint32_t> changed = board.tick();
@@ -190,13 +190,13 @@ struct Battle {
     for (Square& rock : rocks) rock = {below(40), below(40)};
     board.set_blocked(rocks).value();
     while (footprints.size() < 6) {
-      const UnitDesc unit{.side = static_cast<uint8_t>(footprints.size() % 2),
-                          .count = 1 + below(20),
-                          .files = 1 + below(6),
-                          .footprint = 1 + below(3),
-                          .front = {below(40), below(40)},
-                          .facing = {below(9) - 4, below(9) - 4},
-                          .speed_mm = 2000 + below(10'000)};
+      const UnitOptions unit{.side = static_cast<uint8_t>(footprints.size() % 2),
+                             .count = 1 + below(20),
+                             .files = 1 + below(6),
+                             .footprint = 1 + below(3),
+                             .front = {below(40), below(40)},
+                             .facing = {below(9) - 4, below(9) - 4},
+                             .speed_mm = 2000 + below(10'000)};
       if (board.add_unit(unit)) footprints.push_back(unit.footprint);
     }
   }
@@ -217,7 +217,7 @@ TEST(Board, NeverTwoOnASquareAndEveryChangeIsListed) {
       std::array<bool, 1600> taken{};
       bool sound = true;
       for (uint32_t i = 0; i < known.size(); ++i) {
-        const PieceState piece = board.piece(i).value();
+        const PieceState piece = board.piece_state(i).value();
         if (std::exchange(known[i], piece.activity) != piece.activity) changed.push_back(i);
         const int32_t size = piece.activity == Activity::dead ? 0 : battle.footprints[piece.unit];
         for (int32_t part = 0; part < size * size; ++part) {
@@ -248,7 +248,8 @@ TEST(Board, BattlesAreFoughtToTheEnd) {
   for (uint32_t seed = 1; seed <= 20; ++seed) {
     Board board = Battle(seed).board;
     const auto stands = [&](uint32_t side) {
-      return board.unit(side).value().alive + board.unit(side + 2).value().alive + board.unit(side + 4).value().alive >
+      return board.unit_state(side).value().alive + board.unit_state(side + 2).value().alive +
+                 board.unit_state(side + 4).value().alive >
              0;
     };
     while (stands(0) && stands(1) && board.ticks() < 4000) play(board, 10);
@@ -304,7 +305,7 @@ TEST(Board, BadRequestsAreRefusedAndChangeNothing) {
   EXPECT_TRUE(fails_with(board.march(0, {5, 5}, Square{}), ErrorCode::invalid_argument, "no direction"));
   EXPECT_TRUE(fails_with(board.attack(0, 0), ErrorCode::invalid_argument, "one side"));
   EXPECT_TRUE(fails_with(board.kill(80), ErrorCode::not_found, "no piece 80"));
-  EXPECT_TRUE(fails_with(board.set_blocked(std::array{Square{}, board.piece(3).value().square}),
+  EXPECT_TRUE(fails_with(board.set_blocked(std::array{Square{}, board.piece_state(3).value().square}),
                          ErrorCode::invalid_argument, "held by piece 3"));
   EXPECT_TRUE(fails_with(board.transforms(0, {}, NAN), ErrorCode::invalid_argument, "blend"));
   EXPECT_EQ(board.hash(), before);

@@ -6,6 +6,7 @@
 #include "source/evaluate.hpp"
 #include "support/support.hpp"
 #include "throng/bake.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng {
 namespace {

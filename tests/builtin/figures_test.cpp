@@ -4,6 +4,7 @@
 #include "base/vectors.hpp"
 #include "support/support.hpp"
 #include "throng/bake.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng {
 namespace {

@@ -1,4 +1,5 @@
 #include "demos/playing.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {

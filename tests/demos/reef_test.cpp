@@ -12,7 +12,7 @@ class Reef : public Demo {
 
   /// Of those that swarm, at the present moment.
   int64_t fish_within(Vec3 centre, float radius) {
-    const auto found = show->stage.find(Sphere{{centre.x, centre.y, centre.z}, radius}).value();
+    const auto found = show->stage.find(WorldSphere{{centre.x, centre.y, centre.z}, radius}).value();
     show->advance(now, show->shot(camera).camera(now));
     renderer().update(now).value();
     return std::ranges::count_if(found->value(), [&](Member member) { return is_swarming(member); });

@@ -2,7 +2,7 @@
 
 #include "demos/playing.hpp"
 #include "demos/valley_land.hpp"
-#include "throng/builtin_voxels.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "throng/combine.hpp"
+#include "throng/edit.hpp"
 
 #include "bake/shapes.hpp"
 

@@ -7,6 +7,7 @@
 #include "base/failure.hpp"
 #include "figure/chunks.hpp"
 #include "figure/figure_file.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {
@@ -26,7 +27,7 @@ Result<FigureData> decode(std::span<const uint8_t> file) {
 
 /// With its points left out, a file small enough to damage at every byte.
 FigureData small_figure() {
-  FigureData figure = bake(arm(3, 3), {.fps = 1}).value().data();
+  FigureData figure = FigureData::of(bake(arm(3, 3), {.fps = 1}).value());
   figure.levels.resize(figure.mesh_level_count());
   figure.layouts.resize(figure.levels.size());
   figure.texels.resize(figure.swatches);
@@ -49,8 +50,8 @@ TEST(FigureFile, LoadsAsItWasSavedAndTwoBakesGiveTheSameBytes) {
   EXPECT_LT(read_text(scratch / "a.throng").size(), baked.memory().total() / 2);
 
   const Figure loaded = Figure::load(scratch / "a.throng").value();
-  EXPECT_EQ(loaded.data().texels, baked.data().texels);
-  EXPECT_EQ(loaded.data().texture.rgba, baked.data().texture.rgba);
+  EXPECT_EQ(FigureData::of(loaded).texels, FigureData::of(baked).texels);
+  EXPECT_EQ(FigureData::of(loaded).texture.rgba, FigureData::of(baked).texture.rgba);
   EXPECT_EQ(loaded.clips()[0].events, baked.clips()[0].events);
   EXPECT_EQ(loaded.clips()[0].stride, baked.clips()[0].stride);
   EXPECT_THAT(loaded.sockets(), testing::ElementsAreArray(baked.sockets()));
@@ -116,7 +117,7 @@ TEST(FigureFile, AClaimedSizeIsNotBelievedEvenWithARightChecksum) {
 }
 
 TEST(FigureFile, AddressesThatLeadOutsideAreRefusedEvenWithRightChecksums) {
-  const FigureData whole = bake(builtin_source("blocky").value(), {.clips = {"walk"}}).value().data();
+  const FigureData whole = FigureData::of(bake(builtin_source("blocky").value(), {.clips = {"walk"}}).value());
   int number = 0;
   for (const auto damage : std::initializer_list<void (*)(FigureData&)>{
            [](FigureData& f) { f.texels.pop_back(); }, [](FigureData& f) { f.texture.rgba.pop_back(); },
@@ -148,7 +149,7 @@ TEST(FigureFile, WhateverLoadsAfterRandomDamageCanBePosed) {
     part[random() % part.size()] = static_cast<uint8_t>(random());
     Result<FigureData> data = decode(write_chunks({{{"DESC", parts[0]}, {"TEXL", parts[1]}, {"MAPS", {}}}}));
     refused += data ? 0 : 1;
-    if (data) pose_everything(Figure(std::make_shared<FigureData>(std::move(data).value())));
+    if (data) pose_everything(FigureData::share(std::move(data).value()));
   }
   EXPECT_GT(refused, 300);
   EXPECT_LT(refused, 2700);

@@ -8,6 +8,7 @@
 #include "host/host.hpp"
 #include "support/support.hpp"
 #include "throng/bake.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {

@@ -1,5 +1,6 @@
 // Models, palettes, what a placement means, and the disk cache.
 #include "layer/world.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {
@@ -22,7 +23,7 @@ TEST_F(ModelLibrary, EachModelAndScaleHasOneIdUntilItIsReleased) {
   EXPECT_NE(small, large);
   EXPECT_NE(models.id(Model(baked_row(2))).value(), models.id(Model(baked_row(2))).value());
   EXPECT_EQ(models.scale_of(large).value(), 10);
-  EXPECT_EQ(&models.figure(large).value().data(), &baked_row(1).data());
+  EXPECT_EQ(models.figure(large).value(), baked_row(1));
   EXPECT_TRUE(fails_with(models.id(one, 0), ErrorCode::invalid_argument, "the scale must be 1 or more, not 0"));
 
   models.release(one, 10);

@@ -71,7 +71,7 @@ TEST_F(SwarmControl, MembersGoToANewTarget) {
   for (const float x : {6.0F, -6.0F}) {
     stage.retarget_swarm(flock.crowd, {x, 0, 0}).value();
     for (const MemberMotion& member : step(flock, 150)) EXPECT_NEAR(member.transform.position.x, x, 4);
-    EXPECT_EQ(state_of(flock).settings.target, (Vec3{x, 0, 0}));
+    EXPECT_EQ(state_of(flock).options.target, (Vec3{x, 0, 0}));
   }
 }
 
@@ -93,7 +93,7 @@ TEST_F(SwarmControl, RemovalLeavesMembersWhereTheyAre) {
 }
 
 TEST_F(SwarmControl, BadSettingsAreRefusedByNameAndChangeNothing) {
-  using S = SwarmSettings;
+  using S = SwarmOptions;
   const Flock flock = add_paused(30, {});
   const CrowdId bare = add(block(), {{}});
   const auto expect_refused = [&](const S& settings, const std::string& name) {
@@ -134,7 +134,7 @@ TEST_F(SwarmControl, BadSettingsAreRefusedByNameAndChangeNothing) {
   EXPECT_TRUE(fails_with(stage.retarget_swarm(flock.crowd, {not_a_number}), ErrorCode::invalid_argument, "target"));
   const std::vector<Obstacle> obstacles{{.radius = 10}, {.radius = -1}};
   EXPECT_TRUE(fails_with(stage.set_obstacles(flock.crowd, obstacles), ErrorCode::invalid_argument, "radius"));
-  EXPECT_FALSE(stage.set_obstacles(flock.crowd, std::vector<Obstacle>(max_obstacles + 1)));
+  EXPECT_FALSE(stage.set_obstacles(flock.crowd, std::vector<Obstacle>(limits::obstacles + 1)));
   EXPECT_FALSE(stage.step_swarm(flock.crowd, 3601));
   EXPECT_FALSE(stage.swarm_state(bare));
   const Motions untouched = step(add_paused(30, {}), 5);

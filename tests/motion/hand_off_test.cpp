@@ -44,7 +44,7 @@ TEST_F(HandOff, AcceptingRemovesTheMemberOnceTheAnswerHasArrived) {
 }
 
 TEST_F(HandOff, ARefusedMemberCarriesOnUntouched) {
-  const SwarmSettings settings{.half_size = {3, 3, 3}};
+  const SwarmOptions settings{.half_size = {3, 3, 3}};
   const Motions untouched = step(add_paused(30, settings), 10);
   const Flock flock = add_paused(30, settings);
   const auto early = stage.offer({flock.crowd, 1}).value();
@@ -89,11 +89,11 @@ TEST_F(HandOff, RemovingTheCrowdCancelsOffersEvenInFlight) {
 }
 
 TEST_F(HandOff, OnlySoManyWaitAtOnce) {
-  const CrowdId crowd = add(block(), rows(max_hand_offs + 1, 8));
-  for (uint32_t i = 0; i < max_hand_offs; ++i) stage.offer({crowd, i}).value();
-  EXPECT_TRUE(fails_with(stage.offer({crowd, max_hand_offs}), ErrorCode::over_limit, "64"));
+  const CrowdId crowd = add(block(), rows(limits::hand_offs + 1, 8));
+  for (uint32_t i = 0; i < limits::hand_offs; ++i) stage.offer({crowd, i}).value();
+  EXPECT_TRUE(fails_with(stage.offer({crowd, limits::hand_offs}), ErrorCode::over_limit, "64"));
   stage.refuse_offer({crowd}).value();
-  EXPECT_TRUE(stage.offer({crowd, max_hand_offs}));
+  EXPECT_TRUE(stage.offer({crowd, limits::hand_offs}));
 }
 
 class Budgets : public Moving {
@@ -110,7 +110,7 @@ class Budgets : public Moving {
 };
 
 TEST_F(Budgets, WhatWouldPassTheMemoryBudgetIsRefusedBeforeAllocating) {
-  Host own({.memory_budget = 64 << 20});
+  Host own({.memory_budget_bytes = 64 << 20});
   // Its members fit, but not with a swarm's 144 bytes each.
   const CrowdId crowd = own.stage.add_crowd(block().figure, 300'000).value();
   const auto held = [&] {

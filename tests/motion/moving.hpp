@@ -33,21 +33,21 @@ class Moving : public Rigs {
   void TearDown() override {
     stage.set_terrain({}).value();
     stage.set_draw_budget({}).value();
-    stage.set_memory_budget(StageOptions().memory_budget).value();
+    stage.set_memory_budget(StageOptions().memory_budget_bytes).value();
     Rigs::TearDown();
   }
 
-  Flock add_running(const std::vector<Transform>& starts, const SwarmSettings& settings, const Baked& baked = block()) {
+  Flock add_running(const std::vector<Transform>& starts, const SwarmOptions& settings, const Baked& baked = block()) {
     const CrowdId crowd = add(baked, starts, full_detail);
     stage.add_swarm(crowd, settings).value();
     return {crowd, static_cast<uint32_t>(starts.size())};
   }
-  Flock add_paused(const std::vector<Transform>& starts, const SwarmSettings& settings, const Baked& baked = block()) {
+  Flock add_paused(const std::vector<Transform>& starts, const SwarmOptions& settings, const Baked& baked = block()) {
     const Flock flock = add_running(starts, settings, baked);
     stage.run_swarm(flock.crowd, false).value();
     return flock;
   }
-  Flock add_paused(uint32_t count, const SwarmSettings& settings) {
+  Flock add_paused(uint32_t count, const SwarmOptions& settings) {
     return add_paused(std::vector<Transform>(count), settings);
   }
 

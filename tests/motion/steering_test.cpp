@@ -16,7 +16,7 @@ struct Body {
 };
 
 /// A step with no obstacles, as docs/motion.md has it, over all pairs.
-Body stepped(const Motions& members, const MemberMotion& self, const SwarmSettings& s) {
+Body stepped(const Motions& members, const MemberMotion& self, const SwarmOptions& s) {
   const vec3 axes(1, s.on_ground ? 0 : 1, 1);
   const vec3 p = place_of(self);
   const vec3 v = velocity_of(self);
@@ -96,7 +96,7 @@ class Swarms : public Moving {
     ASSERT_EQ(state.counters.neighbour_cap_hits, 0);
     ASSERT_EQ(state.counters.candidates_skipped, 0);
     for (uint32_t i = 0; i < flock.count; ++i) {
-      const Body expected = stepped(before, before[i], state.settings);
+      const Body expected = stepped(before, before[i], state.options);
       // Ten bits over 3 speeds leave alignment up to 0.0015 out on an axis, which a step makes 0.0002 m/s.
       ASSERT_TRUE(is_near(velocity_of(after[i]), expected.velocity, 5e-4F)) << "member " << i;
       ASSERT_TRUE(is_near(place_of(after[i]), expected.position, 1e-4F)) << "member " << i;
@@ -148,7 +148,7 @@ TEST_F(Swarms, NeighboursComeToHeadTheSameWay) {
 }
 
 TEST_F(Swarms, NobodyEndsOutsideTheEnclosureOrInsideAnObstacle) {
-  const SwarmSettings settings{.half_size = {14, 14, 14}, .seeking = 1};
+  const SwarmOptions settings{.half_size = {14, 14, 14}, .seeking = 1};
   const Flock flock = add_paused(400, settings);
   std::vector<Obstacle> obstacles;
   obstacles.reserve(256);

@@ -1,4 +1,5 @@
 #include "throng/recipe.hpp"
+#include "throng/builtin.hpp"
 
 #include "base/names.hpp"
 #include "support/support.hpp"

@@ -52,7 +52,7 @@ TEST(Rendering, AFigureItsShadowAndTheGroundMatchTheTracerAnywhereInTheWorld) {
   const CrowdId crowd = add_to(renderer, person(), {place});
   for (const dvec3 origin : {dvec3(0), dvec3(10'000.3, 50, -6e6)}) {
     renderer.set_scenery({.ground = Ground{.centre = to_public(origin), .colour = grey, .grain = 0}}).value();
-    renderer.stage().configure(crowd, {.origin = to_public(origin), .error_px = 0}).value();
+    renderer.stage().configure_crowd(crowd, {.origin = to_public(origin), .error_px = 0}).value();
     const Picture picture =
         picture_from(renderer, {to_public(origin + shot.sight.eye), to_public(origin + shot.sight.target)});
     EXPECT_TRUE(looks_like(picture, expected, 0.008, 0.1F));

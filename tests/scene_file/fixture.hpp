@@ -62,7 +62,7 @@ class SceneFile : public Demo {
   /// Of all crowds, in order.
   std::vector<MemberState> members() {
     show->advance(now, {});
-    const auto found = renderer().stage().find(Sphere{{}, 1e6}).value();
+    const auto found = renderer().stage().find(WorldSphere{{}, 1e6}).value();
     renderer().update(now).value();
     std::vector<MemberState> states;
     for (const Member& member : found->value()) states.push_back(renderer().stage().member_state(member).value());

@@ -31,7 +31,7 @@ JointPose elbow_at(float degrees, float weight = 1) {
 class Actors : public Rigs {
  protected:
   void bend_elbow(Member actor, float degrees, float weight = 1) {
-    stage.pose(actor, std::array{elbow_at(degrees, weight)}).value();
+    stage.set_joints(actor, std::array{elbow_at(degrees, weight)}).value();
   }
   testing::AssertionResult is_bent(Seconds now, float degrees) {
     const Shot shot = front(now, Output::depth);
@@ -56,7 +56,7 @@ TEST_F(Actors, PromotionAndHandingTheJointsBackChangeNoPixel) {
 
       std::vector<JointPose> poses;
       for (const JointState& joint : stage.joints(member).value()) poses.push_back({poses.size(), joint.local});
-      stage.pose(member, poses).value();
+      stage.set_joints(member, poses).value();
       EXPECT_TRUE(looks_like(host.draw(shot), before, 0.005));
 
       stage.demote(member).value();
@@ -85,7 +85,7 @@ TEST_F(Actors, APosedJointIsDrawnAsTheSourceHasIt) {
     EXPECT_TRUE(is_bent(1s, -70));
     bend_elbow(actor, -65, 0.5F);
     EXPECT_TRUE(is_bent(1s, -10));
-    stage.pose(actor, {}).value();
+    stage.set_joints(actor, {}).value();
     EXPECT_TRUE(is_bent(1.5s, 67.5F));
     remove_crowds();
   }
@@ -167,10 +167,10 @@ TEST_F(Actors, AnActorNeedsNoCrowdBehindIt) {
 TEST_F(Actors, ABadPoseIsRefusedAndChangesNothing) {
   using enum ErrorCode;
   const Member actor = add_one(limb());
-  EXPECT_TRUE(fails_with(stage.pose(actor, std::array{elbow_at(0)}), invalid_argument, "actor"));
+  EXPECT_TRUE(fails_with(stage.set_joints(actor, std::array{elbow_at(0)}), invalid_argument, "actor"));
   stage.promote(actor).value();
   bend_elbow(actor, -70);
-  const auto with = [&](const JointPose& bad) { return stage.pose(actor, std::array{elbow_at(10), bad}); };
+  const auto with = [&](const JointPose& bad) { return stage.set_joints(actor, std::array{elbow_at(10), bad}); };
   EXPECT_TRUE(fails_with(with({"knee"}), not_found, "knee"));
   EXPECT_TRUE(fails_with(with({99}), not_found, "99"));
   EXPECT_TRUE(fails_with(with({"shoulder", {.position = {not_a_number}}}), invalid_argument, " 1"));

@@ -114,7 +114,7 @@ TEST_F(Culling, AStageThatIsToldToUseNoPointsUsesNone) {
   const CrowdId crowd = meshes_only.stage.add_crowd(person().figure, 300).value();
   meshes_only.stage.place(crowd, 0, queue_of(300)).value();
   for (const CrowdOptions& options : {CrowdOptions{}, CrowdOptions{.distances = BandDistances{30, 100}}}) {
-    meshes_only.stage.configure(crowd, options).value();
+    meshes_only.stage.configure_crowd(crowd, options).value();
     const Tally drawn = meshes_only.draw({.output = Output::depth}).counts().drawn;
     EXPECT_EQ(drawn.members, 300);
     EXPECT_EQ(drawn.points, 0);

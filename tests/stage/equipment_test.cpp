@@ -206,7 +206,7 @@ TEST_F(Equipment, CullingChangesNoPixel) {
                     .output = Output::id,
                     .now = 0.35s * step};
     const auto draw = [&](bool cull) {
-      stage.configure(parents, {.error_px = 0, .cull = cull}).value();
+      stage.configure_crowd(parents, {.error_px = 0, .cull = cull}).value();
       return draw_with(lances, {.error_px = 0, .cull = cull}, shot);
     };
     const Picture culled = draw(true);

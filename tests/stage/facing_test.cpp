@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "stage/scene.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {

@@ -83,7 +83,7 @@ TEST_F(Frames, EditsBetweenCullAndDrawWaitForTheNextUpdate) {
   shot.after_cull = [&] {
     stage.place(crowd, 0, rows(900, 50)).value();
     stage.play(crowd, 0, std::vector(900, Playback{.clip = jump, .fade = 1s})).value();
-    stage.configure(crowd, {.error_px = 0, .shadows = Shadows::blob}).value();
+    stage.configure_crowd(crowd, {.error_px = 0, .shadows = Shadows::blob}).value();
     add(block(), rows(20'000, 100));
   };
   EXPECT_TRUE(looks_like(host.draw(shot), before, 0.001, 0));
@@ -157,7 +157,7 @@ TEST_F(Cost, CrowdsOfOneFigureShareIt) {
 /// 128 MiB, where some devices' storage buffers stop, holds the placements of 4,194,304 members.
 TEST_F(Cost, MembersPastTheLargestBindingAreDrawnAndTakeUnder128BytesEach) {
   constexpr uint32_t count = 4'400'000;
-  Host own({.points_per_triangle = fixed_levels.points_per_triangle, .memory_budget = 1 << 30});
+  Host own({.points_per_triangle = fixed_levels.points_per_triangle, .memory_budget_bytes = 1 << 30});
   const Shot shot{.sight = street.sight, .output = Output::id, .now = 0.4s, .sun_map = street.sun_map};
   const auto add_street = [&](const Figure& figure, uint32_t size) {
     const CrowdId crowd = own.stage.add_crowd(figure, size).value();
@@ -183,7 +183,7 @@ TEST_F(Cost, MembersPastTheLargestBindingAreDrawnAndTakeUnder128BytesEach) {
   EXPECT_LE(bytes, 128);
 
   // A figure that comes later lies past the binding too, with its indices.
-  own.stage.configure(large, {.max_distance = 0}).value();
+  own.stage.configure_crowd(large, {.max_distance = 0}).value();
   add_street(Baked(person().source).figure, 900);
   EXPECT_TRUE(looks_like(draw_indices(0), expected, 0.002, 0));
 }

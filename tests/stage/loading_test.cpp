@@ -70,7 +70,7 @@ TEST(Pipelines, AHiddenCrowdThatWasPreparedCompilesNothingAsItAppears) {
     while (in_background && !host.stage.pipelines_ready()) std::this_thread::yield();
     EXPECT_TRUE(host.stage.pipelines_ready());
 
-    host.stage.configure(crowd, {}).value();
+    host.stage.configure_crowd(crowd, {}).value();
     const Picture shown = host.draw(shot);
     EXPECT_GT(shown.counts().bands[0].members, 0);
     EXPECT_GT(shown.counts().bands[2].members, 0);

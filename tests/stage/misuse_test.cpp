@@ -21,7 +21,7 @@ TEST_F(Misuse, AStaleOrNullHandleIsAnErrorEvenOnceItsSlotIsReused) {
     EXPECT_TRUE(fails_with(stage.play(crowd, 0, mixed_clips(1)), stale_handle, words));
     EXPECT_TRUE(fails_with(stage.dress(crowd, 0, {}), stale_handle, words));
     EXPECT_TRUE(fails_with(stage.set_hidden(crowd, 0, 1, true), stale_handle, words));
-    EXPECT_TRUE(fails_with(stage.configure(crowd, {}), stale_handle, words));
+    EXPECT_TRUE(fails_with(stage.configure_crowd(crowd, {}), stale_handle, words));
     EXPECT_TRUE(fails_with(stage.read_pose(crowd, {}), stale_handle, words));
     EXPECT_TRUE(fails_with(stage.remove_crowd(crowd), stale_handle, words));
   }
@@ -51,9 +51,11 @@ TEST_F(Misuse, OneBadEntryChangesNoMemberAndIsNamed) {
       fails_with(stage.dress(crowd, 1, std::array{Look{{0, 0, 0}}, Look{{not_a_number}}}), invalid_argument, "look 1"));
   EXPECT_TRUE(fails_with(stage.place(crowd, 3, std::array{moved, moved}), invalid_argument, "run past"));
   EXPECT_TRUE(fails_with(stage.set_hidden(crowd, 2, UINT32_MAX, true), invalid_argument, "run past"));
-  EXPECT_TRUE(fails_with(stage.configure(crowd, {.origin = {9, 0, 0}, .error_px = -1}), invalid_argument, "error_px"));
-  EXPECT_TRUE(fails_with(stage.configure(crowd, {.distances = BandDistances{5, 4}}), invalid_argument, "far_from"));
-  EXPECT_TRUE(fails_with(stage.configure(crowd, {.poses_per_second = {}}), invalid_argument, "poses_per_second"));
+  EXPECT_TRUE(
+      fails_with(stage.configure_crowd(crowd, {.origin = {9, 0, 0}, .error_px = -1}), invalid_argument, "error_px"));
+  EXPECT_TRUE(
+      fails_with(stage.configure_crowd(crowd, {.distances = BandDistances{5, 4}}), invalid_argument, "far_from"));
+  EXPECT_TRUE(fails_with(stage.configure_crowd(crowd, {.poses_per_second = {}}), invalid_argument, "poses_per_second"));
   EXPECT_EQ(differing(host.draw({}), before), 0);
 }
 

@@ -106,7 +106,7 @@ TEST_F(Motion, AnActorShowsTheChangeInItsPose) {
   stage.promote(actor).value();
   EXPECT_TRUE(shows(front(1s), bent_from(36, 45), 0.4));
   for (const float degrees : {30.0F, 15.0F}) {
-    stage.pose(actor, std::array{JointPose{"elbow", {{0, 1, 0}, turn({0, 0, 1}, degrees)}}}).value();
+    stage.set_joints(actor, std::array{JointPose{"elbow", {{0, 1, 0}, turn({0, 0, 1}, degrees)}}}).value();
     EXPECT_TRUE(shows(front(1s), bent_from(degrees + 15, degrees), 0.4));
   }
 }
@@ -125,7 +125,7 @@ TEST_F(Motion, AChangeOfLevelIsNoMotion) {
   const Member member = add_one(limb());
   draw(from_afar(1s));
   for (const CrowdOptions& options : {as_coarse_mesh, as_points, full_detail}) {
-    stage.configure(member.crowd, options).value();
+    stage.configure_crowd(member.crowd, options).value();
     EXPECT_TRUE(shows(from_afar(1s), moved_by(vec3(0))));
   }
 }

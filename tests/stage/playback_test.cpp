@@ -99,7 +99,7 @@ TEST_F(Playing, AHiddenMembersClipRunsOn) {
 }
 
 TEST_F(Playing, APoseRateHoldsEachPoseForItsPeriod) {
-  stage.configure(crowd, {.error_px = 0, .poses_per_second = {20, 1, 1}}).value();
+  stage.configure_crowd(crowd, {.error_px = 0, .poses_per_second = {20, 1, 1}}).value();
   EXPECT_TRUE(is_at(0.501s, {1, 0}));
   EXPECT_TRUE(is_at(0.549s, {1, 0}));
   EXPECT_TRUE(is_at(0.551s, {1.1, 0}));
@@ -107,9 +107,9 @@ TEST_F(Playing, APoseRateHoldsEachPoseForItsPeriod) {
 
 TEST_F(Playing, BeyondTheFreezeDistanceAMemberHoldsItsFirstPose) {
   play(crowd, 0, {.clip = upwards, .offset = 0.25s});
-  stage.configure(crowd, {.error_px = 0, .freeze_distance = 9}).value();
+  stage.configure_crowd(crowd, {.error_px = 0, .freeze_distance = 9}).value();
   EXPECT_TRUE(is_at(0.5s, {0, 0.5}));
-  stage.configure(crowd, {.error_px = 0, .freeze_distance = 11}).value();
+  stage.configure_crowd(crowd, {.error_px = 0, .freeze_distance = 11}).value();
   EXPECT_TRUE(is_at(0.5s, {0, 1.5}));
 }
 

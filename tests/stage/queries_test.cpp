@@ -83,7 +83,7 @@ TEST_F(Picking, BadQuestionsAreRefused) {
   EXPECT_TRUE(fails_with(stage.pick(view, 192, 0), ErrorCode::invalid_argument, "192"));
   EXPECT_TRUE(fails_with(stage.pick({}, 0, 0), ErrorCode::stale_handle, "view"));
   EXPECT_TRUE(fails_with(stage.find(ScreenRectangle{}), ErrorCode::stale_handle, "view"));
-  EXPECT_TRUE(fails_with(stage.find(Sphere{{}, not_a_number}), ErrorCode::invalid_argument, "radius"));
+  EXPECT_TRUE(fails_with(stage.find(WorldSphere{{}, not_a_number}), ErrorCode::invalid_argument, "radius"));
   EXPECT_FALSE(stage.find(WorldBox{{not_a_number}, {1, 1, 1}}));
 }
 
@@ -115,7 +115,7 @@ TEST_F(Finding, RegionsHoldWhomBruteForceFinds) {
   };
   for (const double size : {0.01, 6.0, 15.0, 200.0}) {
     const dvec3 centre = far + dvec3(between(-20, 20), 2, between(-20, 20));
-    ask(Sphere{to_public(centre), size}, [&](dvec3 at) { return glm::distance(at, centre) <= size; });
+    ask(WorldSphere{to_public(centre), size}, [&](dvec3 at) { return glm::distance(at, centre) <= size; });
     const dvec3 half(size, size / 6, size / 2);
     ask(WorldBox{to_public(centre - half), to_public(centre + half)},
         [&](dvec3 at) { return glm::all(glm::lessThanEqual(glm::abs(at - centre), half)); });
@@ -137,9 +137,9 @@ TEST_F(Finding, TravellersAndTheirItemsAreWhereTheyHaveGotTo) {
   const Member hat = add_one(block());
   attach(hat, {traveller, "top"});
   stage.set_travel(traveller.crowd, 0, 1, true).value();
-  const auto start = stage.find(Sphere{{}, 5}).value();
-  const auto body = stage.find(Sphere{{50, 0, 0}, 0.2}).value();
-  const auto head = stage.find(Sphere{{50, 0.5, 0}, 0.2}).value();
+  const auto start = stage.find(WorldSphere{{}, 5}).value();
+  const auto body = stage.find(WorldSphere{{50, 0, 0}, 0.2}).value();
+  const auto head = stage.find(WorldSphere{{50, 0.5, 0}, 0.2}).value();
   advance(100s);
   EXPECT_THAT(start->value(), testing::IsEmpty());
   EXPECT_THAT(body->value(), testing::ElementsAre(traveller));

@@ -1,4 +1,5 @@
 #include "stage/scene.hpp"
+#include "throng/builtin.hpp"
 
 namespace throng::test {
 namespace {
@@ -111,7 +112,7 @@ void Scene::remove_crowds() {
 }
 
 Picture Scene::draw_with(CrowdId crowd, const CrowdOptions& options, const Shot& shot) {
-  stage.configure(crowd, options).value();
+  stage.configure_crowd(crowd, options).value();
   return host.draw(shot);
 }
 

@@ -1,5 +1,5 @@
 // JSON as people write it by hand: with comments, trailing commas and mistakes, which are reported by line and key.
-// Recipes and the command's scene files share it. It is no part of the API: it may change, and it throws `Exception`.
+// Recipes and the command's scene files share it. It is not installed, and it throws `Exception`.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +16,9 @@ namespace throng::detail {
 
 /// UTF-8 text, without any byte-order mark. A failure does not name the file.
 std::string read_text_file(const std::filesystem::path& path, uint64_t max_bytes);
+
+/// A failure leaves an existing file as it was.
+Result<void> write_text_file(std::string_view text, const std::filesystem::path& path);
 
 /// A JSON value that knows where it was written. Reading it as what it is not is a failure.
 class Setting {

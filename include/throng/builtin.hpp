@@ -1,4 +1,4 @@
-// Voxel trees and buildings that are generated in code.
+// Figures, trees and buildings that are generated in code. An unknown name is `not_found`, with a list of the names.
 #pragma once
 
 #include <string_view>
@@ -6,6 +6,9 @@
 #include "throng/voxels.hpp"
 
 namespace throng {
+
+/// Such as "blocky", "fish", "box", "sphere" or "billboard". docs/baking.md lists them.
+Result<Source> builtin_source(std::string_view name);
 
 /// A tree: "oak", "birch", "poplar" or "pine", with the roles bark, leaf, light-leaf and dark-leaf.
 /// A building, whose front faces +Z: "cottage", "farmhouse", "inn", "barn", "chapel", "stall" or "bridge", with roles
