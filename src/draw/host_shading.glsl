@@ -1,6 +1,6 @@
 // For a host's own shaders: see docs/shading.md. Include this straight after `#version 460`, and define `throng_shade`,
 // or with THRONG_VERTEX, `throng_vertex`. Descriptor set 0, the push constants, specialisation constants below 32 and
-// varyings below location 8 are throng's. Of the names that follow these two, rely on none.
+// varyings below location 8 are throng's. Of what follows these two structures, rely on nothing.
 
 /// A point of a member's surface, with its materials, palette and tint applied.
 struct ThrongSurface {

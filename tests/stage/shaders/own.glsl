@@ -2,6 +2,15 @@
 // height.
 #include "throng/glsl/shading.glsl"
 
+// Names that the include has inside it are free for the host.
+#define KERNEL_CONSTANT 1
+struct Member {
+  float luminance;
+};
+const Member crowd = Member(0.0);
+const int view = KERNEL_CONSTANT;
+void heap() {}
+
 #ifdef THRONG_VERTEX
 layout(location = 8) out float own_height;
 
