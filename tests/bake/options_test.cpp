@@ -93,7 +93,7 @@ TEST(Cache, ServesASecondBakeAndRebuildsADamagedEntry) {
   const Figure second = bake(renamed, options).value();
   EXPECT_EQ(furthest, 0) << "it baked again";
   EXPECT_EQ(second.name(), "copy");
-  EXPECT_EQ(encode_figure(second.data()), encode_figure(FigureData::of(first)));
+  EXPECT_EQ(encode_figure(FigureData::of(second)), encode_figure(FigureData::of(first)));
 
   const fs::path entry = *fs::directory_iterator(options.cache);
   const std::string whole = read_text(entry);
