@@ -1,107 +1,18 @@
-// Places from a table, as spreadsheets and CAD programs save it. Quoting is RFC 4180's.
+// Places from a table, as spreadsheets and CAD programs save it.
 #include <algorithm>
-#include <charconv>
 
 #include "scene_file/scene.hpp"
+#include "tables/rows.hpp"
 
 namespace throng::scene_file {
 namespace {
+
+using namespace tables;
 
 enum Column : size_t { x, y, z, heading, section };
 const std::vector<std::string> column_names{"x", "y", "z", "heading", "section"};
 constexpr size_t max_title_rows = 100;
 constexpr size_t npos = std::string_view::npos;
-
-[[noreturn]] void refuse(size_t line, std::string_view cause) {
-  throw Exception({ErrorCode::bad_file, fmt::format("line {}{}", line, cause)});
-}
-
-std::string replaced(std::string text, std::string_view old, std::string_view with) {
-  for (size_t at = 0; (at = text.find(old, at)) != npos; at += with.size()) text.replace(at, old.size(), with);
-  return text;
-}
-
-std::string trimmed(std::string text) {
-  text = replaced(std::move(text), "\u00A0", " ");
-  text.erase(text.find_last_not_of(" \t") + 1);
-  return text.erase(0, text.find_first_not_of(" \t"));
-}
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return text;
-}
-
-class Rows {
- public:
-  Rows(std::string_view text, char delimiter, size_t first_line)
-      : text_(text), delimiter_(delimiter), next_line_(first_line) {}
-
-  bool next() {
-    if (at_ >= text_.size()) return false;
-    line = next_line_++;
-    cells.assign(1, "");
-    for (unclosed = false; at_ < text_.size();) {
-      const char letter = text_[at_++];
-      const auto skip = [&](char other) { return at_ < text_.size() && text_[at_] == other && ++at_ > 0; };
-      const bool ends_line = letter == '\n' || letter == '\r';
-      if (letter == '\r') skip('\n');
-      if (unclosed) {
-        next_line_ += ends_line ? 1 : 0;
-        unclosed = letter != '"' || skip('"');
-        if (unclosed) cells.back() += letter;
-      } else if (ends_line) {
-        break;
-      } else if (letter == delimiter_) {
-        cells.emplace_back();
-      } else if (letter == '"' && cells.back().empty()) {
-        unclosed = true;
-      } else if (letter != ' ' || !cells.back().empty()) {
-        cells.back() += letter;
-      }
-    }
-    for (std::string& cell : cells) cell = trimmed(std::move(cell));
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
-    return true;
-  }
-
-  std::vector<std::string> cells;  ///< Without the empty ones at its end.
-  size_t line = 0;
-  bool unclosed = false;  ///< The text ended inside quotes.
-
- private:
-  std::string_view text_;
-  char delimiter_;
-  size_t at_ = 0;
-  size_t next_line_;
-};
-
-/// The decimal mark that a number proves its file to use. "1.234" and "1,234" prove none.
-std::optional<char> mark_proved_by(std::string_view cell) {
-  const size_t last = cell.find_last_of(".,");
-  if (last == npos) return std::nullopt;
-  const size_t first = cell.find_first_of(".,");
-  if (first != last) return cell[first] != cell[last] ? std::optional(cell[last]) : std::nullopt;
-  const size_t start = cell.find_first_of("0123456789");
-  const bool could_group = cell.size() - last == 4 && start < last && last - start <= 3 && cell[start] != '0' &&
-                           cell.find_first_of("eE") == npos;
-  return could_group ? std::nullopt : std::optional(cell[last]);
-}
-
-std::optional<double> parse_number(std::string cell, char mark) {
-  cell = replaced(replaced(replaced(std::move(cell), "\u2212", "-"), "\u00B0", ""), "\u202F", " ");
-  if (cell.starts_with('+')) cell.erase(0, 1);
-  // Thousands may be set apart, but only in threes.
-  const std::string_view separators = mark == '.' ? ", '" : ". '";
-  size_t end = std::min(cell.find(mark), cell.size());
-  for (; end > 4 && separators.find(cell[end - 4]) != npos; end -= 4) cell.erase(end - 4, 1);
-  if (cell.find_first_of(separators) != npos) return std::nullopt;
-  std::ranges::replace(cell, mark, '.');
-  double value = 0;
-  const auto [stop, status] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  return status == std::errc{} && stop == cell.data() + cell.size() && std::isfinite(value) ? std::optional(value)
-                                                                                            : std::nullopt;
-}
 
 class Table {
  public:
@@ -142,13 +53,6 @@ class Table {
   }
 
  private:
-  /// "X (mm)" is the column x.
-  static std::pair<std::string, std::string> name_and_unit(const std::string& cell) {
-    const size_t open = cell.find_first_of("([");
-    if (open == npos) return {cell, ""};
-    return {trimmed(cell.substr(0, open)), trimmed(cell.substr(open + 1, cell.size() - open - 2))};
-  }
-
   /// Returns how many of the needed columns it has.
   size_t take_header(const Rows& row) {
     header_ = row.cells;
@@ -171,9 +75,7 @@ class Table {
     std::string nearest;
     size_t most = 0;
     for (size_t line = 1; line <= max_title_rows && !text.empty(); ++line) {
-      const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-      const std::string_view candidate = text.substr(0, end);
-      text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+      const std::string_view candidate = take_line(text);
       for (const char delimiter : {',', ';', '\t', '|'}) {
         Rows row(candidate, delimiter, line);
         const size_t found = row.next() ? take_header(row) : 0;
@@ -247,7 +149,7 @@ class Table {
     if (columns_.at(column) == npos) return 0;
     const std::string cell = cell_in(row, column);
     if (cell.empty()) refuse(row.line, at(column) + "it is empty, and should be a number");
-    if (const std::optional<double> value = cell.size() < 64 ? parse_number(cell, *mark_) : std::nullopt) return *value;
+    if (const std::optional<double> value = parse_number(cell, *mark_)) return *value;
     refuse(row.line, at(column) + fmt::format("\"{}\" is not a number such as -12{}5", cell.substr(0, 64), *mark_));
   }
 

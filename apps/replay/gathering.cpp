@@ -1,0 +1,192 @@
+#include "replay/gathering.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tables/rows.hpp"
+
+namespace throng::replay {
+namespace {
+
+constexpr double least_fps = 0.001;
+constexpr double most_fps = 100'000;
+constexpr size_t max_id_bytes = 256;
+
+/// Real people fit only one of these. The gaps between them are where there is doubt.
+struct Unit {
+  double metres;
+  std::string_view name;
+  double least_pace, most_pace;  ///< In units a second.
+};
+constexpr std::array units{Unit{1, "metres", 0.1, 4}, Unit{0.01, "centimetres", 30, 400},
+                           Unit{0.001, "millimetres", 700, 4000}};
+
+std::string_view name_of(double metres) {
+  const auto* const found = std::ranges::find(units, metres, &Unit::metres);
+  return found != units.end() ? found->name : "another unit";
+}
+
+/// How fast a typical person goes in their fastest second. Even in a jam, most people walk at some time.
+double typical_pace(const std::vector<Track>& people) {
+  std::vector<double> paces;
+  for (size_t i = 0; i < people.size(); i += people.size() / 1000 + 1) {
+    const std::vector<Sample>& samples = people[i].samples;
+    double fastest = 0;
+    for (const Sample& from : samples) {
+      const double until = std::min(from.time + 1, samples.back().time);
+      if (until - from.time < 0.99 && &from != samples.data()) break;
+      if (until > from.time)
+        fastest = std::max(fastest, glm::distance(glm::dvec2(from.place), glm::dvec2(place_at(people[i], until))) /
+                                        (until - from.time));
+    }
+    if (fastest > 0) paces.push_back(fastest);
+  }
+  return paces.empty() ? 0 : median(std::move(paces));
+}
+
+}  // namespace
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+Gathering::Gathering(const Statements& stated, const Hints& hints, std::string_view row_word)
+    : stated_(stated), hints_(hints), row_word_(row_word) {
+  if (stated.tick) {
+    ticks_per_second_ = 1 / *stated.tick;
+    if (hints.fps) note("it has times and not frames, so --fps is not used");
+    return;
+  }
+  if (!hints.fps && !stated.fps) {
+    reject(ErrorCode::invalid_argument, "it counts frames, and does not state their rate. Pass --fps N{}",
+           stated.fps_advice);
+  }
+  ticks_per_second_ = hints.fps ? *hints.fps : *stated.fps;
+  if (!(ticks_per_second_ >= least_fps && ticks_per_second_ <= most_fps)) {
+    reject(ErrorCode::invalid_argument, "the frame rate must be from {} to {}, not {}. Pass another with --fps",
+           least_fps, most_fps, ticks_per_second_);
+  }
+  if (stated.fps && *stated.fps != ticks_per_second_)
+    note(fmt::format("it states {} frames a second, and --fps {} overrules that", *stated.fps, ticks_per_second_));
+}
+
+uint32_t Gathering::person(const std::string& id, char decimal_mark) {
+  if (const auto found = people_by_id_.find(id); found != people_by_id_.end()) return found->second;
+  if (id.size() > max_id_bytes) reject(ErrorCode::over_limit, "an id is over {} bytes: {:.40}", max_id_bytes, id);
+  std::optional<double> number = tables::parse_number(id, decimal_mark);
+  // Past 2^53, a double would merge ids.
+  if (number && (*number != std::floor(*number) || std::abs(*number) >= 0x1p53)) number.reset();
+  const std::string plain = number ? std::to_string(static_cast<int64_t>(*number)) : id;
+  const auto [entry, is_new] = people_by_id_.try_emplace(plain, static_cast<uint32_t>(recording_.people.size()));
+  const uint32_t index = entry->second;
+  if (is_new && index == max_people) reject(ErrorCode::over_limit, "it has more than {} people", max_people);
+  if (is_new) recording_.people.push_back({plain, number});
+  if (plain != id) people_by_id_.emplace(id, index);
+  return index;
+}
+
+void Gathering::add(uint32_t person, double time, glm::dvec2 place, size_t line, bool lands) {
+  if (samples_ == 0) recording_.origin = recording_.min = recording_.max = place;
+  if (!lands && ++samples_ > max_rows) reject(ErrorCode::over_limit, "it has more than {} rows", max_rows);
+  has_footsteps_ |= lands;
+  recording_.min = glm::min(recording_.min, place);
+  recording_.max = glm::max(recording_.max, place);
+  recording_.people[person].samples.push_back(
+      {time / ticks_per_second_, place - recording_.origin, static_cast<uint32_t>(line), lands});
+}
+
+void Gathering::put_in_order(Track& track) const {
+  std::vector<Sample>& samples = track.samples;
+  const auto order = [](const Sample& sample) { return std::tuple(sample.time, !sample.lands, sample.line); };
+  if (!std::ranges::is_sorted(samples, {}, order)) std::ranges::sort(samples, {}, order);
+  size_t kept = 0;
+  int steps_under_way = 0;
+  for (const Sample& sample : samples) {
+    steps_under_way += sample.lands ? -1 : 1;
+    if (sample.lands && steps_under_way > 0) continue;  // The next step has cut this one short.
+    if (kept > 0 && samples[kept - 1].time == sample.time) {
+      const Sample& twin = samples[--kept];
+      if (!has_footsteps_ && twin.place != sample.place) {
+        reject(ErrorCode::bad_file, "{0} {1}: person {2} is somewhere else at the same time, in {0} {3}", row_word_,
+               sample.line, track.id, twin.line);
+      }
+    }
+    samples[kept++] = sample;
+  }
+  samples.resize(kept);
+  samples.shrink_to_fit();
+}
+
+double Gathering::choose_unit() {
+  if (hints_.unit && stated_.unit && hints_.unit != stated_.unit)
+    note(fmt::format("it is in {}, and --unit overrules that", name_of(*stated_.unit)));
+  if (hints_.unit || stated_.unit) return hints_.unit ? *hints_.unit : *stated_.unit;
+
+  const double pace = typical_pace(recording_.people);
+  const double height = stated_.height.value_or(0);
+  const auto* const by_pace =
+      std::ranges::find_if(units, [&](const Unit& unit) { return pace >= unit.least_pace && pace <= unit.most_pace; });
+  const auto* const by_height =
+      std::ranges::find_if(units, [&](const Unit& unit) { return std::abs(height * unit.metres - 1.65) < 0.55; });
+  if (by_pace != units.end() && (by_height == units.end() || by_height == by_pace)) {
+    note(fmt::format("no unit is stated. Assumed {}, in which people reach {:.2g} m/s", by_pace->name,
+                     pace * by_pace->metres));
+    return by_pace->metres;
+  }
+  if (by_pace == units.end() && by_height != units.end() && pace * by_height->metres < 10) {
+    note(fmt::format("no unit is stated. Assumed {}, in which z is a height of {:.2f} m", by_height->name,
+                     height * by_height->metres));
+    return by_height->metres;
+  }
+  if (stated_.usual_unit && pace * *stated_.usual_unit < 10) {
+    note(fmt::format("no unit is stated. Assumed {}, as its format has", name_of(*stated_.usual_unit)));
+    return *stated_.usual_unit;
+  }
+  reject(ErrorCode::invalid_argument,
+         "it states no unit, and people who move {:.3g} units a second leave it in doubt. Pass --unit m, cm or mm",
+         pace);
+}
+
+Recording Gathering::finish(std::vector<Polygon> floor) && {
+  if (samples_ == 0) reject(ErrorCode::bad_file, "it has no positions");
+  people_by_id_ = {};
+  std::vector<Track>& people = recording_.people;
+  std::ranges::sort(people,
+                    [](const Track& a, const Track& b) { return std::tie(a.number, a.id) < std::tie(b.number, b.id); });
+  recording_.start = INFINITY;
+  recording_.end = -INFINITY;
+  for (Track& track : people) {
+    put_in_order(track);
+    recording_.start = std::min(recording_.start, track.samples.front().time);
+    recording_.end = std::max(recording_.end, track.samples.back().time);
+  }
+  if (recording_.end - recording_.start > max_seconds) {
+    reject(ErrorCode::over_limit, "it runs from {} s to {} s, and the limit is {} days", recording_.start,
+           recording_.end, max_seconds / (24 * 3600));
+  }
+
+  // Dividing by 100 rounds as the decimal point would move, and multiplying by 0.01 does not.
+  const double per_metre = 1 / choose_unit();
+  const auto check_reach = [&](glm::dvec2 offset, std::string_view what) {
+    if (std::max(std::abs(offset.x), std::abs(offset.y)) <= max_reach) return;
+    reject(ErrorCode::over_limit, "{} {:.0f} km from the first position, and the limit is {} km", what,
+           glm::length(offset) / 1000, max_reach / 1000);
+  };
+  for (glm::dvec2* point : {&recording_.origin, &recording_.min, &recording_.max}) *point /= per_metre;
+  for (const glm::dvec2 corner : {recording_.min, recording_.max}) check_reach(corner - recording_.origin, "people go");
+  for (Track& track : people) {
+    for (Sample& sample : track.samples) sample.place /= static_cast<float>(per_metre);
+  }
+  for (Polygon& polygon : floor) {
+    for (std::vector<glm::dvec2>& ring : polygon) {
+      for (glm::dvec2& corner : ring) check_reach(corner = corner / per_metre - recording_.origin, "its floor reaches");
+    }
+  }
+  recording_.floor = std::move(floor);
+  return std::move(recording_);
+}
+
+}  // namespace throng::replay

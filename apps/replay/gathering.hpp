@@ -1,0 +1,65 @@
+// What the readers share: they hand rows over in any order, in the file's own units.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "replay/recording.hpp"
+#include "throng/result.hpp"
+
+namespace throng::replay {
+
+template <typename... Args>
+[[noreturn]] void reject(ErrorCode code, fmt::format_string<Args...> format, Args&&... args) {
+  throw Exception({code, fmt::vformat(format, fmt::make_format_args(args...))});
+}
+
+/// No number in a row may be larger, so that nothing overflows on the way to the real limits.
+inline constexpr double max_magnitude = 1e18;
+
+/// What a file says of its own numbers.
+struct Statements {
+  std::optional<double> tick;  ///< Seconds to a unit of time. Unset: it counts frames.
+  std::optional<double> fps;
+  std::optional<double> unit;        ///< In metres.
+  std::optional<double> usual_unit;  ///< Of its format, which does not bind every file.
+  std::optional<double> height;      ///< A typical z, which is often a person's height.
+  std::string_view fps_advice;
+};
+
+class Gathering {
+ public:
+  /// `row_word` is "line" or "row". It fails at once if the frame rate is needed and unknown.
+  Gathering(const Statements& stated, const Hints& hints, std::string_view row_word);
+
+  /// The same track for "7" and "7.0".
+  uint32_t person(const std::string& id, char decimal_mark);
+  [[nodiscard]] bool has_whole_id(uint32_t person) const { return recording_.people[person].number.has_value(); }
+  void add(uint32_t person, double time, glm::dvec2 place, size_t line, bool lands = false);
+  void note(std::string text) { recording_.notes.push_back(std::move(text)); }
+
+  /// The floor is in the file's own coordinates.
+  Recording finish(std::vector<Polygon> floor = {}) &&;
+
+ private:
+  void put_in_order(Track& track) const;
+  double choose_unit();
+
+  Statements stated_;
+  Hints hints_;
+  std::string_view row_word_;
+  double ticks_per_second_ = 1;
+  Recording recording_;
+  std::unordered_map<std::string, uint32_t> people_by_id_;
+  uint64_t samples_ = 0;
+  bool has_footsteps_ = false;
+};
+
+/// Of a list that is not empty.
+double median(std::vector<double> values);
+
+Recording read_text(const std::filesystem::path& path, const Hints& hints);
+Recording read_jupedsim(const std::filesystem::path& path, const Hints& hints);
+
+}  // namespace throng::replay

@@ -1,0 +1,257 @@
+// JuPedSim's SQLite files. Version 1 has one geometry; 2 adds more, by frame; 3 drops the orientations.
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+#include <set>
+
+#include "replay/gathering.hpp"
+#include "tables/rows.hpp"
+
+namespace throng::replay {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int latest_version = 3;
+
+/// The polygons of well-known text (OGC Simple Features), alone or in collections.
+class WktReader {
+ public:
+  WktReader(std::string_view text, std::vector<Polygon>& floor, size_t& corners)
+      : text_(text), floor_(floor), corners_(corners) {}
+
+  void read() {
+    read_geometry(0);
+    skip_blanks();
+    if (at_ < text_.size()) expected("the end");
+  }
+
+ private:
+  [[noreturn]] void expected(std::string_view what) const {
+    reject(ErrorCode::bad_file, "table geometry, column wkt, character {}: expected {}", at_ + 1, what);
+  }
+
+  void skip_blanks() { at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size()); }
+
+  bool take(char mark) {
+    skip_blanks();
+    if (at_ == text_.size() || text_[at_] != mark) return false;
+    ++at_;
+    return true;
+  }
+
+  std::string word() {
+    skip_blanks();
+    const size_t from = at_;
+    while (at_ < text_.size() && std::isalpha(static_cast<unsigned char>(text_[at_])) != 0) ++at_;
+    return tables::lower_case(std::string(text_.substr(from, at_ - from)));
+  }
+
+  std::optional<double> number() {
+    skip_blanks();
+    double value = 0;
+    const auto [stop, status] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
+    if (status != std::errc{} || !(std::abs(value) <= max_magnitude)) return std::nullopt;
+    at_ = static_cast<size_t>(stop - text_.data());
+    return value;
+  }
+
+  template <typename ReadItem>
+  void read_list(const ReadItem& read_item) {
+    std::string tag = word();
+    if (tag == "z" || tag == "m" || tag == "zm") tag = word();
+    if (tag == "empty") return;
+    if (!tag.empty() || !take('(')) expected("\"(\"");
+    do {
+      read_item();
+    } while (take(','));
+    if (!take(')')) expected("\",\" or \")\"");
+  }
+
+  glm::dvec2 read_corner() {
+    const std::optional<double> x = number();
+    const std::optional<double> y = number();
+    if (!x || !y) expected("a number");
+    if (number()) number();  // A height and a measure.
+    if (++corners_ > max_floor_corners)
+      reject(ErrorCode::over_limit, "its geometry has more than {} corners", max_floor_corners);
+    return {*x, *y};
+  }
+
+  void read_polygon() {
+    Polygon polygon;
+    read_list([&] {
+      std::vector<glm::dvec2> ring;
+      read_list([&] { ring.push_back(read_corner()); });
+      if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
+      if (ring.size() >= 3) polygon.push_back(std::move(ring));
+    });
+    if (!polygon.empty()) floor_.push_back(std::move(polygon));
+  }
+
+  void read_geometry(int depth) {
+    const std::string kind = word();
+    if (kind == "polygon") return read_polygon();
+    if (kind == "multipolygon") return read_list([&] { read_polygon(); });
+    if (kind == "geometrycollection" && depth < 8) return read_list([&] { read_geometry(depth + 1); });
+    at_ -= kind.size();
+    expected("POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION");
+  }
+
+  std::string_view text_;
+  size_t at_ = 0;
+  std::vector<Polygon>& floor_;
+  size_t& corners_;
+};
+
+/// Opened as sqlite.org/security.html advises for a stranger's file. Nothing is written, even beside it.
+class Database {
+ public:
+  explicit Database(const fs::path& path) {
+    std::string uri = "file:";
+    for (const char8_t letter : fs::absolute(path).generic_u8string()) uri += fmt::format("%{:02X}", int{letter});
+    // With a write-ahead log, some of the rows are in there, and an immutable file would ignore them.
+    std::error_code ignored;
+    const uintmax_t log_bytes = fs::file_size(fs::path(path) += "-wal", ignored);
+    const bool has_log = !ignored;
+    if (!has_log) uri += "?immutable=1";
+    sqlite3* opened = nullptr;
+    const int status =
+        sqlite3_open_v2(uri.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+    handle_.reset(opened);
+    check(status);
+    check(sqlite3_db_config(opened, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr));
+    for (const int feature : {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_ENABLE_VIEW})
+      check(sqlite3_db_config(opened, feature, 0, nullptr));
+    check(sqlite3_drop_modules(opened, nullptr));
+    sqlite3_limit(opened, SQLITE_LIMIT_LENGTH, 1 << 24);
+    // Damaged pages can form loops. A sound file takes a few steps for each row, and a row takes several bytes.
+    constexpr int steps_between_checks = 1000;
+    checks_left_ = 100 + static_cast<int64_t>(fs::file_size(path) + (has_log ? log_bytes : 0)) / 100;
+    sqlite3_progress_handler(
+        opened, steps_between_checks, [](void* left) { return --*static_cast<int64_t*>(left) < 0 ? 1 : 0; },
+        &checks_left_);
+    for_each("PRAGMA cell_size_check = ON", [](sqlite3_stmt*) {});
+  }
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+
+  template <typename Visit>
+  void for_each(const std::string& query, const Visit& visit) {
+    sqlite3_stmt* row = nullptr;
+    check(sqlite3_prepare_v2(handle_.get(), query.c_str(), -1, &row, nullptr));
+    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(row, sqlite3_finalize);
+    while (check(sqlite3_step(row)) == SQLITE_ROW) visit(row);
+  }
+
+ private:
+  int check(int status) {
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE) return status;
+    if (status == SQLITE_NOMEM) throw std::bad_alloc();
+    reject(ErrorCode::bad_file, "cannot read this database: {}",
+           status == SQLITE_INTERRUPT ? "it is damaged" : sqlite3_errmsg(handle_.get()));
+  }
+
+  int64_t checks_left_ = 0;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_{nullptr, sqlite3_close};
+};
+
+std::string text_in(sqlite3_stmt* row, int column) {
+  const unsigned char* text = sqlite3_column_text(row, column);
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+std::string listed(const std::set<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names) {
+    if (list.size() < 400) list += (list.empty() ? "" : ", ") + name.substr(0, 64);
+  }
+  return names.empty() ? "none" : list;
+}
+
+/// A computed column does not count, since reading one would run the file's own code.
+void need_columns(Database& database, std::string_view table, std::initializer_list<const char*> needed) {
+  std::set<std::string> names;
+  database.for_each(fmt::format("PRAGMA table_info({})", table),
+                    [&](sqlite3_stmt* row) { names.insert(tables::lower_case(text_in(row, 1))); });
+  for (const char* name : needed) {
+    if (!names.contains(name))
+      reject(ErrorCode::bad_file, "its table {} has no column {}. Its columns: {}", table, name, listed(names));
+  }
+}
+
+void read_metadata(Database& database, Statements& stated) {
+  need_columns(database, "metadata", {"key", "value"});
+  database.for_each("SELECT key, value FROM metadata", [&](sqlite3_stmt* row) {
+    const std::string key = text_in(row, 0);
+    if (key != "fps" && key != "version") return;
+    const std::string text = text_in(row, 1).substr(0, 64);
+    const std::optional<double> value = tables::parse_number(text, '.');
+    if (!value) reject(ErrorCode::bad_file, "table metadata, key {}: \"{}\" is not a number", key, text);
+    if (key == "fps") stated.fps = value;
+    if (key == "version" && (*value < 1 || *value > latest_version))
+      reject(ErrorCode::unsupported, "this is version {} of JuPedSim's format, and 1 to {} are known", text,
+             latest_version);
+  });
+}
+
+std::vector<Polygon> read_floor(Database& database) {
+  need_columns(database, "geometry", {"wkt"});
+  std::vector<Polygon> floor;
+  std::set<std::string> seen;
+  size_t corners = 0;
+  database.for_each("SELECT wkt FROM geometry", [&](sqlite3_stmt* row) {
+    if (const auto [text, is_new] = seen.insert(text_in(row, 0)); is_new) WktReader(*text, floor, corners).read();
+  });
+  return floor;
+}
+
+void read_positions(Database& database, Gathering& gathering) {
+  database.for_each("SELECT count(*) FROM trajectory_data", [](sqlite3_stmt* row) {
+    if (const sqlite3_int64 rows = sqlite3_column_int64(row, 0); std::cmp_greater(rows, max_rows))
+      reject(ErrorCode::over_limit, "it has {} rows, and the limit is {}", rows, max_rows);
+  });
+  size_t line = 0;
+  database.for_each("SELECT frame, pos_x, pos_y, id FROM trajectory_data NOT INDEXED", [&](sqlite3_stmt* row) {
+    ++line;
+    const auto number = [&](int column) {
+      const int type = sqlite3_column_type(row, column);
+      const std::optional<double> value = type == SQLITE_INTEGER || type == SQLITE_FLOAT
+                                              ? sqlite3_column_double(row, column)
+                                              : tables::parse_number(text_in(row, column), '.');
+      if (value && std::abs(*value) <= max_magnitude) return *value;
+      reject(ErrorCode::bad_file, "table trajectory_data, row {}, column {}: \"{}\" is not a usable number", line,
+             sqlite3_column_name(row, column), type == SQLITE_NULL ? "NULL" : text_in(row, column).substr(0, 64));
+    };
+    const double frame = number(0);
+    const glm::dvec2 place{number(1), number(2)};
+    if (sqlite3_column_type(row, 3) != SQLITE_INTEGER) number(3);
+    gathering.add(gathering.person(text_in(row, 3), '.'), frame, place, line);
+  });
+}
+
+}  // namespace
+
+Recording read_jupedsim(const fs::path& path, const Hints& hints) {
+  Database database(path);
+  std::set<std::string> tables;
+  database.for_each("SELECT name FROM sqlite_master WHERE type = 'table'",
+                    [&](sqlite3_stmt* row) { tables.insert(text_in(row, 0)); });
+  if (!tables.contains("trajectory_data")) {
+    reject(ErrorCode::bad_file, "this database has no table trajectory_data, as JuPedSim writes. Its tables: {}",
+           listed(tables));
+  }
+  need_columns(database, "trajectory_data", {"frame", "id", "pos_x", "pos_y"});
+  Statements stated{.unit = 1};
+  if (tables.contains("metadata")) read_metadata(database, stated);
+  Gathering gathering(stated, hints, "row");
+  if (!hints.columns.empty()) gathering.note("a database names its columns, so --columns is not used");
+  std::vector<Polygon> floor = tables.contains("geometry") ? read_floor(database) : std::vector<Polygon>();
+  if (floor.empty()) gathering.note("it has no geometry, so the floor is a rectangle");
+  read_positions(database, gathering);
+  return std::move(gathering).finish(std::move(floor));
+}
+
+}  // namespace throng::replay

@@ -1,0 +1,302 @@
+#include <fmt/core.h>
+#include <rapidcheck.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <fstream>
+#include <random>
+
+#include "replay/recording.hpp"
+#include "support/support.hpp"
+
+namespace throng::test {
+namespace {
+
+using namespace replay;
+using testing::AllOf;
+using testing::Contains;
+using testing::HasSubstr;
+
+struct Row {
+  int id, frame;
+  double x, y;
+};
+
+/// People who set out at different times and places, and walk at about 1.3 m/s, seen ten times a second.
+std::vector<Row> walks(uint32_t seed, int people = 6) {
+  std::mt19937 dice(seed);
+  const auto within = [&](double reach) { return reach * (static_cast<double>(dice() % 2001) / 1000 - 1); };
+  std::vector<Row> rows;
+  for (int id = 1; id <= people; ++id) {
+    Row row{id, static_cast<int>(dice() % 10), within(20), within(20)};
+    const double heading = within(3.14);
+    for (int i = 0; i < 30; ++i, ++row.frame) {
+      if (i == 0 || dice() % 10 != 0) rows.push_back(row);
+      row.x += 0.13 * std::cos(heading + 0.02 * i);
+      row.y += 0.13 * std::sin(heading + 0.02 * i);
+    }
+  }
+  return rows;
+}
+
+bool holds(const Recording& recording, const std::vector<Row>& rows) {
+  size_t samples = 0;
+  for (const Track& track : recording.people) samples += track.samples.size();
+  return samples == rows.size() && std::ranges::all_of(rows, [&](const Row& row) {
+           const Track& track = recording.people.at(row.id - 1);
+           const glm::dvec2 place = recording.origin + glm::dvec2(place_at(track, row.frame / 10.0));
+           return track.id == std::to_string(row.id) && glm::distance(place, {row.x, row.y}) < 1e-3;
+         });
+}
+
+class Reading : public testing::Test {
+ protected:
+  Recording read(const std::string& text, const Hints& hints = {}) {
+    write_text(path, text);
+    return read_recording(path, hints);
+  }
+
+  std::string refusal_of_file(const Hints& hints = {}) {
+    try {
+      read_recording(path, hints);
+    } catch (const Exception& failure) {
+      EXPECT_THAT(failure.what(), testing::StartsWith(path.string() + ": "));
+      return failure.what();
+    }
+    return "it was read";
+  }
+
+  std::string refusal(const std::string& text, const Hints& hints = {}) {
+    write_text(path, text);
+    return refusal_of_file(hints);
+  }
+
+  void write_database(const std::string& sql) {
+    std::filesystem::remove(path);
+    sqlite3* database = nullptr;
+    ASSERT_EQ(sqlite3_open(path.c_str(), &database), SQLITE_OK);
+    EXPECT_EQ(sqlite3_exec(database, ("PRAGMA synchronous = OFF;" + sql).c_str(), nullptr, nullptr, nullptr), SQLITE_OK)
+        << sqlite3_errmsg(database);
+    sqlite3_close(database);
+  }
+
+  /// The tables that JuPedSim's writer makes in each version.
+  static std::string jupedsim(int version, const std::string& wkt = "POLYGON ((0 0, 9 0, 9 9, 0 0))") {
+    const bool oriented = version < 3;
+    return fmt::format(
+        "CREATE TABLE trajectory_data (frame INTEGER, id INTEGER, pos_x REAL, pos_y REAL{});"
+        "INSERT INTO trajectory_data (frame, id, pos_x, pos_y) VALUES (0, 7, 1, 2), (5, 7, 2, 2.5), (5, 8, 4, 3);"
+        "CREATE TABLE metadata (key TEXT PRIMARY KEY, value TEXT);"
+        "INSERT INTO metadata VALUES ('version', {}), ('fps', 12.5);"
+        "CREATE TABLE geometry ({}wkt TEXT); INSERT INTO geometry (wkt) VALUES ('{}');",
+        oriented ? ", ori_x REAL, ori_y REAL" : "", version, version > 1 ? "hash INTEGER, " : "", wkt);
+  }
+
+  Scratch scratch;
+  std::filesystem::path path = scratch / "run 100%?#.txt";
+};
+
+TEST_F(Reading, TheSamplesAgreeWithTheirTable) {
+  SKIP_WITHOUT_SAMPLES();
+  const auto expect = [](const char* name, const Hints& hints, size_t people, std::vector<double> wanted) {
+    const Recording found = read_recording(sample("trajectories") / name, hints);
+    EXPECT_EQ(found.people.size(), people) << name;
+    std::vector<double> numbers{found.start, found.end, found.min.x, found.max.x, found.min.y, found.max.y};
+    numbers.resize(wanted.size());
+    EXPECT_THAT(numbers, testing::Pointwise(testing::DoubleNear(1e-4), wanted)) << name;
+  };
+  expect("traj_UNI_CORR_500_01.txt", {}, 148, {98 / 25.0, 1986 / 25.0, -5.4845, 4.6697, 0.2186, 4.7043});
+  expect("uo-050-180-180.txt", {.fps = 16}, 61, {43 / 16.0, 1017 / 16.0, 0.0047423, 2.10418, -6.16659, 7.96972});
+  expect("jupedsim.sqlite", {}, 30, {0, 490 / 25.0, -7.3788, 7.61, 1.795, 8.9292});
+  expect("vadere.traj", {}, 20, {0.4, 25.266});
+}
+
+TEST_F(Reading, EveryWayOfSavingGivesTheSamePeople) {
+  EXPECT_TRUE(rc::check([&](uint32_t seed) {
+    std::mt19937 dice(seed);
+    const auto pick = [&](std::vector<std::string> choices) { return choices[dice() % choices.size()]; };
+    std::vector<Row> rows = walks(seed);
+    if (dice() % 2 == 0) std::ranges::shuffle(rows, dice);
+    const std::string gap = pick({" ", "  \t ", "\t", ",", ", ", ";"});
+    const std::string end = pick({"\n", "\r\n", "\r", "\n\n"});
+    const bool decimal_commas = gap[0] != ',' && dice() % 2 == 0;
+    const double scale = dice() % 2 == 0 ? 1 : 100;
+    const std::string format = pick({"named", "commented", "julich", "eth"});
+    const auto number = [&](double value, int decimals) {
+      std::string text = fmt::format("{:.{}f}", value, decimals);
+      if (decimal_commas) std::ranges::replace(text, '.', ',');
+      return text;
+    };
+
+    std::string text = pick({"", "\xEF\xBB\xBF"}) + pick({"", "Corridor, second run" + end});
+    if (format == "named") text += fmt::format("Y{0}\"Time (s)\"{0}X{0}Agent_ID{1}", gap, end);
+    if (format == "commented") text += "# framerate: 10 fps" + end + "# id frame x y z" + end;
+    for (const Row& row : rows) {
+      const std::string x = number(scale * row.x, 4);
+      const std::string y = number(scale * row.y, 4);
+      if (format == "named") {
+        text += fmt::format("{1}{0}{2}{0}{3}{0}{4}", gap, y, number(row.frame / 10.0, 1), x, row.id);
+      } else if (format == "eth") {
+        text += fmt::format("{1}{0}{2}{0}{3}{0}{4}", gap, number(row.frame, 1), number(row.id, 1), x, y);
+      } else {
+        text += fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", gap, row.id, row.frame, x, y, number(1.7 * scale, 2));
+      }
+      text += end;
+    }
+    const Recording recording = read(text, format == "julich" || format == "eth" ? Hints{.fps = 10} : Hints{});
+    RC_ASSERT(holds(recording, rows));
+    RC_ASSERT(recording.notes.back().find(scale == 1 ? "Assumed metres" : "Assumed centimetres") != std::string::npos);
+  }));
+}
+
+TEST_F(Reading, RowsMayStraddleTheBlocksOfALongFile) {
+  const std::vector<Row> rows = walks(1, 600);
+  std::string text = "id,frame,x/m,y/m,remark\r\n";
+  for (const Row& row : rows)
+    text += fmt::format("{},{},{},{},\"a \"\"b\"\"\r\nc\"\r\n", row.id, row.frame, row.x, row.y);
+  EXPECT_TRUE(holds(read(text, {.fps = 10}), rows));
+  EXPECT_THAT(refusal(text + "1,99,?,0", {.fps = 10}),
+              HasSubstr(fmt::format("line {}, column 3", 2 * rows.size() + 2)));
+}
+
+TEST_F(Reading, TakesTheUnitAndRateThatAFileStates) {
+  const std::string rows = "1 0 0 0 0\n1 8 50 0 0\n";
+  for (const char* head :
+       {"#framerate: 16.00\n#X,Y,Z: the agents coordinates (in cm)\n#V: speed (in m/s)\n#ID FR X Y Z\n",
+        "# framerate: 16 fps\n# id frame x/cm y/cm z/cm\n", "fps = 16,0\nid frame x [cm] y [cm] z\n"}) {
+    const Recording recording = read(head + rows);
+    EXPECT_EQ(recording.end, 0.5) << head;
+    EXPECT_EQ(recording.max.x, 0.5) << head;
+    EXPECT_THAT(recording.notes, testing::IsEmpty()) << head;
+  }
+  EXPECT_EQ(read("id;time_ms;x_mm;y_mm\nAda;1500;20;0\n").start, 1.5);
+  const Recording overruled = read("# framerate: 16\n# id frame x/cm y/cm z\n" + rows, {.fps = 8, .unit = 1});
+  EXPECT_EQ(overruled.end, 1);
+  EXPECT_EQ(overruled.max.x, 50);
+  EXPECT_EQ(overruled.notes.size(), 2);
+}
+
+TEST_F(Reading, DoubtNamesTheFlagThatSettlesIt) {
+  EXPECT_THAT(refusal("id,frame,x,y\n1,0,0,0\n1,1,0.1,0\n"), HasSubstr("--fps"));
+  EXPECT_THAT(refusal("id,time,x,y\n1,0,0,0\n1,1,12,0\n"), HasSubstr("--unit"));
+  EXPECT_THAT(refusal("id,time,x,y,z\n1,0,0,0,170\n1,1,1,0,170\n"), HasSubstr("--unit"));
+  EXPECT_THAT(refusal("id,time,x (px),y (px)\n1,0,0,0\n1,1,1,0\n"), HasSubstr("--unit"));
+  EXPECT_THAT(refusal("1 1 0 0\n1 2 1 0\n2 1 0 1\n2 2 1 1\n", {.fps = 1}), HasSubstr("--columns"));
+  EXPECT_THAT(refusal("id,agent,time,x,y\n1,1,0,0,0\n"), HasSubstr("--columns"));
+  const std::string foreign = "Nr,Alter,Zeit,Ost,Nord\n1,30,0,0,0\n1,30,1,1,0.5\n";
+  EXPECT_THAT(refusal(foreign), AllOf(HasSubstr("line 1"), HasSubstr("--columns")));
+  EXPECT_EQ(read(foreign, {.columns = "id,-,time,x,y"}).max, glm::dvec2(1, 0.5));
+  EXPECT_THAT(refusal(foreign, {.columns = "id,x,y"}), HasSubstr("--columns takes"));
+  EXPECT_THAT(refusal("id\ttime\tx\ty\n1\t0\t900\t5\n1\t1\t1,200\t5\n"), HasSubstr("decimals or thousands"));
+}
+
+TEST_F(Reading, ObsmatHasItsYInTheFifthColumn) {
+  const std::vector<Row> rows = walks(2);
+  std::string text;
+  for (const Row& row : rows)
+    text += fmt::format("  {:e} {:e} {:e} 0 {:e} 1 0 1\n", 1.0 * row.frame, 1.0 * row.id, row.x, row.y);
+  EXPECT_TRUE(holds(read(text, {.fps = 10}), rows));
+}
+
+TEST_F(Reading, ABadRowIsReportedWithItsLineAndColumn) {
+  const std::string head = "# framerate: 10\n# id frame x/m y/m z/m\n";
+  const std::string good = "1 0 0.5 0.5 1.7\n";
+  EXPECT_THAT(refusal(head + "1 0 abc 0.5 1.7\n" + good), HasSubstr("line 3, column 3 (x): \"abc\""));
+  EXPECT_THAT(refusal(head + good + "1 1 0.5 inf 1.7\n"), HasSubstr("line 4, column 4 (y)"));
+  EXPECT_THAT(refusal(head + good + "1 1 0.5"), HasSubstr("line 4, column 4 (y): it is missing"));
+  EXPECT_THAT(refusal(head + good + "1\t1\t\t0.5\t1.7\n"), HasSubstr("line 4, column 5: the row has 4 cells"));
+  EXPECT_THAT(refusal(head + good + "l 1 0.5 0.5 1.7\n"), HasSubstr("line 4, column 1 (id)"));
+  EXPECT_THAT(refusal(head + good + "1 0 0.6 0.5 1.7\n"), AllOf(HasSubstr("line 4: person 1"), HasSubstr("line 3")));
+  EXPECT_THAT(refusal("id,t,x,y\n1,0,0,5,1,5\n"), HasSubstr("line 2, column 5: the row has 6 cells"));
+  EXPECT_THAT(refusal("id,t,x,y\n"), HasSubstr("no rows"));
+  EXPECT_EQ(read(head + good + good).people[0].samples.size(), 1);
+}
+
+TEST_F(Reading, APersonWhoIsLostForAWhileWalksOnThroughTheGap) {
+  const Recording recording = read("id,t,x/m,y/m\n#7,0,0,0\n#7,1,,\n#7,2,NaN,NaN\n#7,4,4,2\n");
+  EXPECT_EQ(place_at(recording.people.at(0), 1), glm::vec2(1, 0.5));
+  EXPECT_THAT(recording.notes, Contains(HasSubstr("gaps: 2")));
+}
+
+TEST_F(Reading, VadereStepsRunFromStartToEndAndWaitBetween) {
+  const Recording recording = read(
+      "#IDXCOL=2,DATACOL=6,SEP=' '\n"
+      "pedestrianId simTime endTime-PID4 startX-PID4 startY-PID4 endX-PID4 endY-PID4 targetId-PID2\n"
+      "1 5 6 2 1 2 3 8\n1 1 2 0 0 1 0 8\n1 2 3.01 1 0 2 1 8\n1 3 3.5 2 1 2 1 8\n");
+  const Track& track = recording.people.at(0);
+  const auto at = [&](double time) { return recording.origin + glm::dvec2(place_at(track, time)); };
+  EXPECT_EQ(at(1.5), glm::dvec2(0.5, 0));
+  EXPECT_EQ(at(4.5), glm::dvec2(2, 1));
+  EXPECT_EQ(at(5.5), glm::dvec2(2, 2));
+  EXPECT_EQ(recording.end, 6);
+}
+
+TEST_F(Reading, MapCoordinatesKeepTheirMillimetres) {
+  const Recording recording =
+      read("id,time,x/m,y/m\n1,1.7e9,412345.678,5654321.001\n1,1700000001,412346.679,5654321\n");
+  EXPECT_NEAR(recording.origin.x + place_at(recording.people[0], 1.7e9 + 1).x, 412346.679, 1e-5);
+}
+
+TEST_F(Reading, ReadsEachVersionOfJuPedSimAndLeavesItAlone) {
+  for (const int version : {1, 2, 3}) {
+    write_database("PRAGMA journal_mode = WAL;" + jupedsim(version));
+    const std::string before = read_text(path);
+    const Recording recording = read_recording(path);
+    EXPECT_EQ(recording.people.size(), 2);
+    EXPECT_EQ(recording.end, 0.4);
+    EXPECT_EQ(recording.max, glm::dvec2(4, 3));
+    EXPECT_EQ(recording.floor.at(0).at(0).at(1) + recording.origin, glm::dvec2(9, 0));
+    EXPECT_EQ(read_text(path), before);
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 1);
+  }
+  write_database(jupedsim(1,
+                          "GEOMETRYCOLLECTION (MULTIPOLYGON Z (((0 0 1,9 0 1,9 9 1,0 0 1), (5 1 1,7 1 1,7 3 1,5 1 1)), "
+                          "EMPTY), polygon((-1 0,-2 0,-2 1e1,-1 0)))"));
+  EXPECT_THAT(read_recording(path).floor, testing::ElementsAre(testing::SizeIs(2), testing::SizeIs(1)));
+}
+
+TEST_F(Reading, AWrongDatabaseSaysWhatItHas) {
+  const auto refusal_of = [&](const std::string& sql) {
+    write_database(sql);
+    return refusal_of_file();
+  };
+  EXPECT_THAT(refusal_of("CREATE TABLE orders (a); CREATE TABLE customers (a);"),
+              HasSubstr("tables: customers, orders"));
+  EXPECT_THAT(refusal_of("CREATE TABLE trajectory_data (frame, id, x, y);"), HasSubstr("columns: frame, id, x, y"));
+  EXPECT_THAT(refusal_of("CREATE VIEW trajectory_data AS SELECT 1;"), HasSubstr("tables: none"));
+  EXPECT_THAT(refusal_of(jupedsim(4)), HasSubstr("version 4"));
+  EXPECT_THAT(refusal_of(jupedsim(2, "POLYGON ((0 0, 1))")), HasSubstr("character 17: expected a number"));
+  EXPECT_THAT(refusal_of(jupedsim(2) + "DELETE FROM metadata;"), HasSubstr("--fps"));
+  EXPECT_THAT(refusal_of(jupedsim(2) + "UPDATE trajectory_data SET pos_y = NULL WHERE id = 8;"),
+              HasSubstr("row 3, column pos_y"));
+}
+
+TEST_F(Reading, DamageIsRefusedOrStillMakesSense) {
+  write_database(jupedsim(2));
+  const std::vector<std::string> sound{read_text(path), "# framerate: 5\n1 0 0.5 1 1.7\n1 1 0.7 1 1.7\n2 1 3 1 1.7\n",
+                                       "pedestrianId;simTime;endTime;startX;startY;endX;endY\n1;0;1,5;0;0;1;1\n"};
+  EXPECT_TRUE(rc::check([&](uint32_t seed) {
+    std::mt19937 dice(seed);
+    std::string bytes = sound[dice() % sound.size()];
+    for (size_t i = 0; i <= bytes.size() / 400; ++i) bytes[dice() % bytes.size()] = "09e-,;\"#\n \xFF"[dice() % 12];
+    try {
+      const Recording recording = read(bytes);
+      for (const Track& track : recording.people) RC_ASSERT(std::ranges::is_sorted(track.samples, {}, &Sample::time));
+      RC_ASSERT(recording.start <= recording.end && std::isfinite(glm::distance(recording.min, recording.max)));
+    } catch (const Exception& failure) {
+      RC_ASSERT(std::string(failure.what()).starts_with(path.string()));
+    }
+  }));
+}
+
+TEST_F(Reading, RefusesWhatIsPastALimit) {
+  const std::string head = "id,t,x/m,y/m\n1,0,0,0\n";
+  EXPECT_THAT(refusal(head + "1,1,60000,0\n"), HasSubstr("the limit is 50 km"));
+  EXPECT_THAT(refusal(head + "1,1e7,0,0\n"), HasSubstr("the limit is 30 days"));
+  EXPECT_THAT(refusal(head + std::string(max_rows, '\n')), HasSubstr("more than 30000000 rows"));
+  std::filesystem::resize_file(path, max_file_bytes + 1);
+  EXPECT_THAT(refusal_of_file(), HasSubstr("the limit is 2147483648"));
+}
+
+}  // namespace
+}  // namespace throng::test
