@@ -69,7 +69,7 @@ void record_find(const gpu::Recorder& recorder, const store::Store& store, const
   std::vector<Search> searches;
   store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
     if (crowd.options().hidden) return;
-    gpu::Buffer bits(recorder.context.memory, 4ULL * gpu::divide_up(crowd.count(), 32));
+    const gpu::Buffer& bits = recorder.frame.scratch(4ULL * gpu::divide_up(crowd.count(), 32));
     recorder.fill(bits, 0);
     recorder.barrier(transfer, compute);
     recorder.use_compute(shaders::find_members, {.step = static_cast<uint32_t>(query.shape)},
@@ -78,7 +78,6 @@ void record_find(const gpu::Recorder& recorder, const store::Store& store, const
     recorder.dispatch(crowd.count());
     recorder.barrier(compute, transfer);
     searches.push_back({id, crowd.roster.removals(), recorder.read_back(bits, 0, bits.size())});
-    recorder.context.frames.retire(std::move(bits));
   });
   recorder.barrier(transfer, host);
   recorder.frame.when_done([&store, searches, answer = query.answer] {

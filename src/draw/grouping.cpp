@@ -53,13 +53,18 @@ void Grouping::record_sort(const gpu::Recorder& recorder, const store::Store& st
   recorder.dispatch(crowd.count());
   sort_->record(recorder, order_, curve.bits);
   // The first sort says nothing about whether the crowd moves.
-  updates_to_keep_sort_ = std::exchange(sorted_, true) ? sort_idle_updates : 0;
+  updates_to_keep_sort_ = std::exchange(ever_sorted_, true) ? sort_idle_updates : 0;
+}
+
+void Grouping::distrust(const store::Crowd& crowd) {
+  sort_due_ |= crowd.state() && crowd.state()->scattered;
+  boxes_due_ = true;
 }
 
 void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {
   const store::CrowdState& state = *crowd.state();
-  const bool sorts = state.scattered || !sorted_;
-  if (sorts) record_sort(recorder, store, crowd);
+  sort_due_ |= state.scattered;
+  if (sort_due_) record_sort(recorder, store, crowd);
   if (sort_ && updates_to_keep_sort_-- == 0) recorder.context.frames.retire(std::exchange(sort_, std::nullopt));
 
   // The cube that holds any blend of clips needs no reading, which pays where members move in every frame.
@@ -75,9 +80,11 @@ void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, 
     recorder.push(uvec2(threads, std::bit_cast<uint32_t>(state.sway.value_or(0))));
     recorder.dispatch(threads);
   };
-  if (sorts || state.bounds_changed) {
-    return measure(sorts ? Step::all_after_sort : Step::all, gpu::divide_up(count_, kernel::group_size),
-                   {Slot::view, recorder.context.unread_buffer});
+  if (sort_due_ || boxes_due_ || state.bounds_changed) {
+    measure(sort_due_ ? Step::all_after_sort : Step::all, gpu::divide_up(count_, kernel::group_size),
+            {Slot::view, recorder.context.unread_buffer});
+    sort_due_ = boxes_due_ = false;
+    return;
   }
   for (size_t first = 0; first < state.reshaped.size(); first += members_per_list) {
     std::array<uint32_t, members_per_list> list{};

@@ -12,6 +12,8 @@ class Grouping {
 
   /// Costs nothing unless the crowd's last update changed it. A barrier must follow.
   void record(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd);
+  /// Before an update that follows a failed one, whose changes `record` may have missed.
+  void distrust(const store::Crowd& crowd);
 
   [[nodiscard]] uint32_t count() const { return count_; }
   [[nodiscard]] const gpu::Buffer& order() const { return order_; }
@@ -24,7 +26,9 @@ class Grouping {
   gpu::Buffer order_;
   gpu::Buffer homes_;  ///< Each member's group.
   gpu::Buffer groups_;
-  bool sorted_ = false;
+  bool ever_sorted_ = false;
+  bool sort_due_ = true;
+  bool boxes_due_ = false;
   /// Kept for a while after its use, since a crowd that has moved will move again.
   std::optional<gpu::RadixSort> sort_;
   uint32_t updates_to_keep_sort_ = 0;

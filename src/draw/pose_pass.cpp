@@ -23,7 +23,7 @@ void record_pose_query(const gpu::Recorder& recorder, const store::Store& store,
   const LevelLayout& layout = figure.layouts[query.level];
   const bool points = level.encoding == Encoding::points;
 
-  gpu::Buffer posed(recorder.context.memory, 2 * sizeof(vec4) * level.vertices);
+  const gpu::Buffer& posed = recorder.frame.scratch(2 * sizeof(vec4) * level.vertices);
   const gpu::Variant variant{.step = points,
                              .interpolate = figure.interpolates,
                              .influences = level.encoding == Encoding::bones ? layout.influences : 0};
@@ -34,7 +34,6 @@ void record_pose_query(const gpu::Recorder& recorder, const store::Store& store,
   recorder.barrier(gpu::access::compute, gpu::access::transfer);
   const gpu::Slice slice = recorder.read_back(posed, 0, posed.size());
   recorder.barrier(gpu::access::transfer, gpu::access::host);
-  recorder.context.frames.retire(std::move(posed));
 
   recorder.frame.when_done([slice, points, answer = query.answer, indices = level_indices(figure, query.level)] {
     PosedMesh& mesh = answer->emplace(PosedMesh{.indices = indices});

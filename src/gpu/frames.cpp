@@ -69,16 +69,23 @@ std::optional<uint32_t> Frame::mark_time(VkCommandBuffer commands) {
   return marks_++;
 }
 
+VkResult Frame::read_mark(uint32_t mark, uint64_t& ticks) const {
+  const Device& device = memory_->device();
+  return device.vk.vkGetQueryPoolResults(device.loan.device, timestamps_, mark * queries_per_mark, 1, sizeof ticks,
+                                         &ticks, sizeof ticks, VK_QUERY_RESULT_64_BIT);
+}
+
+bool Frame::was_lost() const {
+  uint64_t ticks = 0;
+  return marks_ > 0 && read_mark(0, ticks) == VK_ERROR_DEVICE_LOST;
+}
+
 std::optional<double> Frame::milliseconds_between(std::optional<uint32_t> from, std::optional<uint32_t> to) const {
   if (!from || !to) return std::nullopt;
   const Device& device = memory_->device();
-  const auto read = [&](uint32_t mark, uint64_t& ticks) {
-    return device.vk.vkGetQueryPoolResults(device.loan.device, timestamps_, mark * queries_per_mark, 1, sizeof ticks,
-                                           &ticks, sizeof ticks, VK_QUERY_RESULT_64_BIT) == VK_SUCCESS;
-  };
   uint64_t start = 0;
   uint64_t end = 0;
-  if (!read(*from, start) || !read(*to, end)) return std::nullopt;
+  if (read_mark(*from, start) != VK_SUCCESS || read_mark(*to, end) != VK_SUCCESS) return std::nullopt;
   // The counter may have wrapped, and a device may stamp an empty span slightly out of order.
   const uint32_t unused_bits = 64 - device.timestamp_bits;
   const int64_t ticks = static_cast<int64_t>((end - start) << unused_bits) >> unused_bits;
@@ -103,10 +110,15 @@ void Frame::finish() {
   marks_ = 0;
 }
 
-Frame& Frames::begin(VkCommandBuffer commands, uint64_t number) {
+void Frames::check_next(uint64_t number) const {
+  if (lost_) check(VK_ERROR_DEVICE_LOST, "begin a frame");
   if (latest_ && number <= *latest_) {
     fail(ErrorCode::wrong_order, "frame {} comes after frame {}, but frame numbers must rise", number, *latest_);
   }
+}
+
+Frame& Frames::begin(VkCommandBuffer commands, uint64_t number) {
+  check_next(number);
   if (spare_.empty()) spare_.push_back(std::make_unique<Frame>(*memory_));
   in_flight_.push_back(std::move(spare_.back()));
   spare_.pop_back();
@@ -117,6 +129,8 @@ Frame& Frames::begin(VkCommandBuffer commands, uint64_t number) {
 
 void Frames::finish_through(uint64_t number) {
   while (!in_flight_.empty() && in_flight_.front()->number() <= number) {
+    lost_ = lost_ || in_flight_.front()->was_lost();
+    if (lost_) check(VK_ERROR_DEVICE_LOST, "finish a frame");
     std::unique_ptr<Frame> frame = std::move(in_flight_.front());
     in_flight_.pop_front();
     frame->finish();

@@ -34,6 +34,13 @@ class Frame {
   [[nodiscard]] std::optional<double> milliseconds_between(std::optional<uint32_t> from,
                                                            std::optional<uint32_t> to) const;
 
+  /// Until the frame is done.
+  template <typename T>
+  T& keep(T object) {
+    return *static_cast<T*>(retired_.emplace_back(std::make_shared<T>(std::move(object))).get());
+  }
+  /// A buffer on the device that lasts as long as the frame, whatever fails after commands have used it.
+  const Buffer& scratch(uint64_t bytes) { return keep(Buffer(*memory_, bytes)); }
   void when_done(std::function<void()> task) { tasks_.push_back(std::move(task)); }
 
  private:
@@ -50,7 +57,10 @@ class Frame {
   };
 
   void begin(VkCommandBuffer commands, uint64_t number);
+  /// Only once the frame is done. Its first timestamp tells, without a wait.
+  [[nodiscard]] bool was_lost() const;
   void finish();
+  VkResult read_mark(uint32_t mark, uint64_t& ticks) const;
 
   Memory* memory_;
   uint64_t number_ = 0;
@@ -68,10 +78,14 @@ class Frames {
  public:
   explicit Frames(Memory& memory) : memory_(&memory) {}
 
+  /// Fails unless a frame of this number may begin.
+  void check_next(uint64_t number) const;
   /// Outside any pass.
   Frame& begin(VkCommandBuffer commands, uint64_t number);
   /// The latest frame, unless it is done.
   [[nodiscard]] Frame* current() const { return in_flight_.empty() ? nullptr : in_flight_.back().get(); }
+  [[nodiscard]] bool any_begun() const { return latest_.has_value(); }
+  /// Once the device is lost, what it wrote is undefined: this reads none of it, and fails, as `begin` then does.
   void finish_through(uint64_t number);
   /// Lets go of all that frames in flight hold, and reads none of their results.
   void abandon() { in_flight_.clear(); }
@@ -79,12 +93,13 @@ class Frames {
   /// Keeps `object` until no frame that may use it is in flight.
   template <typename T>
   void retire(T object) {
-    if (current() != nullptr) current()->retired_.push_back(std::make_shared<T>(std::move(object)));
+    if (current() != nullptr) current()->keep(std::move(object));
   }
 
  private:
   Memory* memory_;
   std::optional<uint64_t> latest_;
+  bool lost_ = false;
   std::deque<std::unique_ptr<Frame>> in_flight_;
   std::vector<std::unique_ptr<Frame>> spare_;
 };

@@ -100,11 +100,11 @@ void for_each_stretch(const store::Heap& heap, uint32_t address, uint32_t texels
   }
 }
 
-void record_placing(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd,
+void record_placing(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd, bool afresh,
                     const WatchersOf& watchers_of) {
   const store::CrowdState& state = *crowd.state();
   if (state.record.placements == state.record.placed) return;
-  if (state.placed_changed || crowd.placements.any_travel()) record_paths(recorder, store, crowd);
+  if (afresh || state.placed_changed || crowd.placements.any_travel()) record_paths(recorder, store, crowd);
   for (const auto& [index, load] : crowd.placements.loads()) record_load(recorder, store, crowd, load, watchers_of);
 }
 

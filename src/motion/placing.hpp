@@ -15,8 +15,9 @@ struct Watcher {
 };
 using WatchersOf = std::function<std::vector<Watcher>(CrowdId)>;
 
-/// After the crowds that carry it. It ends with a barrier, if it does anything.
-void record_placing(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd,
+/// After the crowds that carry it. It ends with a barrier, if it does anything. `afresh` places members whether or not
+/// the update changed them.
+void record_placing(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd, bool afresh,
                     const WatchersOf& watchers_of);
 
 /// What a shader that includes placing.glsl is told first.

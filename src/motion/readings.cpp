@@ -89,11 +89,10 @@ void Readings::record_read(const gpu::Recorder& recorder, CrowdId id, uint32_t f
   if (count == 0) return receive({}, {});
   gpu::Slice velocities;
   if (const Swarm* swarm = owners_->find_swarm(id)) {
-    gpu::Buffer buffer(recorder.context.memory, sizeof(uvec4) * count);
+    const gpu::Buffer& buffer = recorder.frame.scratch(sizeof(uvec4) * count);
     swarm->record_velocities(recorder, first, count, buffer);
     recorder.barrier(compute, transfer);
     velocities = recorder.read_back(buffer, 0, buffer.size());
-    recorder.context.frames.retire(std::move(buffer));
   }
   recorder.barrier(transfer | compute, transfer);
   const gpu::Slice placements =

@@ -87,7 +87,8 @@ void Swarm::step(uint32_t steps) {
 
 void Swarm::reset() {
   seeded_ = false;
-  state_.steps = asked_steps_ = 0;
+  state_.steps = asked_steps_ = timed_steps_ = 0;
+  counters_due_ = false;
   state_.counters = {};
   counted_ = std::make_shared<SwarmCounters>();  // Frames in flight report to the old one.
   progress_ = whole_step;
@@ -111,16 +112,16 @@ void Swarm::declare_extent() {
   crowd_->playbacks.set_paced(state_.options.paces_clips);
 }
 
-uint32_t Swarm::take_due_steps() {
+void Swarm::advance_clock() {
   const int64_t now = crowd_->playbacks.now();
   const int64_t elapsed = std::max<int64_t>(now - clock_.value_or(now), 0);
   clock_ = now;
   if (state_.running) progress_ += elapsed * swarm_steps_per_second;
   const int64_t due = std::max<int64_t>(progress_ - rounding - 1, 0) / whole_step;
   progress_ = asked_steps_ > 0 ? whole_step : progress_ - due * whole_step;
-  const auto taken = static_cast<uint32_t>(std::min<int64_t>(due, state_.options.max_steps_per_update));
-  state_.counters.dropped_steps += due - taken;
-  return taken + std::exchange(asked_steps_, 0);
+  const int64_t owed = due + timed_steps_;
+  timed_steps_ = static_cast<uint32_t>(std::min<int64_t>(owed, state_.options.max_steps_per_update));
+  state_.counters.dropped_steps += owed - timed_steps_;
 }
 
 Swarm::Constants Swarm::constants(const Stretch& stretch) const {
@@ -199,6 +200,7 @@ void Swarm::record_step(const gpu::Recorder& recorder) {
                    });
   std::swap(bodies_[0], bodies_[1]);
   ++state_.steps;
+  counters_due_ = true;
 }
 
 void Swarm::record_showing(const gpu::Recorder& recorder) const {
@@ -229,18 +231,21 @@ void Swarm::record(const gpu::Recorder& recorder) {
   seeded_ = true;
   roster_changes_ = crowd_->roster.changes();
 
-  const uint32_t steps = take_due_steps();
-  for (uint32_t step = 0; step < steps; ++step) record_step(recorder);
+  advance_clock();
+  for (; timed_steps_ > 0; --timed_steps_) record_step(recorder);
+  for (; asked_steps_ > 0; --asked_steps_) record_step(recorder);
   record_showing(recorder);
-  if (steps == 0) return;
+  if (!counters_due_) return;
+  recorder.barrier(compute, transfer);
+  const gpu::Slice words = recorder.read_back(cells_, 0, 4ULL * kernel::counter_words);
+  recorder.barrier(transfer, host | compute);
+  counters_due_ = false;
+
   // The step before is drawn from too, so an old enclosure counts until two steps have been taken in the new one.
   if (std::exchange(stepped_in_, Bounds{vec3(record_.low), vec3(record_.high)}).box() ==
       Bounds{vec3(record_.low), vec3(record_.high)}.box())
     visited_ = stepped_in_;
 
-  recorder.barrier(compute, transfer);
-  const gpu::Slice words = recorder.read_back(cells_, 0, 4ULL * kernel::counter_words);
-  recorder.barrier(transfer, host | compute);
   recorder.frame.when_done([words, counted = counted_] {
     std::array<uint64_t, kernel::counter_words / 2> counts{};
     std::memcpy(counts.data(), words.mapped, sizeof counts);

@@ -28,7 +28,7 @@ class Swarm {
 
  private:
   struct Constants;
-  [[nodiscard]] uint32_t take_due_steps();
+  void advance_clock();
   [[nodiscard]] Constants constants(const Stretch& stretch) const;
   void use(const gpu::Recorder& recorder, gpu::Shader shader, uint32_t step, const gpu::Buffer& input,
            const gpu::Binding& written, const gpu::Buffer& extra) const;
@@ -60,7 +60,10 @@ class Swarm {
   bool seeded_ = false;
   bool obstacles_changed_ = true;
   uint64_t roster_changes_ = 0;
+  // Each is counted off once it is recorded, so an update that fails loses none.
   uint32_t asked_steps_ = 0;
+  uint32_t timed_steps_ = 0;
+  bool counters_due_ = false;
   std::optional<int64_t> clock_;
   int64_t progress_;  ///< From the step before to the latest, in millionths.
 };

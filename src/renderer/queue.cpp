@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "base/failure.hpp"
+
 namespace throng::renderer {
 
 Queue::Queue(gpu::Context& context) : context_(&context) {
@@ -21,6 +23,9 @@ Queue::Queue(gpu::Context& context) : context_(&context) {
 
 void Queue::run(const std::function<void(const gpu::Recorder&)>& record) {
   const gpu::Device& device = context_->device;
+  check_sound();
+  const VkFence fence = fence_;
+  gpu::check(device.vk.vkResetFences(device.loan.device, 1, &fence), "reset a fence");
   gpu::check(device.vk.vkResetCommandPool(device.loan.device, pool_, 0), "reset a command pool");
   const VkCommandBufferBeginInfo once{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
@@ -59,11 +64,20 @@ void Queue::submit_and_wait() {
   const VkFence fence = fence_;
   const VkSubmitInfo submit{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-  gpu::check(device.vk.vkEndCommandBuffer(commands_), "end a command buffer");
-  gpu::check(device.vk.vkQueueSubmit(queue_, 1, &submit, fence), "submit a frame");
-  gpu::check(device.vk.vkWaitForFences(device.loan.device, 1, &fence, VK_TRUE, UINT64_MAX), "finish a frame");
-  gpu::check(device.vk.vkResetFences(device.loan.device, 1, &fence), "reset a fence");
-  context_->frames.finish_through(submissions_);
+  try {
+    gpu::check(device.vk.vkEndCommandBuffer(commands_), "end a command buffer");
+    gpu::check(device.vk.vkQueueSubmit(queue_, 1, &submit, fence), "submit a frame");
+    gpu::check(device.vk.vkWaitForFences(device.loan.device, 1, &fence, VK_TRUE, UINT64_MAX), "finish a frame");
+    context_->frames.finish_through(submissions_);
+  } catch (...) {
+    device.vk.vkDeviceWaitIdle(device.loan.device);  // So that all may be destroyed.
+    breakdown_ = current_error().message;
+  }
+  check_sound();
+}
+
+void Queue::check_sound() const {
+  if (breakdown_) fail(ErrorCode::device, "{}. This renderer can draw no more: make a new one.", *breakdown_);
 }
 
 RenderPass::RenderPass(const gpu::Recorder& recorder, const gpu::ImageShape& shape, const Attachments& attachments)

@@ -14,6 +14,10 @@ class Queue {
   /// Fills `pixels` from an image that is laid out for transfers, with its layers side by side.
   void read_back(const gpu::DeviceImage& image, std::span<std::byte> pixels);
 
+  /// False for good once commands may have been lost, and uploads with them.
+  [[nodiscard]] bool is_sound() const { return !breakdown_; }
+  void check_sound() const;
+
   operator VkQueue() const { return queue_; }
 
  private:
@@ -25,6 +29,7 @@ class Queue {
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   gpu::Owned<VkFence> fence_;
   uint64_t submissions_ = 0;
+  std::optional<std::string> breakdown_;
 };
 
 /// A pass, from its beginning to the end of this object's life.

@@ -27,6 +27,8 @@ struct Renderer::State {
 
   void resize(uint32_t width, uint32_t height);
   void set_ground(const Ground& ground);
+  /// Runs commands that hold the stage's next frame, and tells the stage when they are done.
+  void run_frame(const std::function<void(const gpu::Recorder&)>& record);
   void record_frame(const gpu::Recorder& recorder, const Camera& camera, Seconds now);
   std::vector<gpu::Cascade> aim_cascades(const Camera& camera);
   void record_shadow_maps(const gpu::Recorder& recorder, size_t count);
@@ -72,15 +74,13 @@ Renderer::State::State(const RendererOptions& wanted)
       cascade_options{.width = options.shadow_map_size, .height = options.shadow_map_size, .shadow = true} {
   if (options.cascades > limits::cascades)
     fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", options.cascades, limits::cascades);
-  if (!context.device.supports(depth_format, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) {
-    fail(ErrorCode::unsupported, "{} lacks 32-bit float depth", device.info().name);
-  }
   resize(options.width, options.height);
   for (uint32_t i = 0; i < options.cascades; ++i) cascade_views.push_back(stage.add_view(cascade_options).value());
   if (options.window) swapchain.emplace(context, queue, device.surface());
 }
 
 void Renderer::State::resize(uint32_t width, uint32_t height) {
+  queue.check_sound();
   RendererOptions sized = options;
   sized.width = width;
   sized.height = height;
@@ -128,9 +128,23 @@ void Renderer::State::resize(uint32_t width, uint32_t height) {
 void Renderer::State::set_ground(const Ground& ground) {
   const Ground before = scenery.ground.value_or(Ground{});
   if (ground.terrain == before.terrain && (ground.terrain || ground.centre.y == before.centre.y)) return;
-  const Terrain level{.origin = ground.centre};
-  stage.set_terrain(ground.terrain ? *ground.terrain : level).value();
-  hills = ground.terrain ? renderer::Hills(context.memory, queue, ground.terrain) : renderer::Hills();
+  const auto set_terrain = [&](const Ground& of) {
+    return of.terrain ? stage.set_terrain(*of.terrain) : stage.set_terrain({.origin = of.centre});
+  };
+  set_terrain(ground).value();
+  try {
+    hills = ground.terrain ? renderer::Hills(context.memory, queue, ground.terrain) : renderer::Hills();
+  } catch (...) {
+    static_cast<void>(set_terrain(before));  // It fits in the room that it has just left.
+    throw;
+  }
+}
+
+void Renderer::State::run_frame(const std::function<void(const gpu::Recorder&)>& record) {
+  ++frame;
+  const Result<void> ran = guarded([&] { queue.run(record); });
+  if (queue.is_sound()) stage.frame_done(frame).value();
+  ran.value();
 }
 
 std::vector<gpu::Cascade> Renderer::State::aim_cascades(const Camera& camera) {
@@ -210,7 +224,7 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
   std::vector<ViewId> views{view};
   if (surface_view && surface_view != view) views.push_back(surface_view);
   for (const ViewId id : views) stage.aim(id, viewpoint).value();
-  stage.record_update(recorder.commands, ++frame, now).value();
+  stage.record_update(recorder.commands, frame, now).value();
 
   // After the update, since the casters' box depends on its time.
   const std::vector<gpu::Cascade> cascades = aim_cascades(camera);
@@ -228,6 +242,7 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
 }
 
 void Renderer::State::check_drawn() const {
+  queue.check_sound();
   if (!has_picture) fail(ErrorCode::wrong_order, "there is no picture until a frame has been drawn");
 }
 
@@ -265,11 +280,10 @@ Result<void> Renderer::draw(const Camera& camera, Seconds now) {
   return guarded([&] {
     const auto started = std::chrono::steady_clock::now();
     RendererStats& stats = state_->stats;
-    state_->queue.run([&](const gpu::Recorder& recorder) {
+    state_->run_frame([&](const gpu::Recorder& recorder) {
       state_->record_frame(recorder, camera, now);
       stats.cpu_ms = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - started).count();
     });
-    stage().frame_done(state_->frame).value();
     stats.draws += stage().stats().draws;
     stats.gpu_bytes = stage().stats().gpu_bytes + state_->context.memory.device_bytes();
     state_->has_picture = true;
@@ -278,9 +292,8 @@ Result<void> Renderer::draw(const Camera& camera, Seconds now) {
 
 Result<void> Renderer::update(Seconds now) {
   return guarded([&] {
-    state_->queue.run(
-        [&](const gpu::Recorder& recorder) { stage().record_update(recorder.commands, ++state_->frame, now).value(); });
-    stage().frame_done(state_->frame).value();
+    state_->run_frame(
+        [&](const gpu::Recorder& recorder) { stage().record_update(recorder.commands, state_->frame, now).value(); });
   });
 }
 

@@ -143,17 +143,18 @@ void Swapchain::record(const gpu::Recorder& recorder, uint32_t index, const gpu:
 
 void Swapchain::present(VkExtent2D window, const gpu::DeviceImage* picture, const Overlay& overlay) {
   OverlayPass::check(overlay, device_);
+  queue_.check_sound();
   if (!fit(window)) return;
   const gpu::DeviceFunctions& vk = device_.vk;
   const VkDevice device = device_.loan.device;
   const VkSwapchainKHR swapchain = swapchain_;
   const VkFence fence = acquired_;
   uint32_t index = 0;
+  gpu::check(vk.vkResetFences(device, 1, &fence), "reset a fence");
   VkResult result = vk.vkAcquireNextImageKHR(device, swapchain, patience_ns, VK_NULL_HANDLE, fence, &index);
   if (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR) {
-    gpu::check(vk.vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX), "wait for the window");
-    gpu::check(vk.vkResetFences(device, 1, &fence), "reset a fence");
     try {
+      gpu::check(vk.vkWaitForFences(device, 1, &fence, VK_TRUE, UINT64_MAX), "wait for the window");
       queue_.run([&](const gpu::Recorder& recorder) { record(recorder, index, picture, overlay); });
     } catch (...) {
       size_ = {};  // The image will never be handed back.
@@ -165,11 +166,9 @@ void Swapchain::present(VkExtent2D window, const gpu::DeviceImage* picture, cons
                                 .pImageIndices = &index};
     result = vk.vkQueuePresentKHR(queue_, &info);
   }
-  if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR) {
-    size_ = {};
-  } else {
-    gpu::check(result, "show a frame");
-  }
+  // An image that could not be shown is still ours, and only new images free it.
+  if (result < VK_SUCCESS || result == VK_SUBOPTIMAL_KHR) size_ = {};
+  if (result != VK_ERROR_OUT_OF_DATE_KHR) gpu::check(result, "show a frame");
 }
 
 }  // namespace throng::renderer

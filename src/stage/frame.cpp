@@ -26,6 +26,12 @@ uint32_t record_glass(const gpu::Recorder& recorder, const View& view, const Pas
   return draws;
 }
 
+/// A query leaves the list only once it is recorded, so a failure loses no answer.
+template <typename Query, typename Record>
+void record_queries(std::vector<Query>& queries, const Record& record) {
+  for (; !queries.empty(); queries.pop_back()) record(queries.back());
+}
+
 }  // namespace
 
 gpu::Recorder Stage::State::recorder_for(VkCommandBuffer commands) {
@@ -59,8 +65,12 @@ draw::Grouping& Stage::State::grouping_for(CrowdId id) {
 void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Seconds now) {
   const int64_t ticks = store::to_ticks(now);
   if (commands == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the command buffer is null");
+  context.frames.check_next(frame);
+  // An update that failed may have taken note of edits, and not yet have acted on them.
+  const bool resumes = std::exchange(recording, nullptr) == nullptr && context.frames.any_begun();
+  if (resumes)
+    store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) { groupings.at(id.index).distrust(crowd); });
   context.frames.begin(commands, frame);
-  recording.reset();
   const auto stats = in_flight.emplace_back(std::make_shared<FrameStats>(FrameStats{.frame = frame}));
   const gpu::Recorder recorder(context, commands);
   Stopwatch stopwatch(recorder, stats);
@@ -74,14 +84,15 @@ void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Secon
   bool keeps_history = false;
   views.for_each([&](ViewId, const View& view) { keeps_history |= view.options.motion; });
   owners.prepare();
-  stats->uploaded_bytes = store.record_update(recorder, ticks, keeps_history);
+  stats->uploaded_bytes = store.record_update(recorder, ticks, keeps_history && !resumes);
   owners.record(recorder);
   for (const CrowdId id : store.update_order())
-    motion::record_placing(recorder, store, store.crowds[id], [&](CrowdId carrier) { return watchers_of(carrier); });
+    motion::record_placing(recorder, store, store.crowds[id], resumes,
+                           [&](CrowdId carrier) { return watchers_of(carrier); });
   for (const CrowdId id : store.update_order()) grouping_for(id).record(recorder, store, store.crowds[id]);
   readings.record(recorder);
-  for (const draw::FindQuery& query : std::exchange(find_queries, {})) record_find(recorder, store, query);
-  for (const draw::PoseQuery& query : std::exchange(pose_queries, {})) record_pose_query(recorder, store, query);
+  record_queries(find_queries, [&](const draw::FindQuery& query) { record_find(recorder, store, query); });
+  record_queries(pose_queries, [&](const draw::PoseQuery& query) { record_pose_query(recorder, store, query); });
   stopwatch.lap("update");
   recording = stats;
 }
@@ -198,8 +209,9 @@ void Stage::State::record_picks(const gpu::Recorder& recorder, View& view) {
       recording->draws += round->far.record_resolve(recorder, pixel, pass);
     }
   };
-  for (const draw::PickQuery& query : std::exchange(view.picks, {}))
+  record_queries(view.picks, [&](const draw::PickQuery& query) {
     view.picking->record(recorder, store, view.job, *view.lens, query, draw_ids);
+  });
 }
 
 void Stage::State::record_cull(VkCommandBuffer commands, std::span<const ViewId> ids) {
