@@ -176,9 +176,11 @@ void main() {
   }
   gl_SampleMask[0] = 1 << sample_index;
 
-  uint index = cell_index(cell, eye);
+  // In a pick at the view's edge, a GPU's helper invocations lie outside the grid.
+  uint index = cell_index(min(cell, view.cells - 1u), eye);
   uvec2 stored = step_index == step_members ? half_of(input_texel(index / 2u), index) : uvec2(input_word(index));
-  if (stored.y == empty_cell) discard;
+  // By the low word, which stays empty if the two passes of a device without 64-bit atomics round a depth differently.
+  if (stored.x == empty_cell) discard;
   FarCell far = unpack_far_cell(stored);
   float key = step_index == step_members ? far.key : uintBitsToFloat(stored.y);
   gl_FragDepth = clamp(depth_of_key(key), 0.0, 1.0);

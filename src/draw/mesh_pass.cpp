@@ -125,6 +125,8 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
 
 uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
   if (!job.detail.may_have_meshes && job.actors.empty()) return 0;
+  // Glass blends, which the formats of other outputs need not allow.
+  if (job.state().options.glass && (pass.output != Output::colour || job.view->shading != nullptr)) return 0;
   const gpu::DeviceFunctions& vk = recorder.vk;
   bind_crowd(recorder, job);
   // The figure's address is in the draws, since lavapipe ignores this offset when they are indirect.

@@ -48,6 +48,8 @@ void HostShading::bind(const gpu::Recorder& recorder, std::span<const VkDescript
     fail(ErrorCode::invalid_argument, "the pass has {} shading_sets, and its shading has {} layouts", sets.size(),
          set_count_);
   if (sets.empty()) return;
+  // Replacing a set 0 of the host's layout disturbs every set after it, so that comes first.
+  recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {});
   recorder.vk.vkCmdBindDescriptorSets(recorder.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 1,
                                       static_cast<uint32_t>(sets.size()), sets.data(), 0, nullptr);
 }

@@ -39,6 +39,9 @@ void check(VkResult result, std::string_view doing) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
     case VK_ERROR_TOO_MANY_OBJECTS:
+    case VK_ERROR_MEMORY_MAP_FAILED:
+    case VK_ERROR_OUT_OF_POOL_MEMORY:
+    case VK_ERROR_FRAGMENTED_POOL:
       fail(ErrorCode::out_of_memory, "cannot {}: Vulkan is out of memory", doing);
     case VK_ERROR_DEVICE_LOST:
       fail(ErrorCode::device, "cannot {}: the device was lost", doing);
@@ -74,10 +77,11 @@ Device::Device(const DeviceLoan& borrowed)
   }
   timestamp_bits = families[loan.queue_family].timestampValidBits;
 
-  const uint64_t texel_reach = 16ULL * limits().maxTexelBufferElements;
+  // The heap stops at 4 GiB, so reaching further than that is no reason to choose texels.
+  const uint64_t texel_reach = std::min<uint64_t>(16ULL * limits().maxTexelBufferElements, UINT32_MAX);
   reads_texels = texel_reach > limits().maxStorageBufferRange;
   max_array_bytes = std::min({std::max<uint64_t>(texel_reach, limits().maxStorageBufferRange), buffer.maxBufferSize,
-                              allocation.maxMemoryAllocationSize, uint64_t{UINT32_MAX}}) &
+                              allocation.maxMemoryAllocationSize}) &
                     ~uint64_t{0xFFFF};
 }
 
@@ -87,12 +91,6 @@ void Device::name(ObjectKind kind, uint64_t handle, std::string_view detail) con
   const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, kind.type,
                                            handle, text.c_str()};
   instance.vkSetDebugUtilsObjectNameEXT(loan.device, &info);
-}
-
-bool Device::supports(VkFormat format, VkFormatFeatureFlags features) const {
-  VkFormatProperties found{};
-  instance.vkGetPhysicalDeviceFormatProperties(loan.physical_device, format, &found);
-  return (found.optimalTilingFeatures & features) == features;
 }
 
 }  // namespace throng::gpu

@@ -85,7 +85,6 @@ struct Device {
 
   [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties.limits; }
   [[nodiscard]] bool is_cpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
-  [[nodiscard]] bool supports(VkFormat format, VkFormatFeatureFlags features) const;
 
   DeviceLoan loan;
   InstanceFunctions instance;

@@ -9,6 +9,26 @@ namespace throng::gpu {
 namespace {
 
 constexpr uint64_t block_bytes = 4 << 20;
+constexpr uint64_t first_image_block_bytes = 64 << 10;
+
+void check_shape(const Device& device, const ImageShape& shape) {
+  VkImageFormatProperties most{};
+  const VkResult result = device.instance.vkGetPhysicalDeviceImageFormatProperties(
+      device.loan.physical_device, shape.format, VK_IMAGE_TYPE_2D, VK_IMAGE_TILING_OPTIMAL, shape.usage, 0, &most);
+  if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) {
+    fail(ErrorCode::unsupported, "this device has no images of VkFormat {} for usage {:#x}",
+         static_cast<int>(shape.format), shape.usage);
+  }
+  check(result, "ask about an image format");
+  if ((most.sampleCounts & shape.samples) == 0)
+    fail(ErrorCode::unsupported, "this device cannot draw with {} samples a pixel. Every device has 1 and 4.",
+         shape.samples);
+  if (shape.width > most.maxExtent.width || shape.height > most.maxExtent.height ||
+      shape.layers > most.maxArrayLayers) {
+    fail(ErrorCode::over_limit, "an image of {} x {} x {} is past this device's {} x {} x {}", shape.width,
+         shape.height, shape.layers, most.maxExtent.width, most.maxExtent.height, most.maxArrayLayers);
+  }
+}
 
 }  // namespace
 
@@ -61,21 +81,27 @@ std::shared_ptr<const Allocation> Memory::allocate(const VkMemoryRequirements& n
   return own;
 }
 
-std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, Home home, bool may_share) {
+std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, Home home, Tenant tenant) {
   const uint32_t type = choose_type(needs.memoryTypeBits, home);
-  const bool shared = may_share && !device_->loan.allocator && needs.size <= block_bytes / 4;
+  const bool shared = !device_->loan.allocator && needs.size <= block_bytes / 4;
   const auto take = [&](Block& block) -> std::unique_ptr<Lease> {
     const std::optional<uint64_t> offset = block.ranges.allocate(needs.size, needs.alignment);
     if (!offset) return nullptr;
     ++block.leases;
     return std::make_unique<Lease>(*this, block, *offset, needs.size);
   };
+  uint64_t full_bytes = 0;
   for (Block& block : blocks_) {
-    if (!shared || !block.shared || block.type != type || block.home != home) continue;
+    if (!shared || !block.shared || block.type != type || block.home != home || block.tenant != tenant) continue;
     if (auto lease = take(block)) return lease;
+    full_bytes += block.size;
   }
 
-  Block block{.type = type, .home = home, .shared = shared, .size = shared ? block_bytes : needs.size};
+  // Most stages have few images, so their blocks start small and double.
+  const uint64_t room =
+      tenant == Tenant::image ? std::clamp(full_bytes, first_image_block_bytes, block_bytes) : block_bytes;
+  Block block{
+      .type = type, .home = home, .tenant = tenant, .shared = shared, .size = std::max(shared ? room : 0, needs.size)};
   if (home == Home::device) require(block.size);
   block.allocation = allocate({block.size, needs.alignment, 1U << type}, type, home != Home::device);
   block.ranges.release(0, block.size);
@@ -116,7 +142,7 @@ Buffer::Buffer(Memory& memory, uint64_t bytes, Home home) : size_(round_up(std::
   device.name<VkBuffer>(buffer_, fmt::format("{} KiB {}", divide_up(size_, 1 << 10), homes[static_cast<size_t>(home)]));
   VkMemoryRequirements needs{};
   vk.vkGetBufferMemoryRequirements(device.loan.device, buffer_, &needs);
-  lease_ = memory.lease(needs, home, true);
+  lease_ = memory.lease(needs, home, Tenant::buffer);
   check(vk.vkBindBufferMemory(device.loan.device, buffer_, lease_->memory(), lease_->memory_offset()), "bind a buffer");
   if (home != Home::device) {
     mapped_ = static_cast<std::byte*>(lease_->block->allocation->mapped) + lease_->offset;
@@ -132,6 +158,7 @@ Buffer::Buffer(Memory& memory, uint64_t bytes, Home home) : size_(round_up(std::
 DeviceImage::DeviceImage(Memory& memory, const ImageShape& shape) : shape_(shape) {
   const Device& device = memory.device();
   const DeviceFunctions& vk = device.vk;
+  check_shape(device, shape);
   const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = shape.format,
@@ -144,7 +171,7 @@ DeviceImage::DeviceImage(Memory& memory, const ImageShape& shape) : shape_(shape
   device.name<VkImage>(image_, fmt::format("{} x {} x {}", shape.width, shape.height, shape.layers));
   VkMemoryRequirements needs{};
   vk.vkGetImageMemoryRequirements(device.loan.device, image_, &needs);
-  lease_ = memory.lease(needs, Home::device, false);
+  lease_ = memory.lease(needs, Home::device, Tenant::image);
   check(vk.vkBindImageMemory(device.loan.device, image_, lease_->memory(), lease_->memory_offset()), "bind an image");
   view_ = make_view(device, 0, shape.layers);
 }

@@ -1,5 +1,5 @@
-// Buffers and images, and the memory behind them. Small buffers share blocks, since allocations are counted,
-// unless the host lends an allocator to see to that.
+// Buffers and images, and the memory behind them. Small ones share blocks, since a device may allow only 4,096
+// allocations, unless the host lends an allocator to see to that.
 #pragma once
 
 #include <list>
@@ -12,6 +12,8 @@
 namespace throng::gpu {
 
 enum class Home { device, upload, readback };
+/// They never share a block, so no `bufferImageGranularity` need lie between them.
+enum class Tenant { buffer, image };
 
 class Memory {
   struct Block;
@@ -34,7 +36,7 @@ class Memory {
     uint64_t size;
   };
 
-  std::unique_ptr<Lease> lease(const VkMemoryRequirements& needs, Home home, bool may_share);
+  std::unique_ptr<Lease> lease(const VkMemoryRequirements& needs, Home home, Tenant tenant);
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] uint64_t device_bytes() const;
   /// Limits `device_bytes`. Fails if they are more already.
@@ -48,6 +50,7 @@ class Memory {
     std::shared_ptr<const Allocation> allocation;  ///< Its deleter gives the memory back.
     uint32_t type = 0;
     Home home = Home::device;
+    Tenant tenant = Tenant::buffer;
     bool shared = false;
     uint64_t size = 0;
     uint32_t leases = 0;
@@ -95,6 +98,7 @@ struct ImageShape {
 class DeviceImage {
  public:
   DeviceImage() = default;
+  /// Fails, naming the cause, unless the device can make such an image.
   DeviceImage(Memory& memory, const ImageShape& shape);
 
   operator VkImage() const { return image_; }

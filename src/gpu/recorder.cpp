@@ -49,6 +49,19 @@ Context::Context(const DeviceLoan& loan)
       unread_buffer(memory, 16),
       unread_image(memory, {VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT}) {}
 
+VkSampler Context::texture_sampler(VkSamplerAddressMode u, VkSamplerAddressMode v) {
+  Owned<VkSampler>& sampler = texture_samplers[{u, v}];
+  if (sampler != VK_NULL_HANDLE) return sampler;
+  const VkSamplerCreateInfo info{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                 .magFilter = VK_FILTER_LINEAR,
+                                 .minFilter = VK_FILTER_LINEAR,
+                                 .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
+                                 .addressModeU = u,
+                                 .addressModeV = v,
+                                 .maxLod = VK_LOD_CLAMP_NONE};
+  return sampler = device.make(device.vk.vkCreateSampler, device.vk.vkDestroySampler, info, "create a sampler");
+}
+
 Recorder::Recorder(Context& in, VkCommandBuffer into) : Recorder(in, in.device.vk, into) {}
 
 Recorder::Recorder(Context& in, const DeviceFunctions& functions, VkCommandBuffer into)

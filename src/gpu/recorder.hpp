@@ -52,12 +52,16 @@ struct Binding {
 struct Context {
   explicit Context(const DeviceLoan& loan);
 
+  /// A trilinear one. Figures share them, since a device may allow only 4,000 samplers.
+  VkSampler texture_sampler(VkSamplerAddressMode u, VkSamplerAddressMode v);
+
   Device device;
   DeviceFunctions muted;  ///< With commands that do nothing.
   Memory memory;
   Pipelines pipelines;
   Frames frames;
   Owned<VkSampler> point_sampler;
+  std::map<std::pair<VkSamplerAddressMode, VkSamplerAddressMode>, Owned<VkSampler>> texture_samplers;
   // They fill the slots that a shader does not read. Vulkan allows those to stay unwritten, but lavapipe crashes.
   Buffer unread_buffer;
   DeviceImage unread_image;

@@ -41,6 +41,10 @@ store::Extent::Summary Program::take(const MotionProgram& program) {
   if (!(program.min_scale >= 0 && program.min_scale <= program.max_scale && std::isfinite(program.max_scale)))
     fail(ErrorCode::invalid_argument,
          "a motion program's min_scale must be from 0 to its max_scale, which must be finite");
+  const uint64_t alignment = context_->device.limits().minStorageBufferOffsetAlignment;
+  if (program.buffer.offset % alignment != 0)
+    fail(ErrorCode::invalid_argument, "on this device, a motion program's buffer must start at a multiple of {} bytes",
+         alignment);
 
   if (!std::ranges::equal(program.spirv, spirv_)) {
     std::vector<uint32_t> spirv(program.spirv.begin(), program.spirv.end());
@@ -57,7 +61,6 @@ void Program::record(const gpu::Recorder& recorder) {
   const int64_t now = crowd_->playbacks.now();
   const auto seconds = [](int64_t ticks) { return static_cast<float>(store::to_seconds(ticks).count()); };
   const float delta = seconds(now - clock_.value_or(now));
-  clock_ = now;
   const kernel::CrowdRecord& crowd = crowd_->state()->record;
   const gpu::Slice own = buffer_.buffer != VK_NULL_HANDLE ? gpu::Slice{buffer_.buffer, buffer_.offset, buffer_.range}
                                                           : gpu::Slice{context_->unread_buffer, 0, VK_WHOLE_SIZE};
@@ -74,6 +77,7 @@ void Program::record(const gpu::Recorder& recorder) {
     recorder.dispatch(count);
     recorder.barrier(gpu::access::compute, gpu::access::compute);
   });
+  clock_ = now;
 }
 
 }  // namespace throng::motion

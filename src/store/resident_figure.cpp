@@ -92,14 +92,7 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
   texture_ = gpu::DeviceImage(context.memory,
                               {VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
                                maps.width, maps.height, maps.layers, maps.mip_count()});
-  const VkSamplerCreateInfo sampler{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                    .magFilter = VK_FILTER_LINEAR,
-                                    .minFilter = VK_FILTER_LINEAR,
-                                    .mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR,
-                                    .addressModeU = address_mode(maps.wrap_u),
-                                    .addressModeV = address_mode(maps.wrap_v),
-                                    .maxLod = VK_LOD_CLAMP_NONE};
-  sampler_ = device.make(device.vk.vkCreateSampler, device.vk.vkDestroySampler, sampler, "create a sampler");
+  sampler_ = context.texture_sampler(address_mode(maps.wrap_u), address_mode(maps.wrap_v));
 }
 
 uint64_t ResidentFigure::queue_uploads(Heap& heap, const gpu::Recorder& recorder) {

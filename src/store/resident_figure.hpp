@@ -33,7 +33,7 @@ class ResidentFigure {
   std::vector<uvec4> tables_;
   Heap::Range range_;
   gpu::DeviceImage texture_;
-  gpu::Owned<VkSampler> sampler_;
+  VkSampler sampler_ = VK_NULL_HANDLE;
   kernel::CrowdRecord record_{};
   float reach_ = 0;
   Extent::Summary socket_extent_;
