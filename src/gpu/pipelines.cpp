@@ -14,7 +14,7 @@ bool has_stencil(VkFormat format) {
 
 VkPipelineDepthStencilStateCreateInfo depth_state(const Graphics& description) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
-          .depthTestEnable = VK_TRUE,
+          .depthTestEnable = description.compose != Compose::overlay,
           .depthWriteEnable = description.compose == Compose::opaque,
           // Equal depths pass, so that a colour pass can follow a depth pass.
           .depthCompareOp =
@@ -22,9 +22,10 @@ VkPipelineDepthStencilStateCreateInfo depth_state(const Graphics& description) {
 }
 
 VkPipelineColorBlendAttachmentState blend_state(Compose compose) {
-  return {.blendEnable = compose == Compose::darken,
-          .srcColorBlendFactor = VK_BLEND_FACTOR_ZERO,
-          .dstColorBlendFactor = VK_BLEND_FACTOR_SRC_COLOR,
+  const bool by_alpha = compose == Compose::overlay;
+  return {.blendEnable = by_alpha || compose == Compose::darken,
+          .srcColorBlendFactor = by_alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ZERO,
+          .dstColorBlendFactor = by_alpha ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_SRC_COLOR,
           .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
           .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
           .colorWriteMask = 0xF};

@@ -85,6 +85,7 @@ enum class Compose {
   opaque,
   darken,    ///< Multiplies what is there, and writes no depth.
   backdrop,  ///< Fills what is still at the far plane.
+  overlay,   ///< Blends by its alpha, and ignores depth.
 };
 
 /// Viewport, scissor, cull mode and front face are dynamic.

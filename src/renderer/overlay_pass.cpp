@@ -13,63 +13,6 @@ using namespace gpu::access;
 
 static_assert(sizeof(Overlay::Vertex) == 20, "overlay.vert reads five words");
 
-gpu::Owned<VkShaderModule> load(const gpu::Device& device, gpu::Shader shader) {
-  const VkShaderModuleCreateInfo code{VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * shader.count,
-                                      shader.words};
-  return device.make(device.vk.vkCreateShaderModule, device.vk.vkDestroyShaderModule, code, "load a shader");
-}
-
-gpu::Owned<VkPipeline> make_pipeline(const gpu::Context& context, VkFormat format) {
-  const gpu::Device& device = context.device;
-  const gpu::Owned<VkShaderModule> vertex = load(device, shaders::overlay_vert);
-  const gpu::Owned<VkShaderModule> fragment = load(device, shaders::overlay_frag);
-  constexpr VkStructureType stage = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO;
-  const std::array<VkPipelineShaderStageCreateInfo, 2> stages{{
-      {stage, nullptr, 0, VK_SHADER_STAGE_VERTEX_BIT, vertex, "main"},
-      {stage, nullptr, 0, VK_SHADER_STAGE_FRAGMENT_BIT, fragment, "main"},
-  }};
-  const VkPipelineRenderingCreateInfo rendering{VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, nullptr, 0, 1,
-                                                &format};
-  const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
-  const VkPipelineViewportStateCreateInfo viewport{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo multisample{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineColorBlendAttachmentState over{.blendEnable = VK_TRUE,
-                                                 .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
-                                                 .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-                                                 .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
-                                                 .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-                                                 .colorWriteMask = 0xF};
-  const VkPipelineColorBlendStateCreateInfo blend{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1, .pAttachments = &over};
-  const std::array states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_CULL_MODE,
-                          VK_DYNAMIC_STATE_FRONT_FACE};
-  const VkPipelineDynamicStateCreateInfo dynamic{VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, nullptr, 0,
-                                                 states.size(), states.data()};
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = &rendering,
-                                          .stageCount = stages.size(),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &multisample,
-                                          .pColorBlendState = &blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = context.pipelines.layout()};
-  VkPipeline made = VK_NULL_HANDLE;
-  gpu::check(device.vk.vkCreateGraphicsPipelines(device.loan.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
-             "create the overlay's pipeline");
-  return {device.loan.device, made, device.vk.vkDestroyPipeline};
-}
-
 /// From 0 to `most`, even if it is not a number.
 uint32_t pixel_within(float position, uint32_t most) {
   return position > 0 ? static_cast<uint32_t>(std::min(position, static_cast<float>(most))) : 0;
@@ -78,7 +21,7 @@ uint32_t pixel_within(float position, uint32_t most) {
 }  // namespace
 
 OverlayPass::OverlayPass(gpu::Context& context, VkFormat format)
-    : pipeline_(make_pipeline(context, format)),
+    : format_(format),
       sampler_(context.device.make(context.device.vk.vkCreateSampler, context.device.vk.vkDestroySampler,
                                    VkSamplerCreateInfo{.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                                        .magFilter = VK_FILTER_LINEAR,
@@ -129,7 +72,7 @@ void OverlayPass::record_uploads(const gpu::Recorder& recorder, const Overlay& o
 
 void OverlayPass::record_draw(const gpu::Recorder& recorder, const Overlay& overlay, VkExtent2D size) const {
   if (overlay.batches.empty()) return;
-  recorder.vk.vkCmdBindPipeline(recorder.commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_);
+  recorder.use_graphics({shaders::overlay_vert, shaders::overlay_frag, {}, {format_}, gpu::Compose::overlay});
   const VkDescriptorImageInfo atlas{sampler_, atlas_.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
   recorder.bind(VK_PIPELINE_BIND_POINT_GRAPHICS, {{gpu::Slot::storage_0, vertices_}, {gpu::Slot::texture, atlas}});
   recorder.cover(size.width, size.height);

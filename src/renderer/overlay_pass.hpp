@@ -16,7 +16,7 @@ class OverlayPass {
   void record_draw(const gpu::Recorder& recorder, const Overlay& overlay, VkExtent2D size) const;
 
  private:
-  gpu::Owned<VkPipeline> pipeline_;
+  VkFormat format_;
   gpu::Owned<VkSampler> sampler_;
   std::shared_ptr<const Image> uploaded_;
   gpu::DeviceImage atlas_;
