@@ -63,6 +63,7 @@ endif()
 if(THRONG_BUILD_FORMATS)
   add_subdirectory(src/formats)
   add_subdirectory(src/recipe)
+  add_subdirectory(src/export)
 endif()
 
 if(THRONG_BUILD_APPS)

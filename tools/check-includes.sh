@@ -16,6 +16,7 @@ table='
   bake:     base kernel figure source edit voxel
   formats:  base source voxel
   recipe:   base source edit
+  export:   base kernel figure
   board:    base
   gpu:      base kernel
   store:    base kernel figure gpu

@@ -21,9 +21,9 @@ check_includes() { tools/check-includes.sh; }
 check_shell() { sources -name '*.sh' -o -path ./dev -o -path ./.ci/run | xargs -0 shellcheck --external-sources; }
 
 check_js() {
-  local bin=bench/node_modules/.bin
-  sources -name '*.js' -o -name '*.mjs' | xargs -0 "$bin/eslint" --config bench/eslint.config.js --max-warnings 0 &&
-    "$bin/tsc" --project bench
+  local bin=node_modules/.bin
+  sources -name '*.js' -o -name '*.mjs' | xargs -0 "$bin/eslint" --max-warnings 0 &&
+    "$bin/tsc" --project .
 }
 
 check_tidy() {

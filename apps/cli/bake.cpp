@@ -29,15 +29,19 @@ void apply_flags(const BakeCommand& command, Source& source, BakeOptions& option
 
 }  // namespace
 
-void run(const BakeCommand& command, Gpu& /*gpu*/) {
-  if (!command.estimate) check_output(command.output, ".throng");
+std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command) {
   Source source = read_source(command.model.text);
   for (const std::string& file : command.clips_from) add_clips(source, read_source(file)).value();
   for (const std::string& file : command.levels) add_level(source, read_source(file)).value();
   BakeOptions options;
   if (command.recipe) apply_recipe(*command.recipe, source, options).value();
   apply_flags(command, source, options);
+  return {std::move(source), std::move(options)};
+}
 
+void run(const BakeCommand& command, Gpu& /*gpu*/) {
+  if (!command.estimate) check_output(command.output, ".throng");
+  auto [source, options] = prepare_bake(command);
   if (command.estimate) {
     report_warnings(source);
     Progress progress("Baking", "the bake");

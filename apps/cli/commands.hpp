@@ -10,6 +10,7 @@
 #include "cli/figures.hpp"
 #include "scenes/benchmark.hpp"
 #include "throng/bake.hpp"
+#include "throng/export.hpp"
 
 namespace throng::cli {
 
@@ -32,6 +33,15 @@ struct BakeCommand {
   std::optional<float> height;
   bool no_interpolation = false;
   bool estimate = false;
+};
+
+/// Reads the model, and applies the recipe and the flags.
+std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command);
+
+struct ExportCommand {
+  BakeCommand bake;                       ///< Its output is the folder.
+  std::vector<std::string> baking_flags;  ///< Those given that a baked figure cannot follow.
+  ExportOptions options;
 };
 
 struct InfoCommand {
@@ -144,6 +154,7 @@ struct BenchLayerCommand {
 struct DevicesCommand {};
 
 void run(const BakeCommand& command, Gpu& gpu);
+void run(const ExportCommand& command, Gpu& gpu);
 void run(const InfoCommand& command, Gpu& gpu);
 void run(const PoseCommand& command, Gpu& gpu);
 void run(const RenderCommand& command, Gpu& gpu);

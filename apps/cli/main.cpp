@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <ranges>
+#include <span>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -155,9 +156,7 @@ bool parse_degrees(std::string_view text, Vec3& degrees) {
          parse_number(text.substr(last + 1), degrees.z);
 }
 
-void declare(CLI::App* app, BakeCommand& command) {
-  add_figure(app, "MODEL", command.model)->description("A glTF, FBX, OBJ or .vox file, or builtin:blocky");
-  const CLI::Option* output = add_output(app, command.output, "F.throng");
+void add_baking(CLI::App* app, BakeCommand& command) {
   add_choice<Method>(app, "--method", command.method,
                      {{"auto", Method::automatic}, {"bones", Method::bones}, {"vertex", Method::vertices}},
                      "How mesh levels store their motion (auto)");
@@ -180,9 +179,37 @@ void declare(CLI::App* app, BakeCommand& command) {
   add_repeated(app, "--level", "FILE", "Add an artist's coarser mesh on the same rig",
                [&command](std::string_view text) { return command.levels.emplace_back(text), true; });
   add_text(app, "--recipe", command.recipe, "R.json", "Edits and options from a file; flags replace its options");
+}
+
+void declare(CLI::App* app, BakeCommand& command) {
+  add_figure(app, "MODEL", command.model)->description("A glTF, FBX, OBJ or .vox file, or builtin:blocky");
+  const CLI::Option* output = add_output(app, command.output, "F.throng");
+  add_baking(app, command);
   app->add_flag("--estimate", command.estimate, "Print the memory that the figure would take, and write nothing");
   app->parse_complete_callback([&command, output] {
     if (!command.estimate && output->empty()) throw CLI::RequiredError("--output");
+  });
+}
+
+void declare(CLI::App* app, ExportCommand& command) {
+  ExportOptions& options = command.options;
+  add_figure(app, "MODEL", command.bake.model);
+  add_choice<ExportFormat>(
+      app, "--for", options.format,
+      {{"babylon", ExportFormat::babylon}, {"three", ExportFormat::three}, {"openvat", ExportFormat::openvat}},
+      "The engine or format");
+  app->get_option("--for")->required();
+  add_output(app, command.bake.output, "DIR")->description("Where the export's folder goes")->required();
+  add_number(app, "--max-texture", options.max_texture_px, "PIXELS", "The longest side of any texture (4096)");
+  add_number(app, "--max-vertices", options.max_vertices, "NUMBER", "Simplify the mesh to no more than this");
+  add_number(app, "--coarser", options.coarser_levels, "NUMBER", "Coarser levels to write as well (0)");
+  const size_t own_flags = app->get_options().size();
+  add_baking(app, command.bake);
+  app->parse_complete_callback([&command, app, own_flags] {
+    const auto flags = app->get_options();
+    for (const CLI::Option* flag : std::span(flags).subspan(own_flags)) {
+      if (!flag->empty() && flag->get_name() != "--fps") command.baking_flags.push_back(flag->get_name());
+    }
   });
 }
 
@@ -284,6 +311,7 @@ class CommandLine {
     app_.fallthrough()->require_subcommand(0, 1);
     app_.get_formatter()->column_width(38);
     add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");
+    add<ExportCommand>(&app_, "export", "Write a bake for Babylon.js, three.js or OpenVAT's players");
     add<InfoCommand>(&app_, "info", "Report a figure's clips, levels and memory");
     add<PoseCommand>(&app_, "pose", "Write one pose as a triangle mesh");
     add<RenderCommand>(&app_, "render", "Draw a scene, or a crowd of a figure, into pictures or a video");

@@ -97,7 +97,7 @@ await runCommand(USAGE, async () => {
     });
     if (png) writeFileSync(options.png, Buffer.from(png.split(',')[1], 'base64'));
 
-    const { dependencies } = JSON.parse(readFileSync(local('../package.json'), 'utf8'));
+    const { dependencies } = JSON.parse(readFileSync(local('../../package.json'), 'utf8'));
     console.log(JSON.stringify({
       peer, version: PEER_PACKAGES[peer].map((name) => `${name}@${dependencies[name]}`).join(' '),
       browser: browser.version(), gl, renderer, model: basename(model), clip, count, view, shadows,

@@ -1,6 +1,8 @@
-// For all of the project's JavaScript. Paths are relative to the project's root, where `./dev lint` runs ESLint.
+// For all of the project's JavaScript.
 import js from '@eslint/js';
 import globals from 'globals';
+
+const BROWSER = ['bench/peers/page/**/*.js', 'src/export/web/**/*.js', 'tests/export/page/**/*.js'];
 
 export default [
   js.configs.recommended,
@@ -14,6 +16,6 @@ export default [
       semi: 'error',
     },
   },
-  { ignores: ['bench/peers/page/**'], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ['bench/peers/page/**/*.js'], languageOptions: { globals: globals.browser } },
+  { ignores: BROWSER, languageOptions: { globals: globals.nodeBuiltin } },
+  { files: BROWSER, languageOptions: { globals: globals.browser } },
 ];
