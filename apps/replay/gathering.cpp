@@ -156,6 +156,13 @@ Recording Gathering::finish(std::vector<Polygon> floor) && {
   std::vector<Track>& people = recording_.people;
   std::ranges::sort(people,
                     [](const Track& a, const Track& b) { return std::tie(a.number, a.id) < std::tie(b.number, b.id); });
+  // Ids that are not numbers have sorted first. A spreadsheet's row of totals would pass for such a person.
+  if (const Track& odd = people.front();
+      !odd.number && odd.samples.size() == 1 && people[people.size() / 2].number && samples_ > 2 * people.size()) {
+    reject(ErrorCode::bad_file,
+           R"({} {}: the id "{}" has one row, and most ids are numbers. If it is no person, delete it)", row_word_,
+           odd.samples[0].line, odd.id);
+  }
   recording_.start = INFINITY;
   recording_.end = -INFINITY;
   for (Track& track : people) {

@@ -267,7 +267,7 @@ TextLayout find_layout(std::string_view head, const Hints& hints) {
   for (size_t line = 1; line <= max_title_rows && !rest.empty(); ++line) {
     const size_t offset = head.size() - rest.size();
     const std::string_view text = take_line(rest).substr(0, max_title_bytes);
-    const bool is_comment = text.substr(std::min(text.find_first_not_of(" \t\""), text.size())).starts_with('#');
+    const bool is_comment = tables::is_comment(text.substr(std::min(text.find_first_not_of(" \t\""), text.size())));
     const bool is_row = !is_comment && try_as_data(text, layout);
     if (is_row || (hints.columns.empty() && try_as_header(text, line, hints, layout))) {
       if (is_row && !layout.named) refuse_unknown_header(title, title_line, text, layout.delimiter);

@@ -117,8 +117,7 @@ class TextReader {
     for (Rows row({}, layout_.delimiter, layout_.body_line, [&] { return blocks.next(); }); row.next();) {
       if (row.unclosed) refuse(row.line, ": a quote is never closed");
       if (row.cells.empty() || row.cells == layout_.header || row.cells[0] == "\x1A") continue;
-      if (row.cells[0].starts_with('#') && !(layout_.text_ids && parse_number(cell(row, layout_.clock()), mark_)))
-        continue;
+      if (is_comment(row.cells[0]) && !(layout_.text_ids && parse_number(cell(row, layout_.clock()), mark_))) continue;
       if (!visit(row)) return;
     }
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -30,6 +31,11 @@ std::optional<double> plain_number(std::string_view text) {
 
 bool is_visible_ascii(char letter) {
   return letter > ' ' && letter <= '~';
+}
+
+bool names_error(std::string_view after_hash) {
+  constexpr std::array errors{"DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return after_hash.starts_with(error); });
 }
 
 }  // namespace
@@ -60,6 +66,10 @@ std::pair<std::string, std::string> name_and_unit(const std::string& cell) {
   const size_t open = cell.find_first_of("([");
   if (open == npos) return {cell, ""};
   return {trimmed(cell.substr(0, open)), trimmed(cell.substr(open + 1, cell.size() - open - 2))};
+}
+
+bool is_comment(std::string_view text) {
+  return text.starts_with('#') && !names_error(text.substr(1));
 }
 
 std::optional<char> mark_proved_by(std::string_view cell) {
@@ -138,7 +148,7 @@ bool Rows::next() {
       if (unclosed) add_run(letter);
     } else if (ends_line) {
       break;
-    } else if (delimiter_ == blanks && (in_comment || (starts_cell && letter == '#'))) {
+    } else if (delimiter_ == blanks && (in_comment || (starts_cell && letter == '#' && !names_error(text_)))) {
       in_comment = true;
     } else if (letter == delimiter_ || (delimiter_ == blanks && letter == '\t')) {
       if (delimiter_ != blanks || !starts_cell) start_cell();

@@ -24,6 +24,9 @@ std::string_view take_line(std::string_view& text);
 /// "x (mm)" and "x [mm]" are the column x, in mm.
 std::pair<std::string, std::string> name_and_unit(const std::string& cell);
 
+/// It starts with `#`, and is not a spreadsheet's error such as "#DIV/0!".
+bool is_comment(std::string_view text);
+
 /// The decimal mark that a number proves its file to use. "1.234" and "1,234" prove none.
 std::optional<char> mark_proved_by(std::string_view cell);
 /// It is finite. Thousands may be set apart.

@@ -208,6 +208,8 @@ TEST_F(Reading, ABadRowIsReportedWithItsLineAndColumn) {
   EXPECT_THAT(refusal(head + good + "l 1 0.5 0.5 1.7\n"), HasSubstr("line 4, column 1 (id)"));
   EXPECT_THAT(refusal(head + good + "1 0 0.6 0.5 1.7\n"), AllOf(HasSubstr("line 4: person 1"), HasSubstr("line 3")));
   EXPECT_THAT(refusal("id,t,x,y\n1,0,0,5,1,5\n"), HasSubstr("line 2, column 5: the row has 6 cells"));
+  EXPECT_THAT(refusal(head + "#N/A 1 0.5 0.5 1.7\n" + good), HasSubstr("line 3, column 1 (id)"));
+  EXPECT_THAT(refusal("id,t,x,y\n1,0,0,0\n1,1,1,0\n1,2,2,0\n1,3,3,0\nTotal,6,6,0\n"), HasSubstr("line 6: the id"));
   EXPECT_THAT(refusal("id,t,x,y\n"), HasSubstr("no rows"));
   EXPECT_EQ(read(head + good + good).people[0].samples.size(), 1);
 }
