@@ -8,6 +8,7 @@
 #include "cli/surfaces.hpp"
 #include "throng/formats.hpp"
 #include "throng/video.hpp"
+#include "viewer/legend.hpp"
 
 namespace throng::cli {
 namespace {
@@ -75,6 +76,15 @@ class Projector {
     show_.renderer.draw(camera, now).value();
   }
 
+  /// Of the latest moment, with any legend.
+  Image picture() {
+    Image image = show_.renderer.picture().value();
+    const shows::Footage* footage = shows::as_footage(&show_);
+    if (const std::optional<shows::Legend> legend = footage != nullptr ? footage->legend() : std::nullopt)
+      (printer_ ? *printer_ : printer_.emplace()).print(*legend, image);
+    return image;
+  }
+
   /// For motion, which counts from a frame that was drawn.
   void draw_before(Seconds before) {
     if (options_.surfaces.motion && (before.count() >= 0 || !show_.has_memory)) draw(before);
@@ -90,6 +100,7 @@ class Projector {
   const ShowOptions& options_;
   Progress& progress_;
   uint32_t played_ = 0;
+  std::optional<viewer::LegendPrinter> printer_;
 };
 
 /// Both return what they wrote.
@@ -97,7 +108,7 @@ std::string write_still(shows::Show& show, const ShowOptions& options, Projector
   const Seconds now = options.time ? Seconds(*options.time) : show.poster_time;
   projector.draw_before(now - Seconds(options.motion_step));
   projector.draw(now);
-  write_png(show.renderer.picture().value(), options.output).value();
+  write_png(projector.picture(), options.output).value();
   return options.output + ":";
 }
 
@@ -114,7 +125,7 @@ std::string write_frames(shows::Show& show, const ShowOptions& options, Projecto
   projector.draw_before(projector.time_of(range.first - 1.0));
   for (uint32_t frame = range.first; frame <= last; ++frame) {
     projector.draw(projector.time_of(frame));
-    const Image picture = show.renderer.picture().value();
+    const Image picture = projector.picture();
     (video ? video->add(picture) : write_png(picture, numbered(options.output, frame))).value();
     write_surfaces(show.renderer, numbered(options.surfaces, frame));
     projector.report(fmt::format("frame {}", frame),

@@ -9,6 +9,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/gpu.hpp"
+#include "cli/replay.hpp"
 
 namespace throng::cli {
 namespace {
@@ -128,14 +129,18 @@ void add_show(CLI::App* app, ShowOptions& show) {
   app->add_flag("--json", show.json, "End by printing what it counted, as one JSON object");
 }
 
+CLI::Option* add_frames(CLI::App* app, ShowOptions& show) {
+  return add_parsed(app, "--frames", "A:B", "Write frames A to B, numbered from 0. Leave out B to go on to the end.",
+                    [&show](std::string_view text) {
+                      const size_t colon = text.find(':');
+                      FrameRange& range = show.frames.emplace();
+                      return colon != std::string_view::npos && parse_number(text.substr(0, colon), range.first) &&
+                             (colon + 1 == text.size() || parse_number(text.substr(colon + 1), range.last));
+                    });
+}
+
 void add_film(CLI::App* app, ShowOptions& show) {
-  add_parsed(app, "--frames", "A:B", "Write frames A to B, numbered from 0. Leave out B to go on to the end.",
-             [&show](std::string_view text) {
-               const size_t colon = text.find(':');
-               FrameRange& range = show.frames.emplace();
-               return colon != std::string_view::npos && parse_number(text.substr(0, colon), range.first) &&
-                      (colon + 1 == text.size() || parse_number(text.substr(colon + 1), range.last));
-             });
+  add_frames(app, show);
   add_number(app, "--fps", show.fps, "NUMBER", "Frames a second (30)");
   add_text(app, "--id", show.surfaces.id, "F.exr", "Also write the id of the member at each pixel");
   add_text(app, "--legend", show.surfaces.legend, "F.json", "Also write which member each id in the picture is");
@@ -253,6 +258,25 @@ void declare(CLI::App* app, DemoCommand& command) {
   add_film(app, command.show);
 }
 
+void declare(CLI::App* app, ReplayCommand& command) {
+  app->add_option("FILE", command.file, "Jülich text, JuPedSim SQLite, Vadere, ETH/UCY or CSV")
+      ->type_name("")
+      ->required();
+  add_number(app, "--fps", command.hints.fps, "NUMBER", "The file's frames a second (as it states)");
+  add_choice<double>(app, "--unit", command.hints.unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}},
+                     "Of the file's x and y (as it states, or as people's pace shows)");
+  app->add_option("--columns", command.hints.columns, "Their order, such as frame,id,-,x,y")->type_name("A,B");
+  add_choice<bool>(app, "--colour", command.colour_by_id, {{"speed", false}, {"id", true}},
+                   "What colours show (speed)");
+  add_text(app, "--model", command.show.model, "FIGURE", "In place of the built-in pedestrian");
+  CLI::Option* output = add_output(app, command.show.output, "OUT.png|OUT.mp4");
+  add_frames(app, command.show)->needs(output);
+  add_number(app, "--film-fps", command.show.fps, "NUMBER", "The film's frames a second (30)")->needs(output);
+  add_show(app, command.show);
+  for (const char* flag : {"--count", "--seed"}) app->remove_option(app->get_option(flag));
+  app->get_option("--json")->description("Print its people, times and bounds; without -o, draw nothing");
+}
+
 void declare(CLI::App* app, BenchCommand& command) {
   add_figure(app, "--model", command.model);
   add_text(app, "--clip", command.clip, "CLIP", "A name or an index (0)");
@@ -317,6 +341,7 @@ class CommandLine {
     add<RenderCommand>(&app_, "render", "Draw a scene, or a crowd of a figure, into pictures or a video");
     add<ViewCommand>(&app_, "view", "Open a scene, or a crowd of a figure, in a window");
     add<DemoCommand>(&app_, "demo", "Open a demo, or with -o or no display, draw it into a file");
+    add<ReplayCommand>(&app_, "replay", "Play recorded pedestrian trajectories as people");
     CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
     add<BenchSwarmCommand>(bench, "swarm", "Time the steps of a swarm, without drawing it");

@@ -4,6 +4,7 @@
 #include "cli/gpu.hpp"
 #include "cli/json.hpp"
 #include "cli/outputs.hpp"
+#include "cli/window.hpp"
 #include "demos/demos.hpp"
 #include "scene_file/scene_file.hpp"
 #include "scenes/field.hpp"
@@ -29,6 +30,13 @@ viewer::Programme dropped(const std::string& path, const ShowOptions& options) {
   return {std::filesystem::path(path).filename().string(), loader, wishes};
 }
 
+bool asks_for_files(const ShowOptions& options) {
+  const auto& [id, legend, depth, normal, motion] = options.surfaces;
+  return !options.output.empty() || options.frames || id || legend || depth || normal || motion;
+}
+
+}  // namespace
+
 void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Gpu& gpu) {
   const std::vector<shows::Fact> facts =
       viewer::view({name, loader, wishes_of(options), options.camera, options.settings,
@@ -43,13 +51,6 @@ void open_window(const std::string& name, const shows::Loader& loader, const Sho
   for (const auto& [fact, value] : facts) members.emplace_back(fact, value);
   fmt::print("{}\n", Json::object(members).text());
 }
-
-bool asks_for_files(const ShowOptions& options) {
-  const auto& [id, legend, depth, normal, motion] = options.surfaces;
-  return !options.output.empty() || options.frames || id || legend || depth || normal || motion;
-}
-
-}  // namespace
 
 void run(const RenderCommand& command, Gpu& gpu) {
   film(loader_of(command.figure), command.show, gpu);

@@ -3,7 +3,8 @@ pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 # Debian builds ImGui with FreeType, and its pkg-config file does not say so.
 find_package(Freetype REQUIRED)
 
-add_library(throng_viewer STATIC interface.cpp panels.cpp pilot.cpp player.cpp readings.cpp viewer.cpp window.cpp)
+add_library(throng_viewer STATIC
+  interface.cpp legend.cpp panels.cpp pilot.cpp player.cpp readings.cpp viewer.cpp window.cpp)
 throng_configure_target(throng_viewer)
 throng_use_precompiled(throng_viewer headers)
 target_link_libraries(throng_viewer PUBLIC throng_shows PRIVATE glfw PkgConfig::imgui Freetype::Freetype)

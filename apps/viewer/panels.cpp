@@ -6,6 +6,7 @@
 
 #include "scenes/measures.hpp"
 #include "viewer/interface.hpp"
+#include "viewer/legend.hpp"
 
 namespace throng::viewer {
 namespace {
@@ -36,6 +37,10 @@ std::string number(double value) {
 std::string clock_face(Seconds time) {
   const int64_t tenths = std::llround(10 * time.count());
   return fmt::format("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);
+}
+
+void draw_facts(const shows::Show& show) {
+  for (const auto& [name, value] : show.facts()) row(spelled(name), number(value));
 }
 
 /// A bar for each recent frame, and a line at the budget.
@@ -72,21 +77,29 @@ void draw_mark(const Camera& camera, DVec3 place) {
 
 void Panels::draw(const std::string& picture) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
+  float bottom = size.y;
   if (const shows::Show* show = player_.show(); show != nullptr && shown) {
-    const float room = draw_timeline() - 2 * px(margin);
+    // Whoever watches a recording wants to see all of it, and not the renderer's readings.
+    const bool is_footage = shows::as_footage(show) != nullptr;
+    bottom = draw_timeline();
+    const float room = bottom - 2 * px(margin);
     {
       const Card card("show", {px(margin), px(margin)}, {0, 0}, px(card_width), room);
-      title(capitalised(show->title));
+      title(is_footage ? show->title : capitalised(show->title));
       draw_cameras();
       if (!show->controls.empty()) heading("CONTROLS");
       for (const shows::Control& control : show->controls) draw_control(control);
+      if (is_footage) draw_facts(*show);
       if (player_.selection) draw_selection(*player_.selection);
     }
-    if (size.x >= px(2 * card_width + 3 * margin)) {
+    if (!is_footage && size.x >= px(2 * card_width + 3 * margin)) {
       const Card card("readings", {size.x - px(margin), px(margin)}, {1, 0}, px(card_width), room);
       draw_times();
       if (watch_.lately() && !player_.replaying()) draw_work(picture);
     }
+  }
+  if (const shows::Footage* footage = shows::as_footage(player_.show())) {
+    if (const auto legend = footage->legend()) draw_legend(*legend, {px(margin), bottom - px(margin)});
   }
   draw_notices();
 }
@@ -97,7 +110,8 @@ float Panels::draw_timeline() {
                   size.y);
   if (play_button(player_.paused)) player_.paused = !player_.paused;
   // A show plays on past its end, and the timeline grows by a whole length at a time.
-  const Seconds length = std::max(player_.show()->duration, Seconds(1));
+  const shows::Footage* footage = shows::as_footage(player_.show());
+  const Seconds length = std::max(player_.show()->duration, Seconds(footage != nullptr ? 0.1 : 1));
   const Seconds span = scrubbed_span_.value_or(length * std::max(std::ceil(player_.time() / length), 1.0));
   ImGui::SameLine();
   const std::optional<Drag> drag =
@@ -109,7 +123,11 @@ float Panels::draw_timeline() {
   if (const std::optional<float> done = player_.replaying()) {
     row("", fmt::format("Replaying {:.0f}%", 100 * *done), ink::accent);
   } else {
-    row("", clock_face(player_.time()) + " / " + clock_face(span));
+    // Nobody reads a clock that counts from 1970, or from before zero, in minutes.
+    const bool has_clock =
+        footage != nullptr && footage->clock_start.count() >= 0 && footage->clock_start.count() < 3600;
+    const Seconds start = has_clock ? footage->clock_start : Seconds{};
+    row("", clock_face(start + player_.time()) + " / " + clock_face(start + span));
   }
   if (size.x >= px(720 + 2 * margin)) {
     paragraph(player_.camera_mode() == Pilot::Mode::fly
@@ -193,7 +211,7 @@ void Panels::draw_work(const std::string& picture) {
   row("Vertices", with_commas(stats.drawn.vertices));
   row("Triangles", with_commas(stats.drawn.triangles));
   row("Points", with_commas(stats.drawn.points));
-  for (const auto& [name, value] : player_.show()->facts()) row(spelled(name), number(value));
+  draw_facts(*player_.show());
   row("Picture", picture);
   const std::string& device = renderer_.device().name;
   paragraph(device.substr(0, device.find(" (")) + ", " + renderer_.device().kind);

@@ -4,6 +4,8 @@
 #include <mutex>
 #include <utility>
 
+#include "shows/footage.hpp"
+
 namespace throng::viewer {
 namespace {
 
@@ -121,7 +123,8 @@ void Player::finish_loading() {
 }
 
 void Player::seek(Seconds time) {
-  if (show_) sought_ = std::clamp(time, Seconds(0), latest_time);
+  if (show_)
+    sought_ = std::clamp(time, Seconds(0), shows::as_footage(show()) != nullptr ? show_->duration : latest_time);
 }
 
 void Player::rewind() {
@@ -166,6 +169,9 @@ void Player::advance() {
 
 bool Player::step(Seconds elapsed) {
   if (!paused && !sought_) now_ += std::min(elapsed, longest_step);
+  if (const shows::Footage* footage = shows::as_footage(show());
+      footage != nullptr && now_ > footage->duration && !sought_)
+    seek({});
   attempt([&] { finish_loading(); });
   bool drew = false;
   attempt([&] {

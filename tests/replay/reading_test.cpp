@@ -98,7 +98,7 @@ class Reading : public testing::Test {
 
 TEST_F(Reading, TheSamplesAgreeWithTheirTable) {
   SKIP_WITHOUT_SAMPLES();
-  const auto expect = [](const char* name, const Hints& hints, size_t people, std::vector<double> wanted) {
+  const auto expect = [](const char* name, const Hints& hints, size_t people, const std::vector<double>& wanted) {
     const Recording found = read_recording(sample("trajectories") / name, hints);
     EXPECT_EQ(found.people.size(), people) << name;
     std::vector<double> numbers{found.start, found.end, found.min.x, found.max.x, found.min.y, found.max.y};

@@ -1,0 +1,55 @@
+#include "cli/replay.hpp"
+
+#include "cli/console.hpp"
+#include "cli/film.hpp"
+#include "cli/json.hpp"
+#include "cli/outputs.hpp"
+#include "cli/window.hpp"
+#include "replay/playing.hpp"
+#include "viewer/viewer.hpp"
+
+namespace throng::cli {
+namespace {
+
+void print_summary(const replay::Recording& recording) {
+  const auto pair = [](glm::dvec2 point) { return Json::array(std::array{point.x, point.y}); };
+  fmt::print("{}\n", Json::object({{"people", recording.people.size()},
+                                   {"start", recording.start},
+                                   {"end", recording.end},
+                                   {"min", pair(recording.min)},
+                                   {"max", pair(recording.max)}})
+                         .text());
+}
+
+void play(const ReplayCommand& command, const std::shared_ptr<const replay::Recording>& recording, Gpu& gpu) {
+  ShowOptions options = command.show;
+  options.json = false;
+  if (command.colour_by_id) options.settings.emplace_back("colour-by-id", 1);
+  if (options.time && (*options.time < recording->start || *options.time > recording->end)) {
+    report_warning(fmt::format("nobody is there at {} s: {} runs from {} s to {} s", *options.time, command.file,
+                               recording->start, recording->end));
+  }
+  if (options.time) *options.time -= recording->start;
+  const std::string name = std::filesystem::path(command.file).filename().string();
+  const shows::Loader loader = replay::loader_of(name, recording);
+  if (!options.output.empty()) return film(loader, options, gpu);
+  if (!viewer::has_display())
+    refuse("there is no display to open a window on. For a picture, add -o picture.png, or for a film -o film.mp4");
+  open_window(name, loader, options, gpu);
+}
+
+}  // namespace
+
+void run(const ReplayCommand& command, Gpu& gpu) {
+  const std::string& output = command.show.output;
+  // Before the file is read, which may take a while.
+  if (const double fps = command.show.fps; fps < 0.01 || fps > 1000)
+    refuse("--film-fps must be from 0.01 to 1000, not {}", fps);
+  if (!output.empty()) check_output(output, extension_of(output) == ".mp4" ? ".mp4" : ".png");
+  const auto recording = std::make_shared<const replay::Recording>(replay::read_recording(command.file, command.hints));
+  for (const std::string& note : recording->notes) report_warning(fmt::format("{}: {}", command.file, note));
+  if (!output.empty() || !command.show.json) play(command, recording, gpu);
+  if (command.show.json) print_summary(*recording);
+}
+
+}  // namespace throng::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "shows/show.hpp"
+
+namespace throng::cli {
+
+/// Plays a show until its window is closed. `name` is shown while it loads.
+void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Gpu& gpu);
+
+}  // namespace throng::cli

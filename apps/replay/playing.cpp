@@ -1,0 +1,273 @@
+#include "replay/playing.hpp"
+
+#include "replay/site.hpp"
+#include "replay/walker.hpp"
+#include "scenes/batches.hpp"
+#include "scenes/builder.hpp"
+#include "scenes/measures.hpp"
+
+namespace throng::replay {
+namespace {
+
+using scenes::edit_members;
+using scenes::srgb;
+
+/// Points of viridis, whose lightness rises evenly, so that it reads in grey and to colour-blind eyes.
+constexpr std::array<uint32_t, 9> speed_ramp{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
+                                             0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
+constexpr uint32_t speed_shades = 48;
+constexpr std::array<uint32_t, 10> digit_colours{0x1F77B4, 0xFF7F0E, 0x2CA02C, 0xD62728, 0x9467BD,
+                                                 0x8C564B, 0xE377C2, 0x7F7F7F, 0xBCBD22, 0x17BECF};
+/// Skin and hair.
+constexpr std::array<std::pair<uint32_t, uint32_t>, 3> complexions{
+    {{0xEBC3A2, 0x7A5A38}, {0xC9966E, 0x33261E}, {0x8F6040, 0x1E1814}}};
+
+constexpr uint32_t trail_pieces = 16;
+constexpr double trail_s = 3;
+constexpr float trail_width = 0.11F;
+/// Among more people, trails are too fine to see, and would be most of the work.
+constexpr uint32_t most_trails = 2000;
+
+/// The speeds' colours, and then the digits'.
+std::vector<uint32_t> all_colours() {
+  std::vector<uint32_t> colours;
+  for (uint32_t shade = 0; shade < speed_shades; ++shade) {
+    const double along = (shade + 0.5) / speed_shades * (speed_ramp.size() - 1);
+    const auto below = static_cast<size_t>(along);
+    uint32_t& code = colours.emplace_back();
+    for (const int shift : {0, 8, 16}) {
+      const auto part = [&](size_t point) { return static_cast<double>(speed_ramp.at(point) >> shift & 255); };
+      code |= static_cast<uint32_t>(std::lround(std::lerp(part(below), part(below + 1), glm::fract(along)))) << shift;
+    }
+  }
+  colours.insert(colours.end(), digit_colours.begin(), digit_colours.end());
+  return colours;
+}
+
+/// A square of a metre that runs along +X from the origin.
+Source trail_piece() {
+  scenes::Builder builder;
+  builder.add_quad({{{0, 0, 0.5F}, {1, 0, 0.5F}, {1, 0, -0.5F}, {0, 0, -0.5F}}}, Colour{});
+  return std::move(builder).finish("a trail");
+}
+
+/// What is loaded once, however often it is staged.
+struct Production {
+  Production(std::string file_name, std::shared_ptr<const Recording> what, const shows::Wishes& wishes,
+             const shows::Loading& loading)
+      : name(std::move(file_name)),
+        recording(std::move(what)),
+        walker(loading, wishes.model),
+        walks(*recording, walker.strides()),
+        site(*recording),
+        floor(loading.bake(floor_source())),
+        trail(loading.bake(trail_piece())),
+        top_speed(std::max(std::ceil(2 * walks.high_speed()) / 2, 0.5F)),
+        busiest_time(walks.busiest_time()) {}
+
+  [[nodiscard]] Source floor_source() const {
+    try {
+      return site.floor();
+    } catch (const Exception& failure) {
+      throw Exception({failure.code(), name + ": " + failure.what()});
+    }
+  }
+
+  /// The person who is nearest to the middle of everybody, at the busiest time.
+  [[nodiscard]] glm::dvec2 busiest_place() const {
+    std::vector<glm::dvec2> places;
+    glm::dvec2 sum(0);
+    for (uint32_t lane = 0; lane < walks.lanes(); ++lane) {
+      if (const auto person = walks.person_in(lane, busiest_time))
+        sum += places.emplace_back(place_at(recording->people[*person], busiest_time));
+    }
+    const auto remoteness = [&](glm::dvec2 at) { return glm::distance(at * static_cast<double>(places.size()), sum); };
+    return places.empty() ? sum : std::ranges::min(places, {}, remoteness);
+  }
+
+  std::string name;
+  std::shared_ptr<const Recording> recording;
+  Walker walker;
+  Walks walks;
+  Site site;
+  Figure floor, trail;
+  float top_speed;  ///< Of the colours.
+  double busiest_time;
+};
+
+class Replay : public shows::Footage {
+ public:
+  Replay(Renderer& on, std::shared_ptr<const Production> production, const shows::Wishes& wishes)
+      : Footage(on), made_(std::move(production)), recording_(*made_->recording), walks_(made_->walks) {
+    title = made_->name;
+    clock_start = Seconds(recording_.start);
+    duration = Seconds(recording_.end - recording_.start);
+    poster_time = Seconds(made_->busiest_time) - clock_start;
+    const Site& site = made_->site;
+    const Frame frame{wishes.aspect, wishes.film ? 0.92 : 0.7};  // A window has panels.
+    for (const auto& [name, camera] : {std::pair("overview", site.overview(frame)),
+                                       {"plan", site.plan(frame)},
+                                       {"close", site.close_to(made_->busiest_place(), frame)}})
+      shots.push_back({name, [still = camera](Seconds) { return still; }});
+    renderer.set_scenery(site.scenery()).value();
+
+    people_ = add_crowd(made_->walker.figure, walks_.lanes(), wishes.crowd());
+    add_crowd(made_->floor, 1, {.error_px = 0, .shadows = Shadows::none});
+    add_looks();
+    add_switch("colour-by-id", "Colour by id", by_id_);
+    if (walks_.lanes() <= most_trails) {
+      trails_ = add_crowd(made_->trail, walks_.lanes() * trail_pieces, {.error_px = 0, .shadows = Shadows::none});
+      add_switch("trails", "Trails", shows_trails_);
+    }
+    add_switch("legend", "Legend", shows_legend_);
+  }
+
+  void advance(Seconds now, const Camera& /*camera*/) override {
+    time_ = recording_.start + now.count();
+    present_ = 0;
+    const uint32_t count = walks_.lanes();
+    lanes_.resize(count);
+    for (uint32_t i = 0; i < count; ++i) {
+      Lane& lane = lanes_[i];
+      lane.person = walks_.person_in(i, time_);
+      if (lane.person) lane.posture = walks_.posture(*lane.person, time_);
+      present_ += lane.person ? 1 : 0;
+      stage.set_hidden(people_, i, 1, !lane.person).value();
+    }
+    const Walker& walker = made_->walker;
+    edit_members(stage, &Stage::place, people_, count, [&](uint32_t i) { return walker.transform(lanes_[i].posture); });
+    edit_members(stage, &Stage::play, people_, count, [&](uint32_t i) {
+      return lanes_[i].person ? walker.playback(lanes_[i].posture, now + Seconds(0.77 * *lanes_[i].person))
+                              : Playback{};
+    });
+    edit_members(stage, &Stage::dress, people_, count, [&](uint32_t i) {
+      const uint32_t person = lanes_[i].person.value_or(0);
+      return looks_[colour_of(person, lanes_[i].posture.speed) * complexions.size() + person % complexions.size()];
+    });
+    if (trails_) lay_trails();
+  }
+
+  void click(const Hit& hit) override {
+    clicked_ = hit.member.crowd == people_ ? lanes_.at(hit.member.index).person : std::nullopt;
+  }
+
+  [[nodiscard]] std::vector<shows::Fact> facts() const override {
+    std::vector<shows::Fact> facts{{"people_present", static_cast<double>(present_)}};
+    if (!clicked_) return facts;
+    const Track& track = recording_.people[*clicked_];
+    if (track.number) facts.push_back({"clicked_id", *track.number});
+    facts.push_back({"clicked_speed", glm::length(velocity_at(track, time_))});
+    return facts;
+  }
+
+  [[nodiscard]] std::optional<shows::Legend> legend() const override {
+    if (!shows_legend_) return std::nullopt;
+    shows::Legend legend{.remark = fmt::format("{:.1f} s  ·  {} {}  ·  {} m grid", time_, scenes::with_commas(present_),
+                                               present_ == 1 ? "person" : "people", made_->site.grid)};
+    if (by_id_) {
+      legend.title = has_numbers() ? "Last digit of the id" : "Last digit of the id's rank";
+      legend.colours.assign(colours_.begin() + speed_shades, colours_.end());
+      for (size_t digit = 0; digit < digit_colours.size(); ++digit) legend.labels.push_back(std::to_string(digit));
+    } else {
+      legend.title = "Speed (m/s)";
+      legend.colours.assign(colours_.begin(), colours_.begin() + speed_shades);
+      const auto halves = std::lround(std::min(2 * made_->top_speed, 1e6F));
+      const long parts = halves % 4 == 0 ? 4 : halves <= 5 ? std::max(halves, 2L) : 2;
+      for (long i = 0; i <= parts; ++i)
+        legend.labels.push_back(fmt::format("{:g}", double{made_->top_speed} * i / parts));
+    }
+    return legend;
+  }
+
+ private:
+  struct Lane {
+    std::optional<uint32_t> person;
+    Posture posture;
+  };
+
+  void add_switch(const char* name, const char* label, bool& state) {
+    controls.push_back({.name = name,
+                        .label = label,
+                        .get = [&state] { return int64_t{state}; },
+                        .set = [&state](int64_t value) { state = value != 0; }});
+  }
+
+  /// Clothes take the colour. A figure that has none is tinted all over.
+  void add_looks() {
+    const std::span roles = made_->walker.figure.roles();
+    const bool has_clothes = std::ranges::count(roles, "shirt") + std::ranges::count(roles, "team") > 0;
+    for (const uint32_t code : colours_) {
+      const Colour colour = srgb(code);
+      const Colour darker{0.55F * colour.r, 0.55F * colour.g, 0.55F * colour.b};
+      for (const auto& [skin, hair] : complexions) {
+        looks_.push_back(has_clothes ? Look{.palette = add_palette({{"shirt", colour},
+                                                                    {"team", colour},
+                                                                    {"trousers", darker},
+                                                                    {"skin", srgb(skin)},
+                                                                    {"hair", srgb(hair)}})}
+                                     : Look{.tint = colour});
+      }
+    }
+  }
+
+  /// Ids that are not numbers sort first.
+  [[nodiscard]] bool has_numbers() const { return recording_.people.front().number.has_value(); }
+
+  /// An index into `colours_`.
+  [[nodiscard]] size_t colour_of(uint32_t person, float speed) const {
+    if (!by_id_) return static_cast<size_t>(std::min(speed / made_->top_speed * speed_shades, speed_shades - 1.0F));
+    const double number = has_numbers() ? std::abs(recording_.people[person].number.value()) : person + 1;
+    return speed_shades + static_cast<size_t>(std::fmod(number, 10));
+  }
+
+  /// Behind each person lie their last few seconds, tapering away, in the colours that they had then.
+  void lay_trails() {
+    std::vector<Transform> pieces(lanes_.size() * trail_pieces);
+    std::vector<Look> looks(pieces.size());
+    for (uint32_t i = 0; i < pieces.size(); ++i) {
+      const std::optional<uint32_t> person = shows_trails_ ? lanes_[i / trail_pieces].person : std::nullopt;
+      float length = 0;
+      if (person) {
+        const Track& track = recording_.people[*person];
+        const float age = static_cast<float>(i % trail_pieces) / trail_pieces;
+        const double until = time_ - trail_s * age;
+        const glm::vec2 from = place_at(track, until - trail_s / trail_pieces);
+        const glm::vec2 step = place_at(track, until) - from;
+        length = glm::length(step);
+        pieces[i] = {to_stage(from, 0.012F - 0.006F * age),
+                     yaw(std::atan2(step.y, step.x)),
+                     {std::max(length, 1e-3F), 1, trail_width * (1 - age)}};
+        looks[i].tint = srgb(colours_[colour_of(*person, glm::length(velocity_at(track, until)))]);
+      }
+      stage.set_hidden(trails_, i, 1, length < 1e-3F).value();
+    }
+    stage.place(trails_, 0, pieces).value();
+    stage.dress(trails_, 0, looks).value();
+  }
+
+  std::shared_ptr<const Production> made_;
+  const Recording& recording_;
+  const Walks& walks_;
+  std::vector<uint32_t> colours_ = all_colours();
+  std::vector<Look> looks_;  ///< For each colour, each complexion.
+  CrowdId people_, trails_;
+  bool by_id_ = false;
+  bool shows_trails_ = true;
+  bool shows_legend_ = true;
+
+  double time_ = 0;  ///< The file's own.
+  std::vector<Lane> lanes_;
+  uint32_t present_ = 0;
+  std::optional<uint32_t> clicked_;
+};
+
+}  // namespace
+
+shows::Loader loader_of(const std::string& file_name, std::shared_ptr<const Recording> recording) {
+  return [file_name, recording = std::move(recording)](const shows::Wishes& wishes, const shows::Loading& loading) {
+    const auto production = std::make_shared<const Production>(file_name, recording, wishes, loading);
+    return shows::Staging([=](Renderer& renderer) { return std::make_unique<Replay>(renderer, production, wishes); });
+  };
+}
+
+}  // namespace throng::replay
