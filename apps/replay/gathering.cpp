@@ -12,6 +12,7 @@ namespace {
 constexpr double least_fps = 0.001;
 constexpr double most_fps = 100'000;
 constexpr size_t max_id_bytes = 256;
+constexpr size_t rows_in_a_batch = 1024;
 
 /// Real people fit only one of these. The gaps between them are where there is doubt.
 struct Unit {
@@ -74,6 +75,14 @@ Gathering::Gathering(const Statements& stated, const Hints& hints, std::string_v
 }
 
 uint32_t Gathering::person(const std::string& id, char decimal_mark) {
+  // Rows mostly come person by person or frame by frame, and a large table of ids is in no cache.
+  for (const uint32_t guess : {latest_person_, latest_person_ + 1}) {
+    if (guess < recording_.people.size() && recording_.people[guess].id == id) return latest_person_ = guess;
+  }
+  return latest_person_ = look_up(id, decimal_mark);
+}
+
+uint32_t Gathering::look_up(const std::string& id, char decimal_mark) {
   if (const auto found = people_by_id_.find(id); found != people_by_id_.end()) return found->second;
   if (id.size() > max_id_bytes) reject(ErrorCode::over_limit, "an id is over {} bytes: {:.40}", max_id_bytes, id);
   std::optional<double> number = tables::parse_number(id, decimal_mark);
@@ -94,8 +103,15 @@ void Gathering::add(uint32_t person, double time, glm::dvec2 place, size_t line,
   has_footsteps_ |= lands;
   recording_.min = glm::min(recording_.min, place);
   recording_.max = glm::max(recording_.max, place);
-  recording_.people[person].samples.push_back(
-      {time / ticks_per_second_, place - recording_.origin, static_cast<uint32_t>(line), lands});
+  waiting_.emplace_back(
+      person, Sample{time / ticks_per_second_, place - recording_.origin, static_cast<uint32_t>(line), lands});
+  if (waiting_.size() == rows_in_a_batch) hand_out_rows();
+}
+
+/// Tracks lie far apart in memory. In a loop that does nothing else, the waits for them overlap.
+void Gathering::hand_out_rows() {
+  for (const auto& [index, sample] : waiting_) recording_.people[index].samples.push_back(sample);
+  waiting_.clear();
 }
 
 void Gathering::put_in_order(Track& track) const {
@@ -152,6 +168,7 @@ double Gathering::choose_unit() {
 
 Recording Gathering::finish(std::vector<Polygon> floor) && {
   if (samples_ == 0) reject(ErrorCode::bad_file, "it has no positions");
+  hand_out_rows();
   people_by_id_ = {};
   std::vector<Track>& people = recording_.people;
   std::ranges::sort(people,

@@ -43,6 +43,8 @@ class Gathering {
   Recording finish(std::vector<Polygon> floor = {}) &&;
 
  private:
+  uint32_t look_up(const std::string& id, char decimal_mark);
+  void hand_out_rows();
   void put_in_order(Track& track) const;
   double choose_unit();
 
@@ -52,6 +54,8 @@ class Gathering {
   double ticks_per_second_ = 1;
   Recording recording_;
   std::unordered_map<std::string, uint32_t> people_by_id_;
+  uint32_t latest_person_ = 0;
+  std::vector<std::pair<uint32_t, Sample>> waiting_;  ///< For their people's tracks.
   uint64_t samples_ = 0;
   bool has_footsteps_ = false;
 };
