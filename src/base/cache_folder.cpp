@@ -4,6 +4,7 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "base/pending_file.hpp"
 
 namespace throng {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t key_digits = 32;
+/// A pending file this old was left by a process that was killed.
+constexpr std::chrono::hours longest_write{1};
 
 /// The folder may hold other files, which are not ours to remove.
 bool is_entry(const fs::path& path) {
@@ -50,6 +53,9 @@ void CacheFolder::make_room(uint64_t bytes) const {
     std::vector<std::pair<fs::file_time_type, fs::path>> entries;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
       if (is_entry(entry)) entries.emplace_back(entry.last_write_time(gone), entry);
+      if (!PendingFile::is_one(entry)) continue;
+      const fs::file_time_type written = entry.last_write_time(gone);
+      if (!gone && written < fs::file_time_type::clock::now() - longest_write) fs::remove(entry, gone);
     }
     std::ranges::sort(entries, std::greater());
     uint64_t total = bytes;

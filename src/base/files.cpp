@@ -2,10 +2,10 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <memory>
 #include <random>
 
 #include "base/failure.hpp"
+#include "base/pending_file.hpp"
 #include "base/platform.hpp"
 
 namespace throng {
@@ -13,20 +13,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
+constexpr std::string_view pending_prefix = ".throng-";
+constexpr std::string_view pending_extension = ".part";
 
 std::string last_system_error() {
   return std::generic_category().message(errno);
 }
 
-void write_all(const fs::path& path, const char* mode, std::span<const uint8_t> bytes, bool to_disk) {
-  const File file(platform::open_file(path, mode));
-  const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                       std::fflush(file.get()) == 0 && (!to_disk || platform::flush_to_disk(file.get()));
+void require_written(bool written) {
   if (!written) fail(ErrorCode::io, "cannot write it: {}", last_system_error());
+}
+
+void write_all(std::FILE* file, std::span<const uint8_t> bytes) {
+  require_written(file != nullptr && (bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file) == 1) &&
+                  std::fflush(file) == 0);
 }
 
 }  // namespace
@@ -48,25 +48,55 @@ std::vector<uint8_t> read_file(const fs::path& path, uint64_t max_bytes) {
   return bytes;
 }
 
-void write_file_atomically(const fs::path& path, std::span<const uint8_t> bytes) {
+PendingFile::PendingFile(const fs::path& path) {
   std::error_code status;
   const fs::file_status existing = fs::status(path, status);
   if (fs::is_directory(existing)) fail(ErrorCode::io, "cannot write it: this is a folder");
-  // A rename would replace a pipe or a device instead of writing to it.
-  if (fs::is_other(existing)) return write_all(path, "wb", bytes, false);
+  if (fs::is_other(existing)) fail(ErrorCode::io, "cannot write it: this is a pipe or a device");
+  target_ = fs::weakly_canonical(fs::absolute(path, status), status);  // Writes through a link.
+  if (status) target_ = path;
+  temporary_ =
+      target_.parent_path() / fmt::format("{}{:08x}{}", pending_prefix, std::random_device{}(), pending_extension);
+  file_.reset(platform::open_unnamed_file(target_.parent_path()));
+  if (file_) return;
+  file_.reset(platform::open_file(temporary_, "wbx"));
+  require_written(file_ != nullptr);
+  named_ = true;
+}
 
-  fs::path target = fs::weakly_canonical(path, status);  // Writes through a link.
-  if (status) target = path;
-  const fs::path temporary = target.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device{}());
-  try {
-    write_all(temporary, "wbx", bytes, true);
-    if (fs::exists(existing)) fs::permissions(temporary, existing.permissions(), status);
-    fs::rename(temporary, target, status);
-    if (status) fail(ErrorCode::io, "cannot write it: {}", status.message());
-  } catch (...) {
-    fs::remove(temporary, status);
-    throw;
-  }
+PendingFile::~PendingFile() {
+  file_.reset();
+  std::error_code ignored;
+  if (named_) fs::remove(temporary_, ignored);
+}
+
+bool PendingFile::is_one(const fs::path& path) {
+  return path.filename().string().starts_with(pending_prefix) && path.extension() == pending_extension;
+}
+
+fs::path PendingFile::path_for_child() const {
+  return named_ ? temporary_ : platform::unnamed_standard_output;
+}
+
+void PendingFile::commit() {
+  require_written(platform::flush_to_disk(file_.get()) && (named_ || platform::name_file(file_.get(), temporary_)));
+  named_ = true;
+  file_.reset();
+  std::error_code status;
+  if (const fs::file_status existing = fs::status(target_, status); fs::exists(existing))
+    fs::permissions(temporary_, existing.permissions(), status);
+  fs::rename(temporary_, target_, status);
+  if (status) fail(ErrorCode::io, "cannot write it: {}", status.message());
+  named_ = false;
+}
+
+void write_file_atomically(const fs::path& path, std::span<const uint8_t> bytes) {
+  // A rename would replace a pipe or a device instead of writing to it.
+  if (std::error_code status; fs::is_other(path, status))
+    return write_all(File(platform::open_file(path, "wb")).get(), bytes);
+  PendingFile file(path);
+  write_all(file.stream(), bytes);
+  file.commit();
 }
 
 }  // namespace throng

@@ -30,12 +30,20 @@ bool flush_to_disk(std::FILE* file) {
   return _commit(_fileno(file)) == 0;
 }
 
+std::FILE* open_unnamed_file(const std::filesystem::path& /*folder*/) {
+  return nullptr;
+}
+
+bool name_file(std::FILE* /*unnamed*/, const std::filesystem::path& /*path*/) {
+  return false;
+}
+
 void* vulkan_loader_function(const char* name) {
   const HMODULE loader = LoadLibraryA("vulkan-1.dll");
   return loader != nullptr ? reinterpret_cast<void*>(GetProcAddress(loader, name)) : nullptr;
 }
 
-std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& words) {
+std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& words, std::FILE* output) {
   // Quoted as CommandLineToArgvW reads it: backslashes are doubled only before a quotation mark.
   std::u8string line;
   for (const std::string& word : words) {
@@ -56,7 +64,7 @@ std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& wo
   STARTUPINFOW streams{.cb = sizeof streams,
                        .dwFlags = STARTF_USESTDHANDLES,
                        .hStdInput = theirs,
-                       .hStdOutput = GetStdHandle(STD_ERROR_HANDLE),
+                       .hStdOutput = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(output))),
                        .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
   PROCESS_INFORMATION started{};
   std::wstring wide = std::filesystem::path(line).wstring();
@@ -97,6 +105,23 @@ bool flush_to_disk(std::FILE* file) {
   return fsync(fileno(file)) == 0;
 }
 
+std::FILE* open_unnamed_file([[maybe_unused]] const std::filesystem::path& folder) {
+#ifdef O_TMPFILE
+  // It can only be given a name by way of /proc.
+  if (access("/proc/self/fd", F_OK) != 0) return nullptr;
+  const int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0) return nullptr;
+  if (std::FILE* file = fdopen(descriptor, "wb")) return file;
+  close(descriptor);
+#endif
+  return nullptr;
+}
+
+bool name_file(std::FILE* unnamed, const std::filesystem::path& path) {
+  const std::string link = "/proc/self/fd/" + std::to_string(fileno(unnamed));
+  return linkat(AT_FDCWD, link.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
 void* vulkan_loader_function(const char* name) {
   for (const char* library : {"libvulkan.so.1", "libvulkan.1.dylib"}) {
     if (void* loader = dlopen(library, RTLD_NOW | RTLD_LOCAL)) return dlsym(loader, name);
@@ -104,7 +129,7 @@ void* vulkan_loader_function(const char* name) {
   return nullptr;
 }
 
-std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& words) {
+std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& words, std::FILE* output) {
   std::vector<char*> arguments;
   for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
@@ -116,6 +141,7 @@ std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& wo
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
   pid_t id = 0;
   const bool runs = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ) == 0;
   posix_spawn_file_actions_destroy(&actions);

@@ -15,6 +15,12 @@ namespace throng::platform {
 std::FILE* open_file(const std::filesystem::path& path, const char* mode);
 bool flush_to_disk(std::FILE* file);
 
+/// For writing. Null where the system or the folder has no files without names.
+std::FILE* open_unnamed_file(const std::filesystem::path& folder);
+bool name_file(std::FILE* unnamed, const std::filesystem::path& path);
+/// Where a program finds such a file, if that is its standard output.
+inline constexpr const char* unnamed_standard_output = "/proc/self/fd/1";
+
 /// A function of the system's Vulkan loader, which then stays loaded. Null if there is no loader.
 void* vulkan_loader_function(const char* name);
 
@@ -27,7 +33,7 @@ bool survives_rehearsal(uint64_t file_bytes, const std::function<void()>& read);
 class FedProcess {
  public:
   /// The first word is looked for on the PATH, and no shell reads any of them. Null if it cannot be started.
-  static std::unique_ptr<FedProcess> start(const std::vector<std::string>& words);
+  static std::unique_ptr<FedProcess> start(const std::vector<std::string>& words, std::FILE* output);
   /// Ends its input, and waits for it.
   ~FedProcess() { finish(); }
 

@@ -1,8 +1,7 @@
 #include "throng/video.hpp"
 
-#include <random>
-
 #include "base/failure.hpp"
+#include "base/pending_file.hpp"
 #include "base/platform.hpp"
 
 namespace throng {
@@ -10,14 +9,10 @@ namespace throng {
 namespace fs = std::filesystem;
 
 struct VideoWriter::State {
-  ~State() {
-    encoder.reset();
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-  }
+  explicit State(const fs::path& target) : path(target), file(std::make_unique<PendingFile>(target)) {}
 
   fs::path path;
-  fs::path partial;
+  std::unique_ptr<PendingFile> file;
   uint32_t width = 0;
   uint32_t height = 0;
   std::unique_ptr<platform::FedProcess> encoder;
@@ -31,43 +26,22 @@ Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, ui
     if (!(frames_per_second >= 0.01 && frames_per_second <= 1000))
       fail(ErrorCode::invalid_argument, "a video must have from 0.01 to 1000 frames a second, not {}",
            frames_per_second);
-    auto state = std::make_unique<State>();
-    state->path = fs::weakly_canonical(fs::absolute(path));
-    state->partial = state->path.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device{}());
+    auto state = std::make_unique<State>(path);
     state->width = width;
     state->height = height;
-    const std::u8string partial = state->partial.u8string();
-    // "file:" keeps any name from being read as an option or a protocol.
-    state->encoder = platform::FedProcess::start({"ffmpeg",
-                                                  "-loglevel",
-                                                  "error",
-                                                  "-f",
-                                                  "rawvideo",
-                                                  "-pixel_format",
-                                                  "rgba",
-                                                  "-video_size",
-                                                  fmt::format("{}x{}", width, height),
-                                                  "-framerate",
-                                                  fmt::format("{}", frames_per_second),
-                                                  "-i",
-                                                  "pipe:0",
-                                                  "-vf",
-                                                  "scale=out_color_matrix=bt709,format=yuv420p",
-                                                  "-colorspace",
-                                                  "bt709",
-                                                  "-color_primaries",
-                                                  "bt709",
-                                                  "-color_trc",
-                                                  "iec61966-2-1",
-                                                  "-c:v",
-                                                  "libx264",
-                                                  "-crf",
-                                                  "18",
-                                                  "-movflags",
-                                                  "+faststart",
-                                                  "-f",
-                                                  "mp4",
-                                                  "file:" + std::string(partial.begin(), partial.end())});
+    const std::u8string partial = state->file->path_for_child().u8string();
+    // Without -xerror, ffmpeg succeeds even if the disk fills as it writes the end. "file:" keeps any name from being
+    // read as an option or a protocol.
+    // clang-format off
+    state->encoder = platform::FedProcess::start({
+        "ffmpeg", "-loglevel", "error", "-xerror", "-y",
+        "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", width, height),
+        "-framerate", fmt::format("{}", frames_per_second), "-i", "pipe:0",
+        "-vf", "scale=out_color_matrix=bt709,format=yuv420p",
+        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+        "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart",
+        "-f", "mp4", "file:" + std::string(partial.begin(), partial.end())}, state->file->stream());
+    // clang-format on
     if (!state->encoder)
       fail(ErrorCode::not_found,
            "a video needs ffmpeg, which is not on the PATH. Install it, or write numbered pictures.");
@@ -86,17 +60,18 @@ Result<void> VideoWriter::add(const Image& frame) {
     if (frame.width != state_->width || frame.height != state_->height ||
         frame.rgba.size() != 4ULL * frame.width * frame.height)
       fail(ErrorCode::invalid_argument, "a frame must be {} x {}, as the video is", state_->width, state_->height);
-    if (!state_->encoder->feed(frame.rgba)) fail(ErrorCode::io, "ffmpeg has stopped");
+    if (!state_->encoder->feed(frame.rgba))
+      fail(ErrorCode::io, "ffmpeg has stopped. Its own message, on standard error, says why");
   });
 }
 
 Result<void> VideoWriter::finish() {
   return guarded(state_->path.string(), [&] {
     if (!state_->encoder) fail(ErrorCode::wrong_order, "the video is finished");
-    if (!std::exchange(state_->encoder, nullptr)->finish()) fail(ErrorCode::io, "ffmpeg failed");
-    std::error_code status;
-    fs::rename(state_->partial, state_->path, status);
-    if (status) fail(ErrorCode::io, "cannot write it: {}", status.message());
+    const std::unique_ptr<PendingFile> file = std::move(state_->file);
+    if (!std::exchange(state_->encoder, nullptr)->finish())
+      fail(ErrorCode::io, "ffmpeg failed. Its own message, on standard error, says why");
+    file->commit();
   });
 }
 
