@@ -80,8 +80,8 @@ const aiScene& parse(Assimp::Importer& importer, Import& import, Bytes file, con
 const aiScene& load(Assimp::Importer& importer, Import& import, Bytes file, const char* kind) {
   if (!platform::survives_rehearsal(file.size(), [&] { parse(importer, import, file, kind); })) {
     fail(ErrorCode::bad_file,
-         "this {} file stops assimp, which reads it. An index out of range, a cycle among its nodes or a take with no "
-         "keys in its span can do that. Export it again, or as glTF",
+         "this {} file stops assimp, which reads it. An index out of range, a false size, a cycle among its nodes or "
+         "a take with no keys in its span can do that. Export it again, or as glTF",
          kind);
   }
   return parse(importer, import, file, kind);
