@@ -5,6 +5,7 @@
 #include <webp/decode.h>
 
 #include <algorithm>
+#include <climits>
 #include <memory>
 
 #include "base/failure.hpp"
@@ -22,14 +23,23 @@ void check_size(int width, int height) {
   check_limit("pixels on a side", std::max(width, height), limits::image_side);
 }
 
+/// stb fills in whatever a file lacks, so a bare header could claim a gigabyte. These are the densest that each format
+/// gets, rounded up: deflate at one bit a pixel, LZW's longest string, one bit for a JPEG block, and runs of 128.
+uint64_t most_pixels_a_byte(std::string_view file) {
+  if (file.starts_with("\x89PNG")) return 8 * 1032;
+  if (file.starts_with("GIF8")) return 4096;
+  return file.starts_with("\xFF\xD8") ? 512 : 64;
+}
+
 Image decode_webp(Bytes bytes, int width, int height) {
   check_size(width, height);
-  Image image{static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
-  image.rgba.resize(size_t{4} * width * height);
-  if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), image.rgba.data(), image.rgba.size(), 4 * width) == nullptr) {
+  // Left untouched until pixels arrive, so that a bare header costs nothing.
+  const size_t size = size_t{4} * width * height;
+  const auto pixels = std::make_unique_for_overwrite<uint8_t[]>(size);  // NOLINT(*-avoid-c-arrays)
+  if (WebPDecodeRGBAInto(bytes.data(), bytes.size(), pixels.get(), size, 4 * width) == nullptr) {
     fail(ErrorCode::bad_file, "the image is damaged or cut off");
   }
-  return image;
+  return {static_cast<uint32_t>(width), static_cast<uint32_t>(height), {pixels.get(), pixels.get() + size}};
 }
 
 }  // namespace
@@ -51,9 +61,15 @@ Image decode_image(Bytes bytes) {
   if (stbi_info_from_memory(bytes.data(), size, &width, &height, &channels) == 0) {
     fail(ErrorCode::bad_file, "this is not a readable PNG, JPEG, WebP, TGA, BMP, GIF or PSD image");
   }
-  check_size(width, std::abs(height));  // A BMP stored from the top down gives a negative height.
+  height = std::abs(std::max(height, -INT_MAX));  // A BMP stored from the top down gives a negative height.
+  check_size(width, height);
+  if (uint64_t{1} * width * height > most_pixels_a_byte(text) * bytes.size()) {
+    fail(ErrorCode::bad_file, "the image is cut off: {} bytes cannot hold {} x {} pixels", size, width, height);
+  }
   const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
       stbi_load_from_memory(bytes.data(), size, &width, &height, &channels, 4), stbi_image_free);
+  if (const char* cause = stbi_failure_reason(); !pixels && cause != nullptr && cause == std::string_view("outofmem"))
+    throw std::bad_alloc();
   if (!pixels) fail(ErrorCode::bad_file, "the image is damaged or cut off");
   return {static_cast<uint32_t>(width), static_cast<uint32_t>(height),
           std::vector<uint8_t>(pixels.get(), pixels.get() + size_t{4} * width * height)};

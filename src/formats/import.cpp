@@ -10,6 +10,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Any model may unpack to this much, and to so many more bytes for each that it has.
+constexpr uint64_t free_bytes = 256 << 20;
+constexpr uint64_t greatest_ratio = 1024;
+
+uint64_t checked_bytes(uint64_t count, uint64_t bytes_each, uint64_t used) {
+  if (bytes_each != 0 && count > (limits::source_bytes - used) / bytes_each) {
+    fail(ErrorCode::over_limit, "it unpacks to more than the limit of {} bytes", limits::source_bytes);
+  }
+  return count * bytes_each;
+}
+
 std::optional<fs::path> find_entry(const fs::path& folder, const fs::path& name) {
   std::error_code status;
   if (fs::exists(folder / name, status)) return folder / name;
@@ -45,10 +56,15 @@ void Import::warn(const std::string& warning) {
 }
 
 void Import::reserve(uint64_t count, uint64_t bytes_each) {
-  if (bytes_each != 0 && count > (limits::source_bytes - reserved_bytes_) / bytes_each) {
-    fail(ErrorCode::over_limit, "it unpacks to more than the limit of {} bytes", limits::source_bytes);
+  reserved_bytes_ += checked_bytes(count, bytes_each, reserved_bytes_ + pixel_bytes_);
+  if (const uint64_t most = free_bytes + greatest_ratio * read_bytes_; reserved_bytes_ > most) {
+    fail(ErrorCode::over_limit, "it unpacks to more than {} bytes, which is the limit for a model of {}", most,
+         read_bytes_);
   }
-  reserved_bytes_ += count * bytes_each;
+}
+
+void Import::reserve_pixels(uint64_t count) {
+  pixel_bytes_ += checked_bytes(count, 4, reserved_bytes_ + pixel_bytes_);
 }
 
 std::optional<fs::path> Import::find_file(std::string_view name) const {
@@ -75,7 +91,7 @@ std::optional<uint32_t> Import::add_image(std::string_view what, const std::func
     warn(image.error().message + ". Its materials go without it");
     return std::nullopt;
   }
-  reserve(image.value().rgba.size(), 1);
+  reserve_pixels(image.value().rgba.size() / 4);
   source.images.push_back(std::move(image).value());
   return static_cast<uint32_t>(source.images.size() - 1);
 }

@@ -36,8 +36,13 @@ class Import {
   /// Adds to the source's warnings, unless it is there already.
   void warn(const std::string& warning);
 
-  /// To be called before allocating what a file only claims to hold. Fails once the total passes the limit.
+  /// Counts the model, or a file that it names, towards what `reserve` allows.
+  void note_read(uint64_t bytes) { read_bytes_ += bytes; }
+  /// To be called before allocating what a file only claims to hold. Fails once the total passes the limit, or is more
+  /// than any compression could make of what was read.
   void reserve(uint64_t count, uint64_t bytes_each);
+  /// An image of one colour compresses without bound, so only the limit applies.
+  void reserve_pixels(uint64_t count);
 
   /// Finds a file that the model names, as Windows would: with either slash, and in any case. Names of other
   /// folders' files that lead nowhere are looked for beside the model. Absolute names are looked for only there.
@@ -63,7 +68,9 @@ class Import {
  private:
   std::filesystem::path model_;
   std::set<std::string> warned_;
+  uint64_t read_bytes_ = 0;
   uint64_t reserved_bytes_ = 0;
+  uint64_t pixel_bytes_ = 0;
 };
 
 }  // namespace throng::formats

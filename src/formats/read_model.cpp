@@ -98,6 +98,7 @@ void drop_unused_images(Source& source) {
 void import_model(Import& import) {
   const std::filesystem::path& path = import.model();
   const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
+  import.note_read(bytes.size());
   import.source.name = path.filename().string();
   const formats::Bytes content = formats::without_byte_order_mark(bytes);
   reader_for(formats::as_text(content), path)(import, content);

@@ -88,7 +88,7 @@ Texture make_map(Import& import, const SpecularGlossiness& from, Texture placeme
   const Input diffuse(import.source, from.diffuse, from.diffuse_map, placement);
   const Input specular(import.source, from.specular_glossiness, from.specular_glossiness_map, placement);
   const uvec2 size = glm::max(diffuse.size(), specular.size());
-  import.reserve(uint64_t{size.x} * size.y, 4);
+  import.reserve_pixels(uint64_t{size.x} * size.y);
   Image image{size.x, size.y, std::vector<uint8_t>(size_t{4} * size.x * size.y)};
   parallel_for(size.y, [&](size_t y) {
     for (size_t x = 0; x < size.x; ++x) {

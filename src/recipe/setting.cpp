@@ -16,6 +16,7 @@ namespace throng::detail {
 namespace {
 
 constexpr size_t max_depth = 16;
+constexpr size_t max_values = 500'000;  // Each takes a hundred times the memory of its text.
 constexpr size_t max_path_length = 200;
 
 /// The parser skips comments, but takes no comma before a closing bracket. Blanking those moves nothing else.
@@ -99,6 +100,7 @@ class Setting::Builder : public nlohmann::json::json_sax_t {
   }
 
   Setting& add(Kind kind) {
+    if (++values_ > max_values) fail(ErrorCode::over_limit, "line {}: it has more than {} values", line(), max_values);
     Setting* parent = open_.empty() ? nullptr : open_.back().setting;
     Setting& setting = parent != nullptr ? parent->children_.emplace_back() : root_;
     setting.kind_ = kind;
@@ -125,6 +127,7 @@ class Setting::Builder : public nlohmann::json::json_sax_t {
   std::vector<Open> open_;
   std::string key_;
   size_t key_line_ = 1;
+  size_t values_ = 0;
   size_t counted_ = 0;
   size_t line_ = 1;
 };

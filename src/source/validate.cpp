@@ -55,6 +55,11 @@ void check_index(std::string_view what, std::optional<uint32_t> index, size_t co
   if (index && *index >= count) fail(invalid, "{} {} is out of range: there are {}", what, *index, count);
 }
 
+template <typename Enum>
+void check_choice(std::string_view what, Enum value, Enum last) {
+  check_index(what, static_cast<uint32_t>(value), static_cast<size_t>(last) + 1);
+}
+
 bool can_normalise(Quat q) {
   return std::isnormal(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
 }
@@ -200,6 +205,8 @@ void check_shown_meshes(const Source& source) {
 
 void check_channel(const Source& source, const Channel& channel) {
   check_index("node", channel.node, source.nodes.size());
+  check_choice("property", channel.property, Property::morph_weights);
+  check_choice("interpolation", channel.interpolation, Interpolation::cubic);
   const size_t keys = channel.times.size();
   if (keys == 0) fail(invalid, "it has no keys");
   check_finite("key time", channel.times);
@@ -254,6 +261,7 @@ void check_material(const Source& source, const Material& material) {
     check_index("image", texture->image, source.images.size());
     check_index("texture coordinate set", texture->uv_set, std::tuple_size_v<decltype(Primitive::uvs)>);
     check_finite("texture transform", texture->transform);
+    for (const Wrap wrap : {texture->wrap_u, texture->wrap_v}) check_choice("wrap mode", wrap, Wrap::mirror);
   }
 }
 
@@ -266,7 +274,7 @@ void check_variants(const Source& source) {
     check_each("swap", variant.swaps, [&](const ImageSwap& swap) {
       check_index("material", swap.material, source.materials.size());
       check_index("image", swap.image, source.images.size());
-      check_index("map", static_cast<uint32_t>(swap.map), material_maps.size());
+      check_choice("map", swap.map, MapKind::role_mask);
       const Material& material = source.materials[swap.material];
       if (!map_of(material, swap.map)) {
         fail(invalid, "{} has no {} map to swap", describe("material", swap.material, material.name),
@@ -309,6 +317,7 @@ void validate_structure(const Source& source) {
   check_limit("nodes", source.nodes.size(), limits::nodes);
   check_limit("clips", source.clips.size(), limits::clips);
   check_limit("materials", source.materials.size(), limits::materials);
+  check_limit("sockets", source.sockets.size(), limits::bones);
   check_limit("roles", role_count(source.materials), limits::roles);
   check_limit("variants, counting the default", source.variants.size() + 1, limits::variants);
 

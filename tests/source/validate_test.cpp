@@ -44,6 +44,9 @@ TEST(Validate, EachFaultIsNamedWithItsPlace) {
   const std::vector<std::pair<void (*)(Source&), const char*>> faults{
       {[](Source& s) { s.nodes[1].parent = 3; }, "node 1 \"Arm\": parent node 3 is out of range: there are 3"},
       {[](Source& s) { s.nodes[0].mesh = 1; }, "node 0 \"Body\": mesh 1 is out of range"},
+      {[](Source& s) { s.clips[0].channels[0].property = Property{4}; }, "property 4 is out of range"},
+      {[](Source& s) { s.clips[0].channels[0].interpolation = Interpolation{3}; }, "interpolation 3 is out of range"},
+      {[](Source& s) { s.materials[0].normal_map->wrap_v = Wrap{3}; }, "wrap mode 3 is out of range"},
       {[](Source& s) { s.nodes[0].skin = 1; }, "skin 1 is out of range"},
       {[](Source& s) { s.nodes[0].parent = s.nodes[2].parent = 2; }, "node 2 \"Hips\": it is its own ancestor"},
       {[](Source& s) { s.nodes[2].rest.scale.y = INFINITY; }, "node 2 \"Hips\": its scale is not finite"},

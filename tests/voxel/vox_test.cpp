@@ -142,6 +142,23 @@ TEST_F(Vox, KeysMoveAShapeAndSwapItsModelEvenInAMirror) {
   }
 }
 
+TEST_F(Vox, BetweenKeysAPlaceRoundsTowardsZeroAndLoopingKeysRepeat) {
+  const std::vector<Entries> keys{{{"_f", "1"}}, {{"_f", "4"}, {"_t", "-2 0 0"}}};
+  const auto xs = [&](const Entries& own) {
+    saved(one_voxel(0, 0, 0) + chunk("META", dictionary({{"_anim_range", "0 8"}})) + transform(0, 1, keys, 0, own) +
+          shape(1, 0));
+    const Channel channel = read_vox(path).value().clips.at(0).channels.at(0);
+    std::vector<float> places;
+    for (int frame = 0; frame <= 8; ++frame) {
+      const auto next = std::ranges::upper_bound(channel.times, 0.1F * frame + 0.05F) - channel.times.begin();
+      places.push_back(channel.values.at(3 * (next - 1)));
+    }
+    return places;
+  };
+  EXPECT_THAT(xs({}), testing::ElementsAre(0, 0, 0, -1, -2, -2, -2, -2, -2));
+  EXPECT_THAT(xs({{"_loop", "1"}}), testing::ElementsAre(-2, 0, 0, -1, -2, 0, 0, -1, -2));
+}
+
 TEST_F(Vox, ModelsWithoutASceneAreFramesOnTheGround) {
   const Figure figure = baked(chunk("PACK", ints({2})) + one_voxel(2, 2, 0) + one_voxel(2, 2, 2));
   EXPECT_TRUE(spans(shown_bounds(figure.pose({0, Seconds(0.05)}).value()), {0, 0, 0}, {1, 1, 1}));

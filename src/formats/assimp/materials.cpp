@@ -103,7 +103,7 @@ class MaterialReader {
     const Image& under = base ? images[base->image] : white;
     const uint32_t width = std::max(under.width, images[grey.image].width);
     const uint32_t height = std::max(under.height, images[grey.image].height);
-    import_->reserve(uint64_t{width} * height, 4);
+    import_->reserve_pixels(uint64_t{width} * height);
     Image result = resized(under, width, height);
     const Image over = resized(images[grey.image], width, height);
     for (size_t i = 0; i < result.rgba.size(); i += 4) result.rgba[i + target] = over.rgba[i + source];

@@ -104,6 +104,7 @@ Bytes Document::buffer(const Field& reference) {
     if (!buffers_.contains(index)) {
       const std::string_view text = uri.text();
       buffers_[index] = guarded(buffer.place(), [&] { return read_uri(*import_, text); }).value();
+      import_->note_read(buffers_[index].size());
       import_->reserve(buffers_[index].size(), 1);
     }
     bytes = buffers_[index];

@@ -1,6 +1,9 @@
 #include "formats/gltf/draco.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include <cstring>
 
@@ -9,6 +12,41 @@
 
 namespace throng::formats::gltf {
 namespace {
+
+/// The decoder allocates for the counts that follow the header, before it looks at any data.
+void check_claims(Import& import, const Field& packing, draco::DecoderBuffer buffer) {
+  constexpr uint64_t decoder_bytes_a_face = 64;
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return;
+  // glTF asks for version 2.2 of the bitstream. The earlier ones have plain counts, and one more of them.
+  const uint16_t version = DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
+  const bool plain = version < DRACO_BITSTREAM_VERSION(2, 0);
+  const bool early = version < DRACO_BITSTREAM_VERSION(2, 2);
+  buffer.set_bitstream_version(version);
+  const auto count = [&](bool is_plain) {
+    uint32_t value = 0;
+    if (!(is_plain ? buffer.Decode(&value) : draco::DecodeVarint(&value, &buffer)))
+      packing.reject("its data is damaged (it ends early)");
+    return value;
+  };
+  if (draco::GeometryMetadata metadata;
+      (header.flags & METADATA_FLAG_MASK) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))
+    packing.reject("its data is damaged (in its metadata)");
+  uint32_t faces = 0;
+  uint32_t points = 0;
+  if (header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING) {
+    faces = count(early);
+    points = count(early);
+  } else {
+    if (uint8_t traversal = 0; !buffer.Decode(&traversal)) return;
+    if (early) count(plain);
+    points = count(plain);
+    faces = count(plain);
+  }
+  check_limit("vertices", points, limits::vertices);
+  check_limit("triangles", faces, limits::triangles);
+  import.reserve(std::max(faces, points), decoder_bytes_a_face);
+}
 
 /// Empty if a value does not fit the type.
 template <typename Stored>
@@ -47,6 +85,7 @@ DracoPrimitive::DracoPrimitive(Document& document, Field packing)
   const std::string_view packed = as_text(document.view(packing_["bufferView"]));
   draco::DecoderBuffer buffer;
   buffer.Init(packed.data(), packed.size());
+  check_claims(*import_, packing_, buffer);
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) packing_.reject("its data is damaged ({})", decoded.status().error_msg());
   mesh_ = std::move(decoded).value();

@@ -96,15 +96,20 @@ class PrimitiveReader {
     return accessor;
   }
 
+  /// With room for a strip's triangles, and for the rows that are chosen.
+  void reserve_corners(uint64_t count) { document_->import().reserve(count, 5 * sizeof(uint32_t)); }
+
   std::vector<uint32_t> read_triangles() {
     std::vector<uint32_t> corners;
     if (draco_) {
       corners = draco_->indices();
     } else if (field_["indices"]) {
       const Accessor indices(*document_, field_["indices"], {"SCALAR"});
+      reserve_corners(indices.count());
       corners.resize(indices.count());
       for (size_t i = 0; i < corners.size(); ++i) indices.read(i, &corners[i]);
     } else {
+      reserve_corners(row_count_);
       corners.resize(row_count_);
       std::iota(corners.begin(), corners.end(), 0);
     }

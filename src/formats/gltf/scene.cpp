@@ -80,6 +80,7 @@ void read_lenses(const Document& document) {
     if (!(lens["znear"].number() > 0)) lens["znear"].reject("it should be above zero");
     std::string& name = import.source.nodes[i].name;
     if (name.empty()) name = camera["name"].text(camera.place());
+    import.reserve(name.size(), 2);
     import.set->lenses.push_back({i, fov_y, lens["znear"].number()});
   }
 }

@@ -94,6 +94,7 @@ void read_variants(Document& document, Materials& materials, std::span<const Fie
       auto& [mappings, wearer] = *known;
       if (is_new && wearers[own].size() > 1) {
         check_limit("materials", source.materials.size() + 1, limits::materials);
+        import.reserve(source.materials[own].name.size(), 2);
         wearer = static_cast<uint32_t>(source.materials.size());
         source.materials.push_back(source.materials[own]);
       }

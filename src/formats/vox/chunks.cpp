@@ -4,6 +4,7 @@
 #include "base/failure.hpp"
 #include "base/srgb.hpp"
 #include "formats/vox/vox.hpp"
+#include "source/validate.hpp"
 #include "throng/limits.hpp"
 
 namespace throng::formats::vox {
@@ -137,6 +138,7 @@ class Parser {
     size_.reset();
     const Bytes voxels = content.take(4 * uint64_t{content.count()});
     import_.reserve(limits::roles, sizeof(VoxelRole));
+    check_limit("models", document_.models.size() + 1, limits::nodes);
     std::map<Int3, Brick> bricks;
     for (size_t i = 0; i < voxels.size(); i += 4) {
       const ivec3 p(voxels[i], voxels[i + 1], voxels[i + 2]);
@@ -194,7 +196,8 @@ class Parser {
   void read_node(Cursor& content, SceneNode::Kind kind) {
     const int32_t id = content.integer();
     Dictionary attributes = content.dictionary();
-    SceneNode node{kind, std::string(attributes["_name"]), numbers<int>(attributes, "_hidden")[0] != 0};
+    SceneNode node{kind, std::string(attributes["_name"]), numbers<int>(attributes, "_hidden")[0] != 0,
+                   numbers<int>(attributes, "_loop")[0] != 0};
     if (kind == SceneNode::Kind::transform) {
       node.children = {content.integer()};
       content.take(4);

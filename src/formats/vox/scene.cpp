@@ -4,6 +4,7 @@
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "formats/vox/vox.hpp"
+#include "source/validate.hpp"
 #include "throng/formats.hpp"
 #include "throng/limits.hpp"
 
@@ -16,15 +17,23 @@ constexpr float frames_a_second = 10;
 constexpr int64_t max_frames = 4096;
 constexpr size_t max_depth = 256;
 
-/// Between two keys a translation moves in whole voxels, and everything else waits.
+/// Between two keys a translation moves in whole voxels, rounded towards zero, and everything else waits. The format's
+/// description does not say; these are the rules of opengametools' ogt_vox.
 Key key_at(const SceneNode& node, int32_t frame) {
   if (node.keys.empty()) return {};
+  if (node.loops) {
+    const int64_t first = node.keys.begin()->first;
+    const int64_t length = node.keys.rbegin()->first - first + 1;
+    frame = static_cast<int32_t>(first + ((frame - first) % length + length) % length);
+  }
   const auto next = node.keys.upper_bound(frame);
   if (next == node.keys.begin()) return next->second;
   auto [from, key] = *std::prev(next);
   if (next == node.keys.end()) return key;
-  const double blend = (1.0 * frame - from) / (1.0 * next->first - from);
-  key.translation = glm::round(glm::mix(key.translation, next->second.translation, blend));
+  // Dividing last keeps a whole result whole.
+  const double passed = 1.0 * frame - from;
+  const double left = 1.0 * next->first - frame;
+  key.translation = glm::trunc((key.translation * left + next->second.translation * passed) / (passed + left));
   return key;
 }
 
@@ -57,7 +66,7 @@ class SceneBuilder {
     if (found == document_.nodes.end()) fail(ErrorCode::bad_file, "its scene needs node {}, which is missing", id);
     if (depth > max_depth) fail(ErrorCode::bad_file, "node {} contains itself, or lies over {} deep", id, max_depth);
     if (++visits_ > 4 * limits::nodes) fail(ErrorCode::over_limit, "its scene has more than {} parts", limits::nodes);
-    import_.reserve(frames_, 8 * sizeof(Key));
+    import_.reserve(frames_, sizeof(Key));
     const SceneNode& node = found->second;
     if (node.hidden || document_.hidden_layers.contains(node.layer)) return;
     for (int32_t frame = 0; frame < frames_; ++frame) {
@@ -80,7 +89,9 @@ class SceneBuilder {
   }
 
   void add_part(const std::string& name, int32_t model, bool mirrored, std::span<const Key> world) {
-    import_.reserve(frames_, 8 * sizeof(Transform));
+    import_.reserve(frames_, 3 * sizeof(Transform));
+    import_.reserve(name.size(), 3);
+    check_limit("nodes", rig_.nodes.size() + 1, limits::nodes);
     const mat3 to_y_up(y_up(vec3(1, 0, 0)), y_up(vec3(0, 1, 0)), y_up(vec3(0, 0, 1)));
     const auto node = static_cast<uint32_t>(rig_.nodes.size());
     std::array channels{Channel{node, Property::position, Interpolation::step},
@@ -153,7 +164,9 @@ Result<VoxelRig> read_vox(const std::filesystem::path& path) {
   return guarded(path.string(), [&] {
     formats::Import import(path);
     import.source.name = path.filename().string();
-    return formats::vox::read_rig(import, read_file(path, limits::file_bytes));
+    const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
+    import.note_read(bytes.size());
+    return formats::vox::read_rig(import, bytes);
   });
 }
 

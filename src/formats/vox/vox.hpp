@@ -24,6 +24,7 @@ struct SceneNode {
   Kind kind = Kind::group;
   std::string name;
   bool hidden = false;
+  bool loops = false;  ///< Its keys repeat, from the first to the last.
   int32_t layer = -1;
   std::vector<int32_t> children;
   std::map<int32_t, Key> keys;  ///< By frame.
