@@ -3,6 +3,7 @@
 #include "bake/cache.hpp"
 #include "bake/encode.hpp"
 #include "bake/prepare.hpp"
+#include "figure/figure_file.hpp"
 #include "throng/limits.hpp"
 #include "voxel/meshing.hpp"
 
@@ -15,7 +16,13 @@ FigureData encode_within_limit(const Plan& plan, Progress& progress) {
          "the figure would take {} MiB, and the limit is {}. Keep fewer clips or allow a larger tolerance.",
          bytes >> 20, limits::figure_bytes >> 20);
   }
-  return encode(plan, progress);
+  FigureData figure = encode(plan, progress);
+  // Whatever is baked must load again. A source can pass a limit, but anything else is the baker's own fault.
+  if (const Result<void> checked = guarded([&] { check_figure(figure); }); !checked) {
+    const bool ours = checked.error().code == ErrorCode::bad_file;
+    throw Exception({ours ? ErrorCode::internal : checked.error().code, checked.error().message});
+  }
+  return figure;
 }
 
 template <typename Key, typename Make>

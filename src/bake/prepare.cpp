@@ -61,6 +61,8 @@ void prepare(Source& source, const BakeOptions& options) {
   require_positive(options.tolerance, "tolerance");
   require_positive(options.fps, "frame rate");
   require_positive(options.height, "height");
+  if (options.method < Method::automatic || options.method > Method::vertices)
+    fail(ErrorCode::invalid_argument, "{} is not a method", static_cast<int>(options.method));
   if (!is_finite(to_glm(options.rotation_degrees))) fail(ErrorCode::invalid_argument, "the rotation is not finite");
   validate(source);
   drop_meshes(source, options.drop);

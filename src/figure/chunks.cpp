@@ -106,7 +106,8 @@ ChunkReader::ChunkReader(std::span<const uint8_t> file) {
   if (at != file.size()) fail(ErrorCode::bad_file, "the file is damaged: it goes on past its end at byte {}", at);
 }
 
-std::vector<uint8_t> ChunkReader::read(std::string_view name, uint64_t max_bytes) const {
+void ChunkReader::unpack(std::string_view name, uint64_t max_bytes, size_t item_bytes,
+                         const std::function<void*(size_t)>& grow) const {
   const auto chunk = std::find_if(chunks_.begin(), chunks_.end(), [&](auto& c) { return c.compressed.name == name; });
   if (chunk == chunks_.end()) fail(ErrorCode::bad_file, "the file is damaged: it has no {} chunk", name);
   if (chunk->size > max_bytes) {
@@ -116,21 +117,16 @@ std::vector<uint8_t> ChunkReader::read(std::string_view name, uint64_t max_bytes
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
   if (!context) throw std::bad_alloc();
   ZSTD_inBuffer in{chunk->compressed.bytes.data(), chunk->compressed.bytes.size(), 0};
-  std::vector<uint8_t> bytes;
-  size_t filled = 0;
+  ZSTD_outBuffer out{};
   size_t pending = 0;
   do {
-    // One spare byte shows up a stream that is longer than it claims.
-    bytes.resize(std::min<uint64_t>(chunk->size + 1, std::max(2 * bytes.size(), 4 * in.size + 4096)));
-    ZSTD_outBuffer out{bytes.data(), bytes.size(), filled};
+    out.size = std::min<uint64_t>(chunk->size, std::max(4 * out.size, 8 * in.size + 4096)) / item_bytes * item_bytes;
+    out.dst = grow(out.size / item_bytes);
     pending = ZSTD_decompressStream(context.get(), &out, &in);
-    filled = out.pos;
-  } while (pending != 0 && !ZSTD_isError(pending) && filled == bytes.size() && filled <= chunk->size);
-  if (pending != 0 || filled != chunk->size) {
+  } while (pending != 0 && !ZSTD_isError(pending) && out.pos == out.size && out.size + item_bytes <= chunk->size);
+  if (pending != 0 || out.pos != chunk->size) {
     fail(ErrorCode::bad_file, "the file is damaged: its {} chunk does not decompress", name);
   }
-  bytes.resize(filled);
-  return bytes;
 }
 
 }  // namespace throng

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,9 +24,22 @@ class ChunkReader {
   explicit ChunkReader(std::span<const uint8_t> file);
 
   /// Memory follows what the chunk really holds, not what it claims.
-  [[nodiscard]] std::vector<uint8_t> read(std::string_view name, uint64_t max_bytes) const;
+  template <typename T = uint8_t>
+  [[nodiscard]] std::vector<T> read(std::string_view name, uint64_t max_bytes) const {
+    std::vector<T> items;
+    unpack(name, max_bytes, sizeof(T), [&](size_t count) {
+      items.reserve(count);
+      items.resize(count);
+      return items.data();
+    });
+    return items;
+  }
 
  private:
+  /// `grow` makes room for a count of items, keeps those that there are, and returns the first.
+  void unpack(std::string_view name, uint64_t max_bytes, size_t item_bytes,
+              const std::function<void*(size_t)>& grow) const;
+
   struct Stored {
     Chunk compressed;
     uint64_t size = 0;

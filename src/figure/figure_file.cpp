@@ -122,10 +122,13 @@ FigureData decode_figure(std::span<const uint8_t> file) {
   const std::vector<uint8_t> description = chunks.read("DESC", max_description_bytes);
   Reader{description}(figure);
 
-  const std::vector<uint8_t> texels = chunks.read("TEXL", limits::figure_bytes);
-  figure.texels.resize(texels.size() / sizeof(uvec4));
-  std::copy_n(texels.begin(), figure.texels.size() * sizeof(uvec4), reinterpret_cast<uint8_t*>(figure.texels.data()));
-  figure.texture.rgba = chunks.read("MAPS", limits::figure_bytes - texels.size());
+  // The description has the sizes too, so most claims are refused before anything is unpacked.
+  const FigureMemory& memory = figure.memory;
+  if (std::max(memory.textures, memory.total()) > limits::figure_bytes) {
+    fail(ErrorCode::over_limit, "it takes more than the limit of {} bytes", limits::figure_bytes);
+  }
+  figure.texels = chunks.read<uvec4>("TEXL", std::min(memory.total() - memory.textures, limits::figure_bytes));
+  figure.texture.rgba = chunks.read("MAPS", memory.textures);
   check_figure(figure);
   return figure;
 }

@@ -7,6 +7,7 @@
 #include "base/failure.hpp"
 #include "figure/chunks.hpp"
 #include "figure/figure_file.hpp"
+#include "support/confined.hpp"
 #include "throng/builtin.hpp"
 
 namespace throng::test {
@@ -31,6 +32,7 @@ FigureData small_figure() {
   figure.levels.resize(figure.mesh_level_count());
   figure.layouts.resize(figure.levels.size());
   figure.texels.resize(figure.swatches);
+  figure.memory.points = 0;
   return figure;
 }
 
@@ -120,8 +122,12 @@ TEST(FigureFile, AddressesThatLeadOutsideAreRefusedEvenWithRightChecksums) {
   const FigureData whole = FigureData::of(bake(builtin_source("blocky").value(), {.clips = {"walk"}}).value());
   int number = 0;
   for (const auto damage : std::initializer_list<void (*)(FigureData&)>{
-           [](FigureData& f) { f.texels.pop_back(); }, [](FigureData& f) { f.texture.rgba.pop_back(); },
-           [](FigureData& f) { f.layouts.pop_back(); }, [](FigureData& f) { f.layouts[0].skin = UINT32_MAX; },
+           [](FigureData& f) { f.texels.pop_back(); },
+           [](FigureData& f) {
+             f.clips[0].events = {{"late", 99}};
+           },
+           [](FigureData& f) { f.texture.rgba.pop_back(); }, [](FigureData& f) { f.layouts.pop_back(); },
+           [](FigureData& f) { f.layouts[0].skin = UINT32_MAX; },
            [](FigureData& f) { f.layouts[0].parts[0].first_index = UINT32_MAX - 2; },
            [](FigureData& f) { f.levels.back().vertices = 2; }, [](FigureData& f) { f.swatches = UINT32_MAX; },
            [](FigureData& f) { f.texels[f.layouts[0].parts[0].first_index / 4].x = f.levels[0].vertices; },
@@ -135,6 +141,53 @@ TEST(FigureFile, AddressesThatLeadOutsideAreRefusedEvenWithRightChecksums) {
     EXPECT_TRUE(fails_with(decode(encode_figure(damaged)), ErrorCode::bad_file, "inconsistent")) << number;
     ++number;
   }
+}
+
+TEST(FigureFile, ClipsThatAllShareTheirFramesAreRefused) {
+  FigureData figure = small_figure();
+  const uint32_t frame_texels = figure.rig.bones * kernel::texels_per_bone;
+  const uint32_t first = figure.texels[figure.rig.bone_motions].x;
+  const uint32_t frames = (figure.texels[figure.rig.bone_motions + 1].x - first) / frame_texels + 2;
+  for (const uint32_t clip : {0, 1})
+    figure.texels[figure.rig.bone_motions + clip] = {first, frames - 1, figure.rig.bones, 0};
+  EXPECT_TRUE(fails_with(decode(encode_figure(figure)), ErrorCode::bad_file, "inconsistent"));
+}
+
+TEST(FigureFile, NumbersThatWouldMakeAPlaceMeaninglessAreRefused) {
+  const FigureData whole = small_figure();
+  const auto first_frame = [&](uint32_t table) { return whole.texels[table].x; };
+  for (const uint32_t texel : {0U, 1U, whole.rig.binds, whole.layouts[0].skin, first_frame(whole.rig.motions),
+                               first_frame(whole.rig.bone_motions) + 1}) {
+    for (const float number : {NAN, -INFINITY, 2e15F}) {
+      FigureData damaged = whole;
+      damaged.texels[texel].y = std::bit_cast<uint32_t>(number);
+      EXPECT_TRUE(fails_with(decode(encode_figure(damaged)), ErrorCode::over_limit, "a number")) << texel;
+    }
+  }
+}
+
+TEST(FigureFile, WhatCouldNotBeLoadedIsNotBaked) {
+  Source far = source_of({cube(vec3(0), 1e7F)});
+  far.clips = {{.duration = 1, .stride = {0, 0, 1e16F}}};
+  EXPECT_TRUE(fails_with(bake(far), ErrorCode::over_limit, "beyond the limit"));
+
+  // With the bake's own root, the chain is one too long.
+  Source deep = source_of({cube()});
+  for (uint32_t node = 1; node < 1024; ++node) {
+    deep.nodes.back().parent = node;
+    deep.nodes.emplace_back();
+  }
+  deep.sockets = {{"end", "part0"}};
+  EXPECT_TRUE(fails_with(bake(deep), ErrorCode::over_limit, "deeper than the limit of 1024"));
+}
+
+TEST(FigureFile, AFigureThatClaimsTooMuchIsRefusedInLittleMemory) {
+  FigureData figure = small_figure();
+  figure.memory.points = uint64_t{1} << 30;
+  expect_in_a_gibibyte(
+      [&] { return fails_with(decode(encode_figure(figure)), ErrorCode::over_limit, "the limit of"); });
+  figure.memory.points = 1'000'000'000;
+  expect_in_a_gibibyte([&] { return fails_with(decode(encode_figure(figure)), ErrorCode::bad_file, "sizes"); });
 }
 
 TEST(FigureFile, WhateverLoadsAfterRandomDamageCanBePosed) {
