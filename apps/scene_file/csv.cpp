@@ -1,5 +1,6 @@
 // Places from a table, as spreadsheets and CAD programs save it.
 #include <algorithm>
+#include <utility>
 
 #include "scene_file/scene.hpp"
 #include "tables/rows.hpp"
@@ -13,6 +14,17 @@ enum Column : size_t { x, y, z, heading, section };
 const std::vector<std::string> column_names{"x", "y", "z", "heading", "section"};
 constexpr size_t max_title_rows = 100;
 constexpr size_t npos = std::string_view::npos;
+
+/// Counting the lines that are not empty is far quicker than reading them.
+void check_length(std::string_view body) {
+  size_t rows = 0;
+  bool in_row = false;
+  for (const char letter : body) {
+    const bool was_in_row = std::exchange(in_row, letter != '\n' && letter != '\r');
+    if (in_row && !was_in_row && ++rows > max_members)
+      throw Exception({ErrorCode::over_limit, fmt::format("it has more than {} rows", max_members)});
+  }
+}
 
 class Table {
  public:
@@ -36,12 +48,11 @@ class Table {
 
   Layout read(std::string_view text) {
     find_header(text);
+    check_length(body_);
     if (!mark_) mark_ = find_mark();
     const glm::dmat3 to_scene = space_.matrix();
     Layout layout;
     for_each_row([&](const Rows& row) {
-      if (layout.places.size() == max_members)
-        throw Exception({ErrorCode::over_limit, fmt::format("it has more than {} places", max_members)});
       const glm::dvec3 own{number_in(row, x), number_in(row, y), number_in(row, z)};
       if (!(glm::length(to_scene * own) <= max_length))
         refuse(row.line, fmt::format(": it is more than {} m from the origin", max_length));

@@ -26,6 +26,23 @@ void check_version(const Setting& root) {
   if (given.number() != version) given.reject(fmt::format("it should be {}", version));
 }
 
+/// What the counts alone show, before anything is placed or baked.
+void check_counts(const Setting& root, const Reading& reading) {
+  Reading tally{reading.scene, reading.wishes, reading.loading};
+  for (const std::string_view key : {"crowds", "layers"}) {
+    for (const Setting& entry : root.items(key)) {
+      const uint32_t count = whole(entry, "count", {1, max_members}, 0);
+      tally.count_members(entry, count);
+      const Setting* layout = entry.find("layout");
+      if (layout != nullptr && (layout->find("occupancy") || layout->find("sections") || layout->find("on"))) continue;
+      for (const Setting& item : entry.items("equipment"))
+        tally.count_members(item, static_cast<uint64_t>(number(item, "share", fraction, 1) * count));
+    }
+  }
+  if (root.items("obstacles").size() > limits::obstacles)
+    root.need("obstacles").reject(fmt::format("there may be up to {}", limits::obstacles));
+}
+
 std::string located(const Setting& name, const Reading& reading) {
   return name.text().starts_with(builtin) ? name.text() : name.file(reading.scene.file.parent_path()).string();
 }
@@ -101,6 +118,7 @@ void read_scene(Scene& scene, const shows::Wishes& wishes, const shows::Loading&
   scene.poster_time = Seconds(number(root, "time", any_time, 0));
 
   Reading reading{scene, wishes, loading};
+  check_counts(root, reading);
   if (const Setting* set = root.find("set")) {
     const Extent& extent = reading.set.emplace(*set, scene.file.parent_path(), loading).extent();
     reading.extent = extent;
@@ -110,8 +128,6 @@ void read_scene(Scene& scene, const shows::Wishes& wishes, const shows::Loading&
     reading.figures.emplace(entry.key(), load_figure(entry, reading));
   for (const Setting& entry : root.items("crowds")) scene.crowds.push_back(read_crowd(entry, reading));
   for (const Setting& entry : root.items("layers")) scene.layers.push_back(read_layer(entry, reading));
-  if (root.items("obstacles").size() > limits::obstacles)
-    root.need("obstacles").reject(fmt::format("there may be up to {}", limits::obstacles));
   for (const Setting& entry : root.items("obstacles")) scene.obstacles.push_back(read_obstacle(entry, reading));
   const Seconds cameras_end = read_cameras(reading);
   scene.duration =

@@ -207,7 +207,11 @@ State restore(std::span<const uint8_t> bytes) {
   Reader reader{bytes.first(bytes.size() - checksum_bytes), signature.size()};
   uint32_t found = 0;
   reader.field(found, "the version", 0, UINT32_MAX);
-  if (found != version) fail(ErrorCode::unsupported, "it is of version {}, and this throng reads {}", found, version);
+  if (found == 0) fail(ErrorCode::bad_file, "it is damaged: its version is 0");
+  if (found > version) {
+    fail(ErrorCode::unsupported, "it is from a newer throng: its format is version {}, and this one reads up to {}",
+         found, version);
+  }
   uint64_t stored = 0;
   for (size_t i = 0; i < checksum_bytes; ++i) stored |= uint64_t{bytes[reader.bytes.size() + i]} << 8 * i;
   if (stored != checksum_of(reader.bytes)) fail(ErrorCode::bad_file, "it is damaged or cut off: its checksum is wrong");

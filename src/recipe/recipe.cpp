@@ -22,7 +22,17 @@ namespace fs = std::filesystem;
 using detail::Setting;
 using Kind = Setting::Kind;
 
+constexpr uint32_t version = 1;
 constexpr float default_loop_seconds = 0.25F;
+
+/// Before any other key is judged, since a newer recipe will have some that are unknown here.
+void check_version(const Setting& recipe) {
+  const Setting* given = recipe.find("version");
+  if (given == nullptr || given->number() == version) return;
+  if (given->number() < version + 1) given->reject(fmt::format("it should be {}", version));
+  fail(ErrorCode::unsupported, "{}: this recipe is of version {}, from a newer throng. This one reads version {}",
+       given->place(), given->name(), version);
+}
 
 template <typename Items>
 std::vector<uint32_t> find_named(const Setting& where, std::string_view kind, const std::string& pattern,
@@ -36,8 +46,9 @@ class Cook {
       : folder_(std::move(folder)), source_(source), options_(options) {}
 
   void follow(const Setting& recipe) {
-    recipe.allow_keys({"method", "tolerance", "fps", "interpolate", "height", "rotate", "clips_from", "levels", "edits",
-                       "riders", "sockets", "roles", "variants", "clips", "drop", "in_place"});
+    check_version(recipe);
+    recipe.allow_keys({"version", "method", "tolerance", "fps", "interpolate", "height", "rotate", "clips_from",
+                       "levels", "edits", "riders", "sockets", "roles", "variants", "clips", "drop", "in_place"});
     set_options(recipe);
     add_clips_from(recipe, source_);
     for (const Setting& file : recipe.items("levels")) {

@@ -288,10 +288,30 @@ TEST(Board, ASaveThatClaimsTooMuchIsRefusedByName) {
     return Board::restore(resealed(bytes));
   };
   EXPECT_TRUE(fails_with(with({{0, 'X'}}), ErrorCode::bad_file, "does not start"));
-  EXPECT_TRUE(fails_with(with({{8, 2}}), ErrorCode::unsupported, "version 2"));
+  EXPECT_TRUE(fails_with(with({{8, 2}}), ErrorCode::unsupported, "from a newer throng: its format is version 2"));
   EXPECT_TRUE(fails_with(with({{22, 1}}), ErrorCode::bad_file, "byte 20: the width is 65584, not from 1 to 8192"));
   constexpr size_t piece_count = 36 + 4 + 48 * 48 * 4 + 4 + 48 * 48 + 4;
   EXPECT_TRUE(fails_with(with({{piece_count + 2, 16}}), ErrorCode::bad_file, "ends within the list of pieces"));
+}
+
+// The ground rises by 0.1 m a square along x. Four march from (4, 4) to (4, 16), past a block at (4, 9). Of the other
+// side's two large pieces, the second is dead.
+TEST(Board, ASaveOfVersion1IsRestoredAndItsMarchGoesOn) {
+  const std::string file = test::read_text(THRONG_FIXTURES_DIR "/v1/skirmish.board");
+  Board board = Board::restore(std::vector<uint8_t>(file.begin(), file.end())).value();
+  EXPECT_EQ(board.ticks(), 10);
+  EXPECT_FLOAT_EQ(board.height_at(7.5F, 3), 0.7F);
+  EXPECT_FALSE(board.is_open({4, 9}));
+  EXPECT_TRUE(board.is_open({15, 19}));
+  ASSERT_EQ(board.piece_count(), 6);
+  EXPECT_EQ(board.piece_state(5).value().activity, Activity::dead);
+  EXPECT_EQ(board.unit_state(1).value().side, 1);
+  const Square corner = board.piece_state(4).value().square;
+  EXPECT_EQ(board.piece_at({corner.x + 1, corner.z + 1}), 4);
+  EXPECT_EQ(board.unit_state(0).value().activity, Activity::marching);
+  run(board, 600);
+  EXPECT_EQ(board.unit_state(0).value().front, (Square{4, 16}));
+  EXPECT_EQ(board.unit_state(0).value().activity, Activity::standing);
 }
 
 TEST(Board, BadRequestsAreRefusedAndChangeNothing) {

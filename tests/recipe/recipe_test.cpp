@@ -43,6 +43,39 @@ TEST_F(Recipe, SetsEveryOption) {
   EXPECT_THAT(options.in_place, ElementsAre("*"));
 }
 
+TEST_F(Recipe, OfVersion1IsFollowedWhole) {
+  source = read_model(THRONG_FIXTURES_DIR "/v1/arm.gltf").value();
+  apply_recipe(THRONG_FIXTURES_DIR "/v1/recipe.json", source, options).value();
+  const Figure figure = bake(source, options).value();
+  ASSERT_THAT(names_of(figure.clips()), ElementsAre("twitch", "bend", "slide"));
+  EXPECT_THAT(figure.clips()[0].events, ElementsAre(ClipEvent{"tick", 0.25F}, ClipEvent{"tick", 0.75F}));
+  EXPECT_EQ(figure.clips()[0].share, 4);
+  EXPECT_EQ(figure.clips()[0].frames, 3);
+  EXPECT_FALSE(figure.interpolates());
+  EXPECT_THAT(figure.roles(), testing::IsSupersetOf({"sleeve", "cuff", "stripe", "patch"}));
+  EXPECT_THAT(figure.variants(), ElementsAre("default", "winter", "worn"));
+  // The arm has 32 triangles and the rider 16. The badge is dropped.
+  EXPECT_EQ(figure.levels()[0].triangles, 48);
+  // An arm of 2 carries one of 0.5, so a height of 5 doubles them. They are turned about.
+  EXPECT_NEAR(figure.socket("tip", {}).value().position.y, 5, 1e-4);
+  EXPECT_NEAR(figure.clips()[1].stride.z, -2, 1e-4);
+  EXPECT_NEAR(figure.clips()[2].stride.z, -6, 1e-3);
+}
+
+TEST_F(Recipe, OfVersion1AddsItsLevels) {
+  source = read_model(THRONG_FIXTURES_DIR "/v1/arm.gltf").value();
+  apply_recipe(THRONG_FIXTURES_DIR "/v1/levels.json", source, options).value();
+  const Figure figure = bake(source, options).value();
+  EXPECT_EQ(figure.levels()[0].triangles, 32);
+  EXPECT_EQ(figure.levels()[1].triangles, 16);
+}
+
+TEST_F(Recipe, OfANewerVersionIsRefusedAsSuchWhateverItsKeys) {
+  EXPECT_TRUE(
+      fails_with(follow(R"({"spice": 1, "version": 2})"), ErrorCode::unsupported, "version 2, from a newer throng"));
+  EXPECT_THAT(complaint(R"({"version": 0})"), HasSubstr("it should be 1"));
+}
+
 TEST_F(Recipe, CopiesRenamesTrimsAndLoopsClips) {
   follow(R"({"edits": [
     {"copy": "dance", "name": "open", "trim": [0.1, 0.4]},

@@ -166,6 +166,43 @@ TEST_F(SceneFile, ANewerVersionIsRefusedAsSuchWhateverItsKeys) {
   EXPECT_THAT(complaint_about("{}"), HasSubstr("needs \"version\": 1"));
 }
 
+TEST_F(SceneFile, OfVersion1OpensWhole) {
+  stage(load_file(project / "tests/fixtures/v1/scene.json"));
+  EXPECT_EQ(warnings, R"(arm.gltf: the rider stays in its rest pose in 2 of the 5 clips, such as "arm")");
+  EXPECT_EQ(show->title, "Version 1");
+  EXPECT_EQ(show->duration, 6s);
+  EXPECT_EQ(show->poster_time, 1.5s);
+  EXPECT_EQ(show->shot("dolly").camera(2s).eye, (DVec3{4, 2, 10}));
+  EXPECT_EQ(show->shot("Crane").camera(0s).eye, (DVec3{0, 4, 20}));
+  EXPECT_EQ(fact("members"), 4 + 2 + 2 + 6 + 10 + 5);
+  EXPECT_EQ(fact("equipment"), 2);
+  // The lattice's corners, the seats and the table's rows.
+  for (const DVec3 place : {DVec3{199, 1, -2}, {201, 1, 2}, {1, 0, 2}, {3, 0, 2}, {100, 0, -20}, {101.505, 0, -20}}) {
+    const auto found = renderer().stage().find(WorldSphere{place, 0.001}).value();
+    renderer().update(now).value();
+    EXPECT_THAT(found->value(), testing::Not(testing::IsEmpty())) << place.x;
+  }
+}
+
+TEST_F(SceneFile, TooManyMembersAreRefusedBeforeAnyIsPlaced) {
+  // The first crowd could not even be placed.
+  const std::string full = R"({"version": 1, "crowds": [{"count": 9000000, "layout": {"radius": 1, "spacing": 1})";
+  EXPECT_THAT(complaint_about(full + R"(}, {"count": 2000000}]})"), HasSubstr("has 11000000 members"));
+  EXPECT_THAT(complaint_about(full + R"(, "equipment": {"share": 0.5}}]})"), HasSubstr("has 13500000 members"));
+}
+
+TEST_F(SceneFile, TooLongATextIsRefusedBeforeItIsParsed) {
+  EXPECT_THAT(complaint_about(std::string((4 << 20) + 1, '[')), HasSubstr("4194305 bytes"));
+  const std::string scene = R"({"version": 1, "crowds": {"figure": "builtin:box",
+                                "layout": {"kind": "csv", "file": "a.csv", "unit": "m", "up": "y"}}})";
+  std::string rows = "?\n";
+  while (rows.size() <= 20'000'000) rows += rows;
+  write_text(scratch / "a.csv", "x,y,z\n" + rows.substr(0, 20'000'002));
+  EXPECT_THAT(complaint_about(scene), HasSubstr("more than 10000000 rows"));
+  std::filesystem::resize_file(scratch / "a.csv", (512 << 20) + 1);
+  EXPECT_THAT(complaint_about(scene), HasSubstr("536870913 bytes"));
+}
+
 TEST_F(SceneFile, EveryExampleDrawsACrowdAndLeavesTheStageAsItWas) {
   int examples = 0;
   for (const auto& file : std::filesystem::directory_iterator(project / "examples/scenes")) {
