@@ -1,0 +1,84 @@
+// Recorded trajectories. The first byte picks the hints. Then comes a file, or after "WKT " a database's floor.
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/failure.hpp"
+#include "fuzz/target.hpp"
+#include "replay/recording.hpp"
+
+namespace throng::fuzz {
+namespace {
+
+std::string database_with_floor(std::string_view wkt) {
+  sqlite3* database = nullptr;
+  sqlite3_open(":memory:", &database);
+  char* sql = sqlite3_mprintf(
+      "PRAGMA page_size = 512; CREATE TABLE trajectory_data (frame, id, pos_x, pos_y);"
+      "INSERT INTO trajectory_data VALUES (0, 7, 1, 2), (5, 7, '2', 2.5), (5, '8', 4, 3);"
+      "CREATE TABLE metadata (key, value); INSERT INTO metadata VALUES ('version', 2), ('fps', '12.5');"
+      "CREATE TABLE geometry (wkt); INSERT INTO geometry VALUES (%Q);",
+      std::string(wkt).c_str());
+  require(sqlite3_exec(database, sql, nullptr, nullptr, nullptr) == SQLITE_OK, "a database is made");
+  sqlite3_int64 size = 0;
+  unsigned char* pages = sqlite3_serialize(database, "main", &size, 0);
+  std::string file(pages, pages + size);
+  sqlite3_free(pages);
+  sqlite3_free(sql);
+  sqlite3_close(database);
+  return file;
+}
+
+std::vector<std::string> trajectory_seeds() {
+  return {"0# framerate: 25.00\r\n#X,Y,Z: (in cm)\n#ID FR X Y Z\n1 0 50 1 170\n1 9 70 1 170\n2 1 3 1 170\n",
+          "1780.0\t1.0\t8.46\t3.59\n790.0\t1.0\t9.57\t3.79\n790.0\t2.0\t1\t1\n800.0\t1.0\t10.67\t3.99\n",
+          "37.8e2 1.0 8.4 0 3.5 1 0 0\n7.9e2 1.0 9.5 0 3.7 1 0 0\n8.0e2 1.0 10.6 0 3.9 1 0 0\n",
+          "0pedestrianId simTime endTime-PID1 startX-PID1 startY endX endY\n1 0 1.5 0 0 1 1\n1 1.2 2 1 1 2 1\n",
+          "0\uFEFFRun\nY (mm);\"Time [ms]\";x/mm;ID\n1.250,5;0;\u22123;\"a\"\"b\"\nNaN;40;NA;c\n1 300,5;80;+4;c\n",
+          "7Anna,0,walks,1,2\nAnna,0.5,runs,2,2\n",
+          "0WKT GEOMETRYCOLLECTION (MULTIPOLYGON Z (((0 0 1,9 0 1,9 9 1,0 0 1), (5 1,7 1,7 3)), EMPTY), POLYGON EMPTY)",
+          "0" + database_with_floor("POLYGON ((0 0, 9 0, 9 1e1, 0 0))")};
+}
+
+bool is_near(glm::dvec2 place) {
+  constexpr double reach = 1.001 * replay::max_reach;
+  return std::abs(place.x) <= reach && std::abs(place.y) <= reach;
+}
+
+void check_promises(const replay::Recording& recording) {
+  require(!recording.people.empty() && recording.end - recording.start <= replay::max_seconds, "it has a length");
+  require(is_near(recording.min - recording.origin) && is_near(recording.max - recording.origin), "it has bounds");
+  for (const replay::Track& track : recording.people) {
+    require(!track.samples.empty() && track.samples.front().time >= recording.start &&
+                track.samples.back().time <= recording.end,
+            "a track lies within the recording");
+    require(
+        std::ranges::adjacent_find(track.samples, std::greater_equal(), &replay::Sample::time) == track.samples.end(),
+        "times rise");
+    for (const replay::Sample& sample : track.samples)
+      require(is_near(sample.place) && is_near(place_at(track, sample.time + 0.01)), "people are within reach");
+  }
+  for (const replay::Polygon& polygon : recording.floor) {
+    for (const auto& ring : polygon) require(ring.size() >= 3 && std::ranges::all_of(ring, is_near), "a ring is whole");
+  }
+}
+
+bool read_trajectories(std::string_view input) {
+  if (input.empty()) return false;
+  replay::Hints hints;
+  if ((input[0] & 1) != 0) hints.fps = 25;
+  if ((input[0] & 2) != 0) hints.unit = 1;
+  if ((input[0] & 4) != 0) hints.columns = "id,time,-,x,y";
+  input.remove_prefix(1);
+  const std::filesystem::path path =
+      write_fixture("input.txt", input.starts_with("WKT ") ? database_with_floor(input.substr(4)) : input);
+  const Result<replay::Recording> recording = guarded([&] { return read_recording(path, hints); });
+  if (accepted(recording)) check_promises(recording.value());
+  return static_cast<bool>(recording);
+}
+
+const Target trajectories_target("trajectories", trajectory_seeds, read_trajectories);
+
+}  // namespace
+}  // namespace throng::fuzz
