@@ -124,8 +124,7 @@ void Readings::record_offer(const gpu::Recorder& recorder, const Offer& offer) c
   const store::Crowd& crowd = store_->crowds[offer.member.crowd];
   const Prop prop{
       .figure = crowd.figure().figure(), .origin = crowd.options().origin, .clips = crowd.playbacks.clip_states(index)};
-  const std::vector<mat4> bones =
-      crowd.looks.has_flag(index, kernel::look_posed) ? crowd.rig_pose(index).bones : std::vector<mat4>();
+  const std::vector<mat4> bones = crowd.actors.is_posed(index) ? crowd.rig_pose(index).bones : std::vector<mat4>();
   record_read(recorder, offer.member.crowd, index, 1,
               [prop, bones, answer = offer.answer, paced = crowd.playbacks.paced(),
                interpolate = crowd.state()->interpolates[kernel::band_near]](const std::vector<MemberMotion>& members,

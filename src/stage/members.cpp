@@ -88,13 +88,14 @@ Result<void> Stage::set_joints(Member actor, std::span<const JointPose> joints) 
   return guarded([&] {
     store::Crowd& crowd = crowd_of(state_->store.crowds, actor);
     crowd.roster.check_edit(actor.index);
-    crowd.actors.pose(actor.index, joints, crowd.looks);
+    crowd.actors.pose(actor.index, joints);
   });
 }
 
 Result<void> Stage::demote(Member actor, Seconds fade) {
   return guarded([&] {
     store::Crowd& crowd = crowd_of(state_->store.crowds, actor);
+    crowd.roster.check_edit(actor.index);
     const int64_t ticks = guarded("the fade", [&] { return store::to_ticks(fade); }).value();
     crowd.actors.demote(actor.index, crowd.playbacks.now(), ticks, crowd.looks);
   });

@@ -45,7 +45,7 @@ void Actors::promote(uint32_t member, Looks& looks) {
   free_slots_.pop_back();
 }
 
-void Actors::pose(uint32_t member, std::span<const JointPose> joints, Looks& looks) {
+void Actors::pose(uint32_t member, std::span<const JointPose> joints) {
   Actor& actor = find(member);
   std::vector<Override> overrides;
   overrides.reserve(joints.size());
@@ -56,7 +56,6 @@ void Actors::pose(uint32_t member, std::span<const JointPose> joints, Looks& loo
     overrides.push_back({select("joint", joint.joint, figure_->rig.joints), joint.local, joint.weight});
   });
   actor.overrides = std::move(overrides);
-  looks.set_flag(member, kernel::look_posed, !joints.empty());
 }
 
 void Actors::demote(uint32_t member, int64_t now, int64_t fade, Looks& looks) {

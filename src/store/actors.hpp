@@ -22,13 +22,14 @@ class Actors {
   Actors(Heap& heap, const FigureData& figure) : heap_(&heap), figure_(&figure) {}
 
   void promote(uint32_t member, Looks& looks);
-  void pose(uint32_t member, std::span<const JointPose> joints, Looks& looks);
+  void pose(uint32_t member, std::span<const JointPose> joints);
   void demote(uint32_t member, int64_t now, int64_t fade, Looks& looks);
   /// Does nothing to a plain member.
   void remove(uint32_t member, Looks& looks);
   void remove_faded(int64_t now, Looks& looks);
 
   [[nodiscard]] bool has(uint32_t member) const { return actors_.contains(member); }
+  [[nodiscard]] bool is_posed(uint32_t member) const { return has(member) && !actors_.at(member).overrides.empty(); }
   [[nodiscard]] std::vector<uint32_t> members() const;
   /// Lays the host's pose, if there is any, over a member's joints.
   void override_joints(uint32_t member, std::span<Transform> locals, int64_t now) const;

@@ -220,7 +220,7 @@ void Crowd::advance(int64_t stage_time, bool keeps_history) {
   actor_sockets_ = {};
   for (const uint32_t member : actors.members()) {
     const RigPose pose = rig_pose(member);
-    const bool posed = looks.has_flag(member, kernel::look_posed);
+    const bool posed = actors.is_posed(member);
     // A vertex is never further from its joint than the figure is wide.
     const float reach = figure_->reach() + (posed ? pose.shift + 2 * figure_->reach() * pose.stretch : 0);
     posed_actors_.push_back({.member = member, .bones = actors.store(member, pose), .reach = reach, .posed = posed});

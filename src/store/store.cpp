@@ -174,7 +174,13 @@ uint64_t Store::record_update(const gpu::Recorder& recorder, int64_t now, bool k
   now_ = now;
   order_.clear();
   id_ranges_.clear();
-  crowds.for_each([&](CrowdId, Crowd& crowd) { crowd.advance(now, keeps_history); });
+  crowds.for_each([&](CrowdId, Crowd& crowd) {
+    crowd.advance(now, keeps_history);
+    // The CPU cannot tell when an actor that the device moves is far enough to be points, so like a posed one it never
+    // is.
+    for (const ActorState& actor : crowd.posed_actors())
+      crowd.looks.set_flag(actor.member, kernel::look_posed, actor.posed || !is_located(crowds, crowd, actor.member));
+  });
   recorder.barrier(transfer | compute | graphics, transfer);
   heap.record_growth(recorder);
   bool copied = false;

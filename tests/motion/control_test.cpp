@@ -92,6 +92,16 @@ TEST_F(SwarmControl, RemovalLeavesMembersWhereTheyAre) {
   EXPECT_EQ(place_of(edited[4]), place_of(before[4]));
 }
 
+TEST_F(SwarmControl, AFarActorIsDrawnOnceAndAsAMesh) {
+  const Member actor = add_one(limb(), {}, as_points);
+  stage.promote(actor).value();
+  ASSERT_GT(host.draw(from_afar(0s)).counts().drawn.points, 0);
+  stage.add_swarm(actor.crowd, {.half_size = {1, 1, 1}}).value();
+  const Tally drawn = host.draw(from_afar(0s)).counts().drawn;
+  EXPECT_EQ(drawn.members, 1);
+  EXPECT_EQ(drawn.points, 0);
+}
+
 TEST_F(SwarmControl, BadSettingsAreRefusedByNameAndChangeNothing) {
   using S = SwarmOptions;
   const Flock flock = add_paused(30, {});

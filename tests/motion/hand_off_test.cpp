@@ -76,6 +76,14 @@ TEST_F(HandOff, ConflictingEditsWaitForTheAnswer) {
   EXPECT_TRUE(stage.place(crowd, 0, rows(2, 1)));
 }
 
+TEST_F(HandOff, AnOfferedActorStaysOne) {
+  const Member actor = add_one(limb());
+  stage.promote(actor).value();
+  stage.offer(actor).value();
+  EXPECT_TRUE(fails_with(stage.demote(actor), ErrorCode::wrong_order, "handed off"));
+  EXPECT_TRUE(state_of(actor).actor);
+}
+
 TEST_F(HandOff, RemovingTheCrowdCancelsOffersEvenInFlight) {
   const Flock flock = add_paused(2, {});
   const auto in_flight = stage.offer({flock.crowd, 0}).value();
