@@ -6,6 +6,7 @@ target_sources(throng_shows PRIVATE
   graveyard.cpp
   horde.cpp
   reef.cpp
+  reef_catches.cpp
   reef_floor.cpp
   reef_growth.cpp
   reef_physics.cpp

@@ -15,10 +15,10 @@ using scenes::srgb;
 constexpr uint32_t fewest = 270;
 constexpr uint32_t most = 100'000;
 constexpr uint32_t max_dragons = 3;
-constexpr Seconds poster = 12s;
+constexpr Seconds battle_poster = 12s;
 constexpr Seconds dragon_stroke = 5s;  ///< It glides for this long, and then flaps for as long.
 
-struct Cast {
+struct BattleCast {
   ArmyCast armies;
   Figure dragon;
   std::shared_ptr<const Terrain> hills;
@@ -35,7 +35,7 @@ double valley_height(double x, double z) {
          42 * far_off * far_off * (3 - 2 * far_off) * ridges;
 }
 
-Scenery evening(const Cast& cast) {
+Scenery evening(const BattleCast& cast) {
   Scenery scenery{.zenith = {0.16F, 0.3F, 0.58F}, .horizon = {0.86F, 0.74F, 0.6F}};
   scenery.lighting = {.sun_direction = {-0.62F, -0.42F, -0.66F},
                       .sun = {1.45F, 1.12F, 0.74F},
@@ -48,10 +48,10 @@ Scenery evening(const Cast& cast) {
 
 class Battle : public shows::Show {
  public:
-  Battle(Renderer& on, std::shared_ptr<const Cast> cast, const shows::Wishes& wishes)
+  Battle(Renderer& on, std::shared_ptr<const BattleCast> cast, const shows::Wishes& wishes)
       : Show(on), cast_(std::move(cast)), wishes_(wishes) {
     duration = 40s;
-    poster_time = poster;
+    poster_time = battle_poster;
     has_memory = true;
     renderer.set_scenery(evening(*cast_)).value();
     muster(wishes.count.value_or(12'000));
@@ -105,7 +105,7 @@ class Battle : public shows::Show {
     }
     const double way = dragon == 1 ? -1 : 1;
     const double radius = 34 + 16.0 * dragon;
-    const double heading = way * (13 * (now - poster).count() / radius) + std::array{0.75, 2.6, 1.9}[dragon];
+    const double heading = way * (13 * (now - battle_poster).count() / radius) + std::array{0.75, 2.6, 1.9}[dragon];
     const double x = viewpoint_x() - std::array{10, 70, 150}[dragon] - way * radius * std::cos(heading);
     const double z = std::array{-38, 20, -30}[dragon] + way * radius * std::sin(heading);
     const double y = std::array{14, 26, 29}[dragon] + 2.5 * std::cos(pi * strokes) + 0.1 * std::abs(z);
@@ -127,7 +127,7 @@ class Battle : public shows::Show {
 
   void add_shots() {
     shots.push_back({"front", [this](Seconds now) {
-                       const double x = viewpoint_x() - 0.25 * std::min(now - poster, Seconds(60)).count();
+                       const double x = viewpoint_x() - 0.25 * std::min(now - battle_poster, Seconds(60)).count();
                        return Camera{above(x, 7, 8), above(x - 50, 1.5, -8), 0.8F};
                      }});
     shots.push_back({"melee", [this](Seconds now) {
@@ -142,7 +142,7 @@ class Battle : public shows::Show {
                      }});
   }
 
-  std::shared_ptr<const Cast> cast_;
+  std::shared_ptr<const BattleCast> cast_;
   shows::Wishes wishes_;
   std::unique_ptr<Armies> armies_;
   Seconds now_{};
@@ -158,17 +158,17 @@ shows::Staging load_battle(const shows::Wishes& wishes, const shows::Loading& lo
   if (wishes.count && (*wishes.count < fewest || *wishes.count > most))
     throw Exception({ErrorCode::invalid_argument,
                      "a battle has from 270 to 100,000 figures, not " + scenes::with_commas(*wishes.count)});
-  const auto cast =
-      std::make_shared<const Cast>(Cast{{{{{loading, "builtin:light-infantry", wishes.model},
-                                           {loading, "builtin:heavy-infantry", wishes.model},
-                                           {loading, "builtin:light-cavalry"},
-                                           {loading, "builtin:heavy-cavalry"}}},
-                                         loading.figure("builtin:helmet"),
-                                         loading.figure("builtin:shield"),
-                                         loading.figure("builtin:spear"),
-                                         loading.figure("builtin:banner")},
-                                        loading.figure("builtin:dragon"),
-                                        std::make_shared<const Terrain>(scenes::make_terrain(257, 7, valley_height))});
+  const auto cast = std::make_shared<const BattleCast>(
+      BattleCast{{{{{loading, "builtin:light-infantry", wishes.model},
+                    {loading, "builtin:heavy-infantry", wishes.model},
+                    {loading, "builtin:light-cavalry"},
+                    {loading, "builtin:heavy-cavalry"}}},
+                  loading.figure("builtin:helmet"),
+                  loading.figure("builtin:shield"),
+                  loading.figure("builtin:spear"),
+                  loading.figure("builtin:banner")},
+                 loading.figure("builtin:dragon"),
+                 std::make_shared<const Terrain>(scenes::make_terrain(257, 7, valley_height))});
   return [=](Renderer& renderer) { return std::make_unique<Battle>(renderer, cast, wishes); };
 }
 

@@ -1,11 +1,10 @@
 #include "demos/reef.hpp"
 
-#include <deque>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
 #include "demos/loaders.hpp"
-#include "demos/reef_physics.hpp"
+#include "demos/reef_catches.hpp"
 #include "scenes/batches.hpp"
 #include "scenes/dice.hpp"
 #include "shows/part.hpp"
@@ -17,7 +16,6 @@ using glm::vec3;
 using scenes::Dice;
 using scenes::edit_members;
 
-constexpr float turn = 2 * std::numbers::pi_v<float>;
 constexpr uint32_t usual_count = 5000;
 constexpr size_t max_props = 32;
 constexpr int64_t no_budget = 100'000;  ///< The top of the slider, in thousands of triangles.
@@ -73,7 +71,7 @@ Scenery scenery(bool under_water) {
 class Reef final : public shows::Show {
  public:
   Reef(Renderer& on, std::shared_ptr<const Cast> cast, const shows::Wishes& wishes)
-      : Show(on), cast_(std::move(cast)), wishes_(wishes), physics_(cast_->floor) {
+      : Show(on), cast_(std::move(cast)), wishes_(wishes), catches_(*this, cast_->floor, wishes.crowd()) {
     title = "the reef";
     has_memory = true;
     duration = Seconds(20);
@@ -98,22 +96,22 @@ class Reef final : public shows::Show {
         static_cast<uint32_t>(std::llround(now.count() * 12) % std::ssize(cast_->floor.sand.variants()));
     for (const CrowdId crowd : rippling_) stage.dress(crowd, 0, std::array{Look{.variant = ripple}}).value();
     steer(now);
-    sink_catches(now);
+    fish_ -= catches_.sink(now, int64_t{2} * most_steps());
   }
 
   void click(const Hit& hit) override {
     const auto shoal = std::ranges::find(shoals_, hit.member.crowd, &Shoal::crowd);
-    if (shoal != shoals_.end() && offer(*shoal, hit.member) && catches_.size() > max_props) release_oldest();
+    if (shoal != shoals_.end() && catches_.add(hit.member, shoal->look) && catches_.size() > max_props)
+      catches_.release_oldest();
   }
 
   [[nodiscard]] std::vector<shows::Fact> facts() const override {
-    const auto catches = [&](auto counts) { return static_cast<double>(std::ranges::count_if(catches_, counts)); };
     const auto left_out = std::ranges::count_if(stage.stats().crowds, [&](const CrowdStats& crowd) {
       return crowd.over_budget && crowd.view == renderer.view();
     });
     return {{"fish", static_cast<double>(fish_)},
-            {"props", catches([](const Catch& caught) { return caught.body != nullptr; })},
-            {"props at rest", catches([](const Catch& caught) { return caught.body && caught.body->is_at_rest(); })},
+            {"props", static_cast<double>(catches_.props())},
+            {"props at rest", static_cast<double>(catches_.props_at_rest())},
             {"flocks over budget", static_cast<double>(left_out)}};
   }
 
@@ -123,14 +121,6 @@ class Reef final : public shows::Show {
     uint32_t count;
     vec3 home;
     Look look;
-  };
-  /// A fish on its way from a shoal to Bullet. It has a body once the stage has answered.
-  struct Catch {
-    Member fish;
-    Look look;
-    Pending<std::optional<Prop>> answer;
-    CrowdId crowd;
-    std::unique_ptr<Physics::Body> body;
   };
 
   [[nodiscard]] uint32_t most_steps() const { return wishes_.film ? 3600 : 4; }
@@ -265,8 +255,7 @@ class Reef final : public shows::Show {
                 return Camera{.eye = {4, surface_height + 8, 21}, .target = {0, surface_height + 1, 0}};
               }},
              {"prop", [this](Seconds) {
-                const bool caught = !catches_.empty() && catches_.back().body;
-                const Vec3 at = caught ? catches_.back().body->transform().position : plain(all_species[0].home);
+                const Vec3 at = catches_.newest_position().value_or(plain(all_species[0].home));
                 return Camera{.eye = {at.x - 0.6, at.y + 1, at.z + 2}, .target = {at.x, at.y, at.z}};
               }}};
   }
@@ -300,51 +289,18 @@ class Reef final : public shows::Show {
     }
   }
 
-  /// False if the fish has gone, or is on its way already.
-  bool offer(const Shoal& shoal, Member fish) {
-    const auto answer = stage.offer(fish);
-    if (answer) catches_.push_back({fish, shoal.look, answer.value()});
-    return static_cast<bool>(answer);
-  }
-
-  void release_oldest() {
-    const Catch& oldest = catches_.front();
-    (oldest.body ? stage.remove_crowd(oldest.crowd) : stage.refuse_offer(oldest.fish)).value();
-    catches_.pop_front();
-  }
-
   void set_catches(size_t count) {
-    while (catches_.size() > count) release_oldest();
+    while (catches_.size() > count) catches_.release_oldest();
     for (const Shoal& shoal : shoals_) {
       for (uint32_t i = 0; i < shoal.count && catches_.size() < count; ++i) {
-        if (const auto fish = stage.member(shoal.crowd, i)) offer(shoal, fish.value());
+        if (const auto fish = stage.member(shoal.crowd, i)) catches_.add(fish.value(), shoal.look);
       }
-    }
-  }
-
-  void sink_catches(Seconds now) {
-    for (Catch& caught : catches_) {
-      if (caught.body || !caught.answer->has_value()) continue;
-      const Prop& prop = caught.answer->value().value();
-      stage.accept_offer(caught.fish).value();
-      --fish_;
-      // From here on it is a crowd of one, frozen in the pose that it had, and Bullet places it.
-      caught.crowd = add_crowd(prop.figure, 1, wishes_.crowd());
-      const ClipState pose = prop.clips.empty() ? ClipState{} : prop.clips.front();
-      stage.play(caught.crowd, 0, std::array{Playback{.clip = pose.clip, .offset = pose.time, .speed = 0}}).value();
-      stage.dress(caught.crowd, 0, std::array{caught.look}).value();
-      caught.body = physics_.add(prop);
-    }
-    physics_.run_to(now, int64_t{2} * most_steps());
-    for (const Catch& caught : catches_) {
-      if (caught.body) stage.place(caught.crowd, 0, std::array{caught.body->transform()}).value();
     }
   }
 
   std::shared_ptr<const Cast> cast_;
   shows::Wishes wishes_;
-  Physics physics_;
-  std::deque<Catch> catches_;
+  Catches catches_;
   std::vector<Shoal> shoals_;
   std::vector<Obstacle> rocks_;
   std::array<CrowdId, 2> rippling_;

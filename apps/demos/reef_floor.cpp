@@ -11,8 +11,6 @@ using glm::vec2;
 using glm::vec3;
 using scenes::Dice;
 
-constexpr float turn = 2 * std::numbers::pi_v<float>;
-
 /// A mound of old coral that the living reef grows on.
 struct Knoll {
   vec2 centre;

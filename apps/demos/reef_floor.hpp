@@ -2,12 +2,14 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <numbers>
 
 #include "shows/show.hpp"
 
 namespace throng::demos::reef {
 
 inline constexpr float surface_height = 10;
+inline constexpr float turn = 2 * std::numbers::pi_v<float>;
 
 inline Vec3 plain(glm::vec3 v) {
   return {v.x, v.y, v.z};

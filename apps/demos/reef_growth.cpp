@@ -11,7 +11,6 @@ using glm::vec2;
 using glm::vec3;
 using scenes::Dice;
 
-constexpr float turn = 2 * std::numbers::pi_v<float>;
 constexpr vec3 up{0, 1, 0};
 
 struct Point {

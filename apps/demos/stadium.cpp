@@ -17,7 +17,7 @@ using scenes::Dice;
 using scenes::srgb;
 
 constexpr Seconds wave_lap = 24s;
-constexpr Seconds poster = 13.75s;
+constexpr Seconds stadium_poster = 13.75s;
 constexpr uint32_t outfits_per_side = 48;
 constexpr uint32_t seats_per_flag = 90;
 constexpr uint32_t players = 22;
@@ -41,7 +41,7 @@ bool is_away(uint32_t section) {
   return section >= 29 && section < 36;
 }
 
-struct Cast {
+struct StadiumCast {
   shows::Part spectator;
   Figure flag;
   std::shared_ptr<const Bowl> bowl;
@@ -62,13 +62,13 @@ Scenery afternoon() {
 
 class Stadium : public shows::Show {
  public:
-  Stadium(Renderer& on, const Cast& cast, const shows::Wishes& wishes)
+  Stadium(Renderer& on, const StadiumCast& cast, const shows::Wishes& wishes)
       : Show(on), part_(cast.spectator), seed_(wishes.seed) {
     const std::vector<scenes::Seat>& seats = cast.bowl->seats();
     count_ = static_cast<uint32_t>(seats.size());
     title = "a stadium of " + scenes::with_commas(count_);
     duration = wave_lap;
-    poster_time = poster;
+    poster_time = stadium_poster;
     renderer.set_scenery(afternoon()).value();
     build(cast, wishes);
     const CrowdId crowd = add_crowd(part_.figure, count_, wishes.crowd());
@@ -90,7 +90,7 @@ class Stadium : public shows::Show {
   }
 
  private:
-  void build(const Cast& cast, const shows::Wishes& wishes) {
+  void build(const StadiumCast& cast, const shows::Wishes& wishes) {
     // A stand's level would go by the distance of its middle, and the camera may be on it.
     const CrowdOptions whole{.error_px = 0,
                              .shadows = wishes.shadows == Shadows::cascades ? Shadows::cascades : Shadows::none};
@@ -134,7 +134,7 @@ class Stadium : public shows::Show {
     return Dice(seed_, for_flag, member).below(seats_per_flag) == 0;
   }
 
-  void hand_out_flags(CrowdId crowd, const Cast& cast, const shows::Wishes& wishes) {
+  void hand_out_flags(CrowdId crowd, const StadiumCast& cast, const shows::Wishes& wishes) {
     std::vector<Attachment> hands;
     std::vector<Look> looks;
     std::vector<Playback> flutters;
@@ -216,7 +216,7 @@ class Stadium : public shows::Show {
   void add_shots(const Bowl& bowl) {
     const double depth = bowl.depth();
     const double height = bowl.height();
-    const auto sway = [](Seconds now) { return std::sin(2 * std::numbers::pi * ((now - poster) / wave_lap)); };
+    const auto sway = [](Seconds now) { return std::sin(2 * std::numbers::pi * ((now - stadium_poster) / wave_lap)); };
     shots.push_back({"stand", [=](Seconds now) {
                        return Camera{{-7 + 3 * sway(now), 5.6, -38.6}, {-60, 6 + 0.13 * height, -38}, 0.98F};
                      }});
@@ -250,11 +250,11 @@ class Stadium : public shows::Show {
 
 shows::Staging load_stadium(const shows::Wishes& wishes, const shows::Loading& loading) {
   const auto bowl = std::make_shared<const Bowl>(wishes.count.value_or(70'000), wishes.seed);
-  const Cast cast{{loading, "builtin:spectator", wishes.model},
-                  loading.figure("builtin:banner"),
-                  bowl,
-                  {loading.bake(bowl->stand_model(false)), loading.bake(bowl->stand_model(true))},
-                  loading.bake(Bowl::pitch_model())};
+  const StadiumCast cast{{loading, "builtin:spectator", wishes.model},
+                         loading.figure("builtin:banner"),
+                         bowl,
+                         {loading.bake(bowl->stand_model(false)), loading.bake(bowl->stand_model(true))},
+                         loading.bake(Bowl::pitch_model())};
   return [=](Renderer& renderer) { return std::make_unique<Stadium>(renderer, cast, wishes); };
 }
 

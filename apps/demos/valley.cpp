@@ -17,7 +17,6 @@ using glm::vec3;
 using scenes::Dice;
 using scenes::edit_members;
 
-constexpr float half_turn = std::numbers::pi_v<float>;
 constexpr uint32_t max_villagers = 10'000;
 /// One for each look of each kind, and then the land's.
 constexpr uint32_t land_palette = first_tile * looks_per_kind;

@@ -12,7 +12,6 @@ namespace {
 using glm::vec2;
 using scenes::Dice;
 
-constexpr float half_turn = std::numbers::pi_v<float>;
 constexpr int tile_side = 96;
 constexpr uint32_t tile_columns = 4;
 constexpr vec2 land_min{-192, -336};

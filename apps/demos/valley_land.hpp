@@ -3,9 +3,13 @@
 
 #include <glm/glm.hpp>
 
+#include <numbers>
+
 #include "throng/layer.hpp"
 
 namespace throng::demos::valley {
+
+inline constexpr float half_turn = std::numbers::pi_v<float>;
 
 /// The first of these are the built-in voxel models, and tile i of the land is `first_tile + i`.
 enum Kind : uint32_t { oak, birch, poplar, pine, cottage, farmhouse, inn, barn, chapel, stall, bridge, first_tile };

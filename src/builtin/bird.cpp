@@ -4,6 +4,7 @@
 #include "builtin/sculptor.hpp"
 
 namespace throng::builtin {
+namespace birds {
 namespace {
 
 /// In the order that they are added.
@@ -90,8 +91,10 @@ Choreography flying(float beat, float roll) {
 }
 
 }  // namespace
+}  // namespace birds
 
 Source bird() {
+  using namespace birds;
   Sculptor sculptor;
   add_rig(sculptor);
   add_materials(sculptor);

@@ -3,6 +3,7 @@
 #include "builtin/soldier.hpp"
 
 namespace throng::builtin {
+namespace horsemen {
 namespace {
 
 using soldier::Armour;
@@ -316,13 +317,14 @@ Source cavalry(Armour armour) {
 }
 
 }  // namespace
+}  // namespace horsemen
 
 Source light_cavalry() {
-  return cavalry(Armour::light);
+  return horsemen::cavalry(soldier::Armour::light);
 }
 
 Source heavy_cavalry() {
-  return cavalry(Armour::heavy);
+  return horsemen::cavalry(soldier::Armour::heavy);
 }
 
 }  // namespace throng::builtin

@@ -4,6 +4,7 @@
 #include "builtin/sculptor.hpp"
 
 namespace throng::builtin {
+namespace dragons {
 namespace {
 
 /// In the order that they are added.
@@ -232,8 +233,10 @@ Choreography flying(Flight flight) {
 }
 
 }  // namespace
+}  // namespace dragons
 
 Source dragon() {
+  using namespace dragons;
   Sculptor sculptor;
   add_rig(sculptor);
   add_materials(sculptor);

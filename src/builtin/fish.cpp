@@ -4,6 +4,7 @@
 #include "builtin/sculptor.hpp"
 
 namespace throng::builtin {
+namespace fishes {
 namespace {
 
 constexpr float length = 0.4F;
@@ -158,8 +159,10 @@ Choreography beating(Stroke stroke) {
 }
 
 }  // namespace
+}  // namespace fishes
 
 Source fish() {
+  using namespace fishes;
   Sculptor sculptor;
   add_rig(sculptor);
   add_materials(sculptor);

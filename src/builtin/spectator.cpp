@@ -3,6 +3,7 @@
 #include "builtin/human.hpp"
 
 namespace throng::builtin {
+namespace spectators {
 namespace {
 
 using namespace human;
@@ -123,8 +124,10 @@ Stance running(float phase) {
 }
 
 }  // namespace
+}  // namespace spectators
 
 Source spectator() {
+  using namespace spectators;
   Sculptor sculptor;
   add_body(sculptor, outfit());
   add_scarf_ends(sculptor);

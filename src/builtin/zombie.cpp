@@ -3,6 +3,7 @@
 #include "builtin/human.hpp"
 
 namespace throng::builtin {
+namespace zombies {
 namespace {
 
 using namespace human;
@@ -119,8 +120,10 @@ Stance hit(float phase) {
 }
 
 }  // namespace
+}  // namespace zombies
 
 Source zombie() {
+  using namespace zombies;
   Sculptor sculptor;
   add_body(sculptor, outfit());
   Source source = finish(std::move(sculptor));
