@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Builds everything with sanitizers, and runs the tests. Any report fails its test.
+# Usage: sanitize.sh address|thread [CTEST_OPTION...]
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+preset=${1:-}
+if [[ $preset != address && $preset != thread ]]; then
+  echo "usage: ./dev sanitize address|thread [CTEST_OPTION...]" >&2
+  exit 2
+fi
+CXX=$(command -v clang++-22 || echo clang++) cmake --preset "$preset" --log-level=WARNING >/dev/null
+cmake --build "build-$preset"
+
+# A request for too much memory is an error that throng reports, and tests make such requests.
+export ASAN_OPTIONS=allocator_may_return_null=1
+export UBSAN_OPTIONS=print_stacktrace=1
+# The Vulkan drivers are not instrumented, so their own synchronisation cannot be seen.
+export TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1:ignore_noninstrumented_modules=1
+ctest --test-dir "build-$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" --output-on-failure --no-tests=error "${@:2}"
