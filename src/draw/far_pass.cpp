@@ -15,6 +15,7 @@ namespace {
 using gpu::Slot;
 
 constexpr uint32_t cells_per_tile = kernel::tile_side * kernel::tile_side;
+constexpr uint32_t tiles_across_square = 4;  // As in far_tiles.glsl.
 
 uint32_t bytes_per_cell(FarPass::Kind kind) {
   return kind == FarPass::Kind::members ? 8 : 4;
@@ -82,7 +83,8 @@ void FarPass::record_tiles(const gpu::Recorder& recorder, const ViewJob& view) c
   const Grid grid(view.options);
   recorder.use_compute(shaders::far_tiles, {.eyes = grid.eyes}, {{Slot::input, cells_}, {Slot::storage_0, tiles_}});
   recorder.push(glm::uvec3(grid.tiles, cells_per_tile * bytes_per_cell(kind_) / sizeof(uvec4)));
-  recorder.dispatch(uint64_t{grid.tiles.x} * grid.tiles.y);
+  recorder.dispatch(gpu::round_up(grid.tiles.x, tiles_across_square) *
+                    gpu::round_up(grid.tiles.y, tiles_across_square));
 }
 
 uint32_t FarPass::record_resolve(const gpu::Recorder& recorder, const ViewJob& view, const Pass& pass) const {

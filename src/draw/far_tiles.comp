@@ -2,6 +2,12 @@
 // Lists the tiles that hold any far cell, so that resolving costs nothing elsewhere.
 #include "gpu/compute.glsl"
 
+#include "draw/far_tiles.glsl"
+
+// Pixels along a quad's diagonal are shaded for both of its triangles. From this many tiles of a square on, that wastes
+// more than one quad over them all does.
+const int tiles_worth_a_square = 14;
+
 layout(push_constant) uniform Grid {
   uvec2 tiles;
   uint texels_per_tile;
@@ -13,16 +19,33 @@ layout(binding = SLOT_STORAGE_0) buffer Tiles {
   uint listed[];
 };
 
-void main() {
-  uint tile = thread_index();
-  if (tile >= tiles.x * tiles.y) return;
+shared bool in_use[64];
+
+bool holds_any(uvec2 tile) {
   uint bits = 0xFFFFFFFFu;
   for (uint eye = 0u; eye < eye_count; ++eye) {
-    uint first = (eye * tiles.x * tiles.y + tile) * texels_per_tile;
+    uint first = ((eye * tiles.y + tile.y) * tiles.x + tile.x) * texels_per_tile;
     for (uint i = first; i < first + texels_per_tile && bits == 0xFFFFFFFFu; i += 4u) {
       uvec4 both = input_texel(i) & input_texel(i + 1u) & input_texel(i + 2u) & input_texel(i + 3u);
       bits = both.x & both.y & both.z & both.w;
     }
   }
-  if (bits != 0xFFFFFFFFu) listed[atomicAdd(vertex_count, 6u) / 6u] = tile % tiles.x | tile / tiles.x << 16;
+  return bits != 0xFFFFFFFFu;
+}
+
+void main() {
+  const uint square_size = tiles_across_square * tiles_across_square;
+  uint squares_across = (tiles.x + tiles_across_square - 1u) / tiles_across_square;
+  uint square = thread_index() / square_size;
+  uint within = thread_index() % square_size;
+  uvec2 tile = uvec2(square % squares_across, square / squares_across) * tiles_across_square +
+               uvec2(within % tiles_across_square, within / tiles_across_square);
+  bool used = all(lessThan(tile, tiles)) && holds_any(tile);
+  in_use[gl_LocalInvocationID.x] = used;
+  barrier();
+
+  int used_in_square = 0;
+  [[unroll]] for (uint i = 0u; i < square_size; ++i) used_in_square += int(in_use[gl_LocalInvocationID.x - within + i]);
+  bool whole = used_in_square >= tiles_worth_a_square;
+  if (whole ? within == 0u : used) listed[atomicAdd(vertex_count, 6u) / 6u] = pack_tiles(tile, whole);
 }
