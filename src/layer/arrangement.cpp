@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/platform_pages.hpp"
 #include "layer/library.hpp"
 #include "throng/limits.hpp"
 
@@ -137,6 +138,7 @@ std::vector<uint8_t> encode(const Arrangement& arrangement, const Digest& key) {
 std::optional<Arrangement> decode(std::span<const uint8_t> file, const Digest& key, const Placements& set) {
   const auto take = [&]<typename T>(std::vector<T>& items, uint64_t count) {
     if (count > file.size() / sizeof(T)) return false;
+    platform::reserve_prepared(items, count);
     items.resize(count);
     if (count > 0) std::memcpy(items.data(), file.data(), count * sizeof(T));
     file = file.subspan(count * sizeof(T));

@@ -108,6 +108,7 @@ void Crowd::place(uint32_t first, std::span<const Transform> transforms) {
   check_not_lent();
   roster.check_edit(first, transforms.size());
   check_entries("transform", first, transforms, check_transform);
+  if (placements.is_plain()) return placements.set_plain(first, transforms);
   for (uint32_t i = 0; i < transforms.size(); ++i) {
     const bool travels = placements.travels(first + i);
     placements.set(first + i, transforms[i]);

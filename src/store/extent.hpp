@@ -37,18 +37,23 @@ class Extent {
     blocks_.resize(block_count());
   }
 
-  /// After an edit of `member`. `measure(i, summary)` adds member i to a summary.
+  /// After an edit of some members. `measure(i, summary)` adds member i to a summary.
   template <typename Measure>
-  void update(uint32_t member, const Measure& measure) {
+  void update(uint32_t first, uint32_t count, const Measure& measure) {
     whole_.reset();
-    Block& block = blocks_[member / block_size];
-    measure(member, block.summary);
-    // Edits only widen a block, until there have been enough of them to pay for measuring it afresh.
-    const uint32_t start = member / block_size * block_size;
-    const uint32_t end = std::min(start + block_size, count_);
-    if (++block.edits < end - start) return;
-    block = {};
-    for (uint32_t i = start; i < end; ++i) measure(i, block.summary);
+    for (const uint32_t end = first + count; first < end;) {
+      Block& block = blocks_[first / block_size];
+      const uint32_t block_first = first / block_size * block_size;
+      const uint32_t block_end = std::min(block_first + block_size, count_);
+      const uint32_t edited_end = std::min(end, block_end);
+      // Edits only widen a block, until there have been enough of them to pay for measuring it afresh.
+      block.edits += edited_end - first;
+      const bool afresh = block.edits >= block_end - block_first;
+      if (afresh) block = {};
+      for (uint32_t i = afresh ? block_first : first; i < (afresh ? block_end : edited_end); ++i)
+        measure(i, block.summary);
+      first = edited_end;
+    }
   }
 
   [[nodiscard]] const Summary& summary() const;

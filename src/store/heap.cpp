@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
+#include "base/platform_pages.hpp"
 
 namespace throng::store {
 namespace {
@@ -96,10 +97,12 @@ Stream::Stream(Heap& heap, uint32_t count, std::span<const uvec4> initial)
 void Stream::grow(Heap& heap, uint32_t count, std::span<const uvec4> initial) {
   if (texels_.size() >= size_t{count} * width_ && count > 0) return;
   Heap::Range range = heap.allocate(uint64_t{count} * width_);
-  texels_.reserve(size_t{count} * width_);
+  const size_t before = texels_.size();
+  platform::reserve_prepared(texels_, size_t{count} * width_);
   range_ = std::move(range);
-  while (texels_.size() < size_t{count} * width_) {
-    for (const uvec4& texel : initial) texels_.push_back(texel);
+  texels_.resize(size_t{count} * width_);
+  for (size_t texel = before; texel < texels_.size(); texel += width_) {
+    for (uint32_t i = 0; i < width_; ++i) texels_[texel + i] = initial[i];
   }
   edit(0, count);
 }

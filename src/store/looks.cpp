@@ -11,12 +11,12 @@ namespace {
 constexpr float max_tint = 65000;  // Halves go no higher.
 constexpr uvec4 no_values(0);
 
-uvec4 pack_look(const Colour& tint, uvec2 palette, uint32_t variant) {
+uvec2 pack_tint(const Colour& tint) {
   const vec4 safe = glm::clamp(to_glm(tint), 0.0F, max_tint);
-  return {glm::packHalf2x16({safe.r, safe.g}), glm::packHalf2x16({safe.b, 0}) | variant << 16, palette};
+  return {glm::packHalf2x16({safe.r, safe.g}), glm::packHalf2x16({safe.b, 0})};
 }
 
-const uvec4 plain_look = pack_look({}, uvec2(0), 0);
+const uvec4 plain_look(pack_tint({}), 0, 0);
 
 }  // namespace
 
@@ -40,17 +40,20 @@ void Looks::reset(uint32_t member, uint32_t generation) {
 }
 
 void Looks::dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes, const FigureData& figure) {
-  const auto pack = [&](const Look& look) {
+  check_entries("look", first, looks, [&](const Look& look) {
     if (!is_finite(to_glm(look.tint))) fail(ErrorCode::invalid_argument, "its tint is not finite");
-    const PaletteRow row = palettes.row(look.palette);
-    return pack_look(look.tint, {row.address, row.length}, select("variant", look.variant, figure.variants));
-  };
-  check_entries("look", first, looks, pack);
+    static_cast<void>(palettes.row(look.palette));
+    select("variant", look.variant, figure.variants);
+  });
   auto out = looks_.edit(first, static_cast<uint32_t>(looks.size())).begin();
   for (const Look& look : looks) {
-    *out = pack(look) | (*out & uvec4(0, kernel::look_flags, 0, ~kernel::look_palette_mask));
-    dressed_ |= look.palette || kernel::look_variant(*out) != 0;
-    has_finish_ |= palettes.row(look.palette).has_finish;
+    const PaletteRow row = palettes.row(look.palette);
+    const uint32_t variant = select("variant", look.variant, figure.variants);
+    const uvec2 tint = look.tint == Colour{} ? uvec2(plain_look) : pack_tint(look.tint);
+    *out = uvec4(tint.x, tint.y | variant << 16, row.address, row.length) |
+           (*out & uvec4(0, kernel::look_flags, 0, ~kernel::look_palette_mask));
+    dressed_ |= look.palette || variant != 0;
+    has_finish_ |= row.has_finish;
     ++out;
   }
 }

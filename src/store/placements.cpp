@@ -119,9 +119,25 @@ void Placements::set(uint32_t member, const Transform& transform, const std::opt
   set_link(member, link);
   store_path(member, {});
   const std::span<uvec4> texels = placed_.edit(member, 1);
-  drift_ += std::min(glm::distance(kernel::as_floats(texels[0]), to_glm(transform.position)) / group_width_, 1.0F);
+  note_move(texels[0], transform);
   std::ranges::copy(kernel::pack_placement(transform), texels.begin());
   measure(member);
+}
+
+void Placements::set_plain(uint32_t first, std::span<const Transform> transforms) {
+  const auto count = static_cast<uint32_t>(transforms.size());
+  uvec4* texels = placed_.edit(first, count).data();
+  for (const Transform& transform : transforms) {
+    note_move(texels[0], transform);
+    texels = std::ranges::copy(kernel::pack_placement(transform), texels).out;
+  }
+  uncarried_.update(first, count, [&](uint32_t member, Extent::Summary& summary) {
+    summary.add(kernel::as_floats(placed_.at(member)[0]), kernel::as_floats(placed_.at(member)[1]));
+  });
+}
+
+void Placements::note_move(uvec4 from, const Transform& to) {
+  drift_ += std::min(glm::distance(kernel::as_floats(from), to_glm(to.position)) / group_width_, 1.0F);
 }
 
 void Placements::set_path(uint32_t member, const std::optional<Path>& path, int64_t now) {
@@ -162,9 +178,9 @@ void Placements::measure_uncarried(uint32_t member, Extent::Summary& summary) co
 }
 
 void Placements::measure(uint32_t member) {
-  uncarried_.update(member, [&](uint32_t i, Extent::Summary& summary) { measure_uncarried(i, summary); });
+  uncarried_.update(member, 1, [&](uint32_t i, Extent::Summary& summary) { measure_uncarried(i, summary); });
   if (!links_) return;
-  offsets_.update(member, [&](uint32_t i, Extent::Summary& summary) {
+  offsets_.update(member, 1, [&](uint32_t i, Extent::Summary& summary) {
     if (link(i)) summary.add(kernel::as_floats(placed_.at(i)[0]), kernel::as_floats(placed_.at(i)[1]));
   });
 }

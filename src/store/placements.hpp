@@ -41,6 +41,10 @@ class Placements {
 
   /// For a member that is carried, the transform is its offset. It must be valid, and any path must be set again.
   void set(uint32_t member, const Transform& transform, const std::optional<Link>& link = {});
+  /// Whether the host owns every place, and no member has ever travelled or been carried.
+  [[nodiscard]] bool is_plain() const { return owner_ == Owner::host && !paths_ && !links_; }
+  /// As `set` for each, while `is_plain`.
+  void set_plain(uint32_t first, std::span<const Transform> transforms);
   /// Leaves the member where its old path has led by `now`, and starts it on this one.
   void set_path(uint32_t member, const std::optional<Path>& path, int64_t now);
 
@@ -75,6 +79,7 @@ class Placements {
   bool take_scatter(const Bounds& positions, int64_t now);
 
  private:
+  void note_move(uvec4 from, const Transform& to);
   void measure(uint32_t member);
   void measure_uncarried(uint32_t member, Extent::Summary& summary) const;
   void set_link(uint32_t member, const std::optional<Link>& link);

@@ -83,7 +83,10 @@ void Playbacks::store_stack(uint32_t member, const TrackStack& stack) {
 
 void Playbacks::play(uint32_t first, std::span<const Playback> playbacks) {
   const auto played = [&](size_t entry) {
-    TrackStack stack = stack_of(first + static_cast<uint32_t>(entry));
+    // A cut leaves nothing of what was playing, so that need not be fetched from memory.
+    const bool cuts =
+        playbacks[entry].fade.count() == 0 && (!playbacks[entry].start || to_ticks(*playbacks[entry].start) <= now_);
+    TrackStack stack = cuts ? TrackStack() : stack_of(first + static_cast<uint32_t>(entry));
     stack.play(playbacks[entry], *figure_, now_);
     return stack;
   };

@@ -55,11 +55,9 @@ TEST(Extent, AlwaysHoldsEveryMemberAndIsTightOnceAllHaveBeenPlaced) {
     for (uint32_t i = first; i < first + size; ++i) {
       model[i] = {.position = {any(), -any(), any()}, .scale = {any(), sign * any(), any()}};
     }
-    for (uint32_t i = first; i < first + size; ++i) {
-      extent.update(i, [&](uint32_t member, store::Extent::Summary& summary) {
-        summary.add(to_glm(model[member].position), to_glm(model[member].scale));
-      });
-    }
+    extent.update(first, size, [&](uint32_t member, store::Extent::Summary& summary) {
+      summary.add(to_glm(model[member].position), to_glm(model[member].scale));
+    });
     store::Extent::Summary exact;
     for (const auto& [position, rotation, scale] : model) {
       const float largest = std::max({scale.x, std::abs(scale.y), scale.z});
