@@ -11,7 +11,7 @@ build_packages=(
 # chromium-common carries SwiftShader, a second Vulkan driver.
 test_packages=(ffmpeg parallel libgtest-dev libgmock-dev librapidcheck-dev vulkan-validationlayers chromium-common)
 test_packages+=(xvfb xauth xdotool chromium chromium-sandbox)
-peer_packages=(chromium xvfb libegl1 libgles2 libgl1-mesa-dri)
+peer_packages=(chromium chromium-sandbox xvfb libegl1 libgles2 libgl1-mesa-dri)
 
 on_path() { command -v "$1" >/dev/null; }
 

@@ -49,6 +49,7 @@ async function launch(gl) {
   if (process.platform === 'linux') process.env.DISPLAY ||= await startXvfb();
   const browser = await chromium.launch({
     executablePath: findProgram('chromium', 'chromium-browser', 'google-chrome'),
+    chromiumSandbox: process.getuid?.() !== 0, // Chromium cannot start as root with it
     args: [...FLAGS, ...BACKENDS[gl]],
   });
   const page = await browser.newPage();
