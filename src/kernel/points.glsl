@@ -4,7 +4,6 @@
 //
 // The levels have 2^k points, down to one. Point i of a level of n has the number n - 1 + i in its figure.
 
-KERNEL_CONSTANT uint point_number_bits = 9u;
 KERNEL_CONSTANT uint swatch_faces = 6u;
 KERNEL_CONSTANT uint swatches_per_face = 8u;
 KERNEL_CONSTANT uint swatch_texels_per_point = swatch_faces * swatches_per_face / 2u;
