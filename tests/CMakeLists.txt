@@ -34,9 +34,10 @@ function(throng_add_tests name)
   endif()
   if(arg_TOGETHER)
     add_test(NAME ${name} COMMAND ${name}_tests)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1" LABELS gpu)
+    # The limits allow for SwiftShader, which takes seconds to compile a shader, and for the sanitizers.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 2700 ENVIRONMENT "RC_PARAMS=seed=1" LABELS gpu)
   else()
-    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900
                          ENVIRONMENT "RC_PARAMS=seed=1")
   endif()
   if(arg_SWIFTSHADER)
