@@ -166,11 +166,17 @@ Owned<VkPipeline> Pipelines::make(const Compute& description) const {
   return make(stages.infos[0]);
 }
 
-Owned<VkPipeline> Pipelines::foreign_compute(std::span<const uint32_t> spirv) const {
+std::shared_ptr<const Owned<VkPipeline>> Pipelines::foreign_compute(std::span<const uint32_t> spirv) {
+  constexpr size_t most_kept = 16;
+  std::vector<uint32_t> words(spirv.begin(), spirv.end());
+  if (const auto found = foreign_.find(words); found != foreign_.end()) return found->second;
+  if (foreign_.size() >= most_kept)
+    std::erase_if(foreign_, [](const auto& entry) { return entry.second.use_count() == 1; });
   Stages stages(*device_, {});
   stages.add(VK_SHADER_STAGE_COMPUTE_BIT, Shader(spirv));
   stages.infos[0].pSpecializationInfo = nullptr;
-  return make(stages.infos[0]);
+  auto made = std::make_shared<const Owned<VkPipeline>>(make(stages.infos[0]));
+  return foreign_[std::move(words)] = std::move(made);
 }
 
 Owned<VkPipeline> Pipelines::make(const VkPipelineShaderStageCreateInfo& stage) const {

@@ -115,8 +115,8 @@ class Pipelines {
   VkPipeline get(const Description& description);
   /// `get` adds one to this for each pipeline that it has to make.
   void count_into(std::shared_ptr<uint32_t> count) { count_ = std::move(count); }
-  /// A host's shader, with none of our constants. It is not kept.
-  [[nodiscard]] Owned<VkPipeline> foreign_compute(std::span<const uint32_t> spirv) const;
+  /// A host's shader, with none of our constants. A few that nobody holds are kept, in case they come again.
+  [[nodiscard]] std::shared_ptr<const Owned<VkPipeline>> foreign_compute(std::span<const uint32_t> spirv);
 
   void wish(const Description& description);
   /// In the background, a failure is left for `get` to meet again.
@@ -142,6 +142,7 @@ class Pipelines {
   Owned<VkDescriptorSetLayout> set_layout_;
   Owned<VkPipelineLayout> layout_;
   std::shared_ptr<uint32_t> count_;
+  std::map<std::vector<uint32_t>, std::shared_ptr<const Owned<VkPipeline>>> foreign_;
 
   mutable std::mutex mutex_;  ///< For the three below.
   std::map<Description, Owned<VkPipeline>> made_;

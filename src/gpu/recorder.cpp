@@ -147,8 +147,23 @@ void Recorder::bind(VkPipelineBindPoint point, std::initializer_list<Binding> bi
 
 void Recorder::use_compute(Shader shader, const Variant& variant, std::initializer_list<Binding> bindings) const {
   if (is_rehearsal()) return context.pipelines.wish(Compute{shader, variant});
-  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, context.pipelines.get(Compute{shader, variant}));
+  const VkPipeline pipeline = context.pipelines.get(Compute{shader, variant});
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
   bind(VK_PIPELINE_BIND_POINT_COMPUTE, bindings);
+  if (context.settled.insert(pipeline).second) settle(pipeline);
+}
+
+// lavapipe 22 folds the uniforms that a shader branches on into a new copy of it, at every dispatch, and keeps them
+// all: megabytes a frame. It stops for good once folding changes nothing, as in a dispatch that follows no change of
+// uniforms.
+void Recorder::settle(VkPipeline pipeline) const {
+  if (!std::string_view(context.device.properties.deviceName).starts_with("llvmpipe")) return;
+  push(std::array<std::byte, push_constant_bytes>{});
+  for (int time = 0; time < 2; ++time) {
+    vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vk.vkCmdDispatch(commands, 0, 0, 0);
+    barrier(access::compute, access::compute);
+  }
 }
 
 void Recorder::use_graphics(const Graphics& description) const {

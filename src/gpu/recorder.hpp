@@ -2,6 +2,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <set>
 
 #include "gpu/frames.hpp"
 #include "gpu/pipelines.hpp"
@@ -59,6 +60,7 @@ struct Context {
   DeviceFunctions muted;  ///< With commands that do nothing.
   Memory memory;
   Pipelines pipelines;
+  std::set<VkPipeline> settled;  ///< See `Recorder::settle`.
   Frames frames;
   Owned<VkSampler> point_sampler;
   std::map<std::pair<VkSamplerAddressMode, VkSamplerAddressMode>, Owned<VkSampler>> texture_samplers;
@@ -95,6 +97,8 @@ class Recorder {
   }
   void bind(VkPipelineBindPoint point, std::initializer_list<Binding> bindings) const;
   void use_compute(Shader shader, const Variant& variant, std::initializer_list<Binding> bindings) const;
+  /// Once for each compute pipeline, after it and its descriptors are first bound. It spoils the push constants.
+  void settle(VkPipeline pipeline) const;
   void use_graphics(const Graphics& description) const;
 
   /// At least `threads` threads, in workgroups of 64, which `thread_index()` numbers in the shader.

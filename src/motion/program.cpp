@@ -46,10 +46,9 @@ store::Extent::Summary Program::take(const MotionProgram& program) {
     fail(ErrorCode::invalid_argument, "on this device, a motion program's buffer must start at a multiple of {} bytes",
          alignment);
 
-  if (!std::ranges::equal(program.spirv, spirv_)) {
-    std::vector<uint32_t> spirv(program.spirv.begin(), program.spirv.end());
-    context_->frames.retire(std::exchange(pipeline_, context_->pipelines.foreign_compute(spirv)));
-    spirv_ = std::move(spirv);
+  if (auto pipeline = context_->pipelines.foreign_compute(program.spirv); pipeline != pipeline_) {
+    context_->frames.retire(std::exchange(pipeline_, std::move(pipeline)));
+    settled_ = false;
   }
   constants_ = {};
   std::ranges::copy(program.constants, constants_.begin());
@@ -64,7 +63,7 @@ void Program::record(const gpu::Recorder& recorder) {
   const kernel::CrowdRecord& crowd = crowd_->state()->record;
   const gpu::Slice own = buffer_.buffer != VK_NULL_HANDLE ? gpu::Slice{buffer_.buffer, buffer_.offset, buffer_.range}
                                                           : gpu::Slice{context_->unread_buffer, 0, VK_WHOLE_SIZE};
-  recorder.vk.vkCmdBindPipeline(recorder.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+  recorder.vk.vkCmdBindPipeline(recorder.commands, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline_);
   for_each_stretch(store_->heap, crowd.placed, 2, 0, crowd.count, [&](const Stretch& stretch, gpu::Binding placements) {
     const uint32_t count = stretch.end - stretch.first;
     placements.slot = Slot::storage_0;
@@ -74,6 +73,7 @@ void Program::record(const gpu::Recorder& recorder) {
                    placements,
                    {Slot::storage_1, store_->heap.slice(crowd.values + stretch.first, sizeof(uvec4) * count)},
                    {Slot::storage_2, own}});
+    if (!std::exchange(settled_, true)) recorder.settle(*pipeline_);
     recorder.dispatch(count);
     recorder.barrier(gpu::access::compute, gpu::access::compute);
   });

@@ -24,8 +24,8 @@ class Program {
   gpu::Context* context_;
   store::Store* store_;
   store::Crowd* crowd_;
-  std::vector<uint32_t> spirv_;
-  gpu::Owned<VkPipeline> pipeline_;
+  std::shared_ptr<const gpu::Owned<VkPipeline>> pipeline_;
+  bool settled_ = false;
   std::array<float, max_constants> constants_{};
   VkDescriptorBufferInfo buffer_{};
   std::optional<int64_t> clock_;
