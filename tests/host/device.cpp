@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "host/validation.hpp"
+
 namespace throng::test {
 namespace {
 
@@ -59,6 +61,9 @@ VKAPI_ATTR VkBool32 VKAPI_CALL fail_test(VkDebugUtilsMessageSeverityFlagBitsEXT,
   return VK_FALSE;
 }
 
+bool validates = true;
+bool opened = false;
+
 int rank(VkPhysicalDevice device) {
   VkPhysicalDeviceProperties properties{};
   vkGetPhysicalDeviceProperties(device, &properties);
@@ -68,6 +73,11 @@ int rank(VkPhysicalDevice device) {
 }
 
 }  // namespace
+
+bool forgo_validation() {
+  if (!opened) validates = false;
+  return !validates;
+}
 
 void require(VkResult result) {
   if (result < VK_SUCCESS) {
@@ -102,16 +112,17 @@ void TestDevice::open_instance() {
   const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   const VkInstanceCreateInfo instance{VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                      &checks,
+                                      validates ? &checks : nullptr,
                                       0,
                                       &application,
-                                      1,
+                                      validates ? 1U : 0U,
                                       &layer,
-                                      extensions.size(),
+                                      validates ? 2U : 1U,
                                       extensions.data()};
   require(vkCreateInstance(&instance, nullptr, &loan.instance));
   loan.get_instance_proc_addr = instance_function;
   loan.debug_utils = true;
+  opened = true;
 
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
