@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "throng/limits.hpp"
+
 namespace throng {
 namespace {
 
@@ -50,12 +52,23 @@ bool is_flip_book(const Source& source) {
   return hides;
 }
 
+/// At a fixed rate the bones' frames can be counted at once, while measuring them all could take minutes.
+void check_frames_fit(const Source& source, size_t bones, float fps) {
+  double frames = 0;
+  for (const Clip& clip : source.clips) frames += std::min<double>(clip.duration * fps, limits::frames);
+  const double bytes = frames * static_cast<double>(bones * kernel::texels_per_bone * sizeof(uvec4));
+  if (bytes <= limits::figure_bytes) return;
+  fail(ErrorCode::over_limit, "at {} frames a second the figure would take over {:.0f} MiB, and the limit is {}", fps,
+       std::floor(bytes / (1 << 20)), limits::figure_bytes >> 20);
+}
+
 }  // namespace
 
 Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress, std::span<const float> voxel_cells)
     : interpolate(options.interpolate && !is_flip_book(source)),
       materials(source),
       model(checked_flatten(source, materials, options.method)) {
+  if (options.fps) check_frames_fit(source, model.bones.size(), *options.fps);
   progress.begin("surveying", 0.1F);
   survey = throng::survey(model, materials, !voxel_cells.empty());
   progress.begin("simplifying", 0.2F);

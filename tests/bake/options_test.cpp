@@ -55,6 +55,14 @@ TEST(BakeOptions, NumbersThatMakeNoSenseAreRefused) {
   EXPECT_TRUE(fails_with(bake(arm(), {.fps = 1e6F}), ErrorCode::over_limit, "clip \"bend\" would have"));
 }
 
+TEST(BakeOptions, FramesThatCannotFitAreRefusedBeforeAnyIsMeasured) {
+  // A bone takes 32 bytes a frame, so 1,000 clips of 60,000 frames pass a gibibyte.
+  Source source = source_of({cube()});
+  for (int i = 0; i < 1000; ++i)
+    source.clips.push_back({.name = std::to_string(i), .duration = 2, .channels = {moving(0, 2, {vec3(0), vec3(1)})}});
+  EXPECT_TRUE(fails_with(bake(source, {.fps = 30'000}), ErrorCode::over_limit, "would take over"));
+}
+
 TEST(Estimate, IsWhatTheFigureThenHolds) {
   const Source source = builtin_source("blocky").value();
   const FigureMemory estimate = estimate_memory(source).value();
