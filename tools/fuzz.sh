@@ -14,7 +14,7 @@ fi
 [[ $wanted == all ]] || targets=("$wanted")
 
 flags='-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
-cmake -S . -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER="$(command -v clang++-22 || echo clang++)" \
+cmake -S . -B build-fuzz -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER="$(command -v clang++-22 || command -v clang++-19 || echo clang++)" \
   -DCMAKE_BUILD_TYPE=Fuzz -DCMAKE_CXX_FLAGS="$flags" -DTHRONG_PRECOMPILE=ON -DTHRONG_INSTALL=OFF >/dev/null
 cmake --build build-fuzz --target "${targets[@]/#/fuzz_}"
 

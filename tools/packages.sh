@@ -59,6 +59,13 @@ need_packages() {
   ((${#available[@]} == 0)) || "${apt[@]}" install --yes --no-install-recommends "${available[@]}" >&2
 }
 
+# As need_packages, with N in each name for Clang's version. Debian 12 has 22 only among its security updates.
+need_clang_packages() {
+  [[ -n $(missing_packages "${@/N/22}") && -n $(missing_packages "${@/N/19}") ]] || return 0
+  need_packages "${@/N/22}"
+  [[ -z $(missing_packages "${@/N/22}") ]] || need_packages "${@/N/19}"
+}
+
 # Installs a folder's npm dependencies, unless that was done for the present package.json.
 need_node_modules() {
   local stamp=$1/node_modules/.installed-package.json

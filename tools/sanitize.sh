@@ -9,7 +9,7 @@ if [[ $preset != address && $preset != thread ]]; then
   echo "usage: ./dev sanitize address|thread [CTEST_OPTION...]" >&2
   exit 2
 fi
-CXX=$(command -v clang++-22 || echo clang++) cmake --preset "$preset" --log-level=WARNING >/dev/null
+CXX=$(command -v clang++-22 || command -v clang++-19 || echo clang++) cmake --preset "$preset" --log-level=WARNING >/dev/null
 cmake --build "build-$preset"
 
 # A request for too much memory is an error that throng reports, and tests make such requests.
