@@ -60,7 +60,7 @@ struct Playback {
   Repeat repeat = Repeat::loop;
   /// On the crowd's clock. Until then the member goes on as before. Unset: the clock at the latest update.
   std::optional<Seconds> start;
-  Seconds fade{};  ///< How long it takes to replace what the member was doing.
+  Seconds fade{};  ///< How long it takes to replace what the member was doing. It eases in and out, by smoothstep.
   std::optional<Blend> blend;
   /// With `Repeat::once`: the clip that loops afterwards. It fades in over the last `fade` of this one.
   std::optional<Selector> then;

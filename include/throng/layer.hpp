@@ -183,7 +183,8 @@ class Layer {
   Result<void> set_dynamic(PlacementSet set);
 
   /// Shows the moving set, loading its models if need be. If a static set is pending, and `commit_async` is not
-  /// preparing it, this blocks until that is shown too.
+  /// preparing it, this blocks until that is shown too. It fails as a model's bake or a placement's check does, or with
+  /// `over_limit` if the set does not fit; what is on screen then stays.
   Result<void> commit();
   /// Shows the moving set, and leaves the static set to the workers and `update`. With no workers it is `commit`.
   Result<Commit> commit_async();

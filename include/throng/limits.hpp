@@ -24,10 +24,10 @@ inline constexpr uint64_t figure_bytes = 1ULL << 30;      ///< One baked figure 
 inline constexpr uint64_t recipe_bytes = 1ULL << 22;
 inline constexpr uint32_t events = 1U << 22;            ///< In the answer to one query.
 inline constexpr uint32_t members = (1U << 25) - 1024;  ///< On one stage, over all its crowds.
-inline constexpr uint32_t obstacles = 1024;  ///< In one swarm.
-inline constexpr uint32_t hand_offs = 64;  ///< Offers that wait for an answer, on one stage.
+inline constexpr uint32_t obstacles = 1024;             ///< In one swarm.
+inline constexpr uint32_t hand_offs = 64;               ///< Offers that wait for an answer, on one stage.
 inline constexpr uint32_t cascades = 4;
-inline constexpr uint32_t colour_attachments = 8;  ///< Of a host's own shading.
+inline constexpr uint32_t colour_attachments = 8;   ///< Of a host's own shading.
 inline constexpr double placement_distance = 1e12;  ///< Metres from the world's origin, along any axis.
 
 inline constexpr int32_t voxel_reach = 1 << 20;     ///< How far from the origin a voxel may lie, along each axis.

@@ -96,7 +96,8 @@ class Stage {
   Result<Figure> figure(CrowdId crowd) const;
 
   /// They start as `add_crowd`'s do, and take the lowest free indices: those of removed members, then new ones.
-  /// Growth is amortised, and may change the crowd's ids.
+  /// Growth is amortised, and may change the crowd's ids. Under a swarm or a program it is `wrong_order`, so only
+  /// room that the crowd has to spare can be used.
   Result<std::vector<Member>> add_members(CrowdId crowd, uint32_t count);
   /// What they carried is dropped and hidden, as it is when their whole crowd is removed.
   Result<void> remove_members(std::span<const Member> members);
@@ -171,6 +172,7 @@ class Stage {
   Result<void> set_tilt(CrowdId crowd, uint32_t first, uint32_t count, bool tilts);
 
   /// Where the next update puts these indices, whatever moves them. If the crowd goes first, the answer is empty.
+  /// An item on a hidden carrier has a scale of zero.
   Result<Pending<std::vector<MemberMotion>>> read_members(CrowdId crowd, uint32_t first, uint32_t count);
 
   // Hand-off

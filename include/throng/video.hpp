@@ -13,8 +13,7 @@ namespace throng {
 class VideoWriter {
  public:
   /// The sides must be even, as players expect. `not_found` without ffmpeg.
-  static Result<VideoWriter> create(const std::filesystem::path& path, uint32_t width, uint32_t height,
-                                    double frames_per_second);
+  static Result<VideoWriter> create(const std::filesystem::path& path, uint32_t width, uint32_t height, double fps);
   VideoWriter(VideoWriter&& other) noexcept;
   VideoWriter& operator=(VideoWriter&& other) noexcept;
   /// Without `finish`, nothing is written, and an existing file is left as it was.

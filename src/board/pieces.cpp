@@ -132,10 +132,9 @@ class Turn {
       });
       return free;
     };
-    const Route route = find_route(grid_, {.from = corner(piece_.at),
-                                           .to = corner(piece_.goal),
-                                           .passable = passable,
-                                           .max_squares = detour_squares});
+    const Route route = find_route(
+        grid_,
+        {.from = corner(piece_.at), .to = corner(piece_.goal), .passable = passable, .max_squares = detour_squares});
     piece_.lost = false;
     piece_.on_detour = route.turns.size() > (route.arrives ? 1U : 0U);
     if (piece_.on_detour) piece_.detour = centre_of(route.turns.front(), piece_.footprint);

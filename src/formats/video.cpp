@@ -18,14 +18,12 @@ struct VideoWriter::State {
   std::unique_ptr<platform::FedProcess> encoder;
 };
 
-Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, uint32_t height,
-                                        double frames_per_second) {
+Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, uint32_t height, double fps) {
   return guarded(path.string(), [&] {
     if (width == 0 || height == 0 || width % 2 != 0 || height % 2 != 0)
       fail(ErrorCode::invalid_argument, "a video's width and height must be even, not {} x {}", width, height);
-    if (!(frames_per_second >= 0.01 && frames_per_second <= 1000))
-      fail(ErrorCode::invalid_argument, "a video must have from 0.01 to 1000 frames a second, not {}",
-           frames_per_second);
+    if (!(fps >= 0.01 && fps <= 1000))
+      fail(ErrorCode::invalid_argument, "a video must have from 0.01 to 1000 frames a second, not {}", fps);
     auto state = std::make_unique<State>(path);
     state->width = width;
     state->height = height;
@@ -36,7 +34,7 @@ Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, ui
     state->encoder = platform::FedProcess::start({
         "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", width, height),
-        "-framerate", fmt::format("{}", frames_per_second), "-i", "pipe:0",
+        "-framerate", fmt::format("{}", fps), "-i", "pipe:0",
         "-vf", "scale=out_color_matrix=bt709,format=yuv420p",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
         "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart",
