@@ -21,10 +21,14 @@ int64_t end_of(const Track& track) {
 std::vector<TickSpan> changes_after(const TrackStack& stack, int64_t now) {
   std::vector<TickSpan> spans;
   for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
-    if (const auto fade = stack.fade(depth, now); fade && fade->end > now)
-      spans.push_back({std::max(fade->start, now), fade->end});
+    const int64_t covered = stack.covered_from(depth, now);
+    if (const auto fade = stack.fade(depth, now); fade && std::min(fade->end, covered) > std::max(fade->start, now)) {
+      const int64_t start = std::max(fade->start, now);
+      // One that is cut short ends just before the cut, so that the two stay apart.
+      spans.push_back({start, fade->end <= covered ? fade->end : covered - 1 - (covered - start) / 1000});
+    }
     const int64_t end = end_of(stack.track(depth, now));
-    if (end > now && end < stack.covered_from(depth, now)) spans.push_back({end, end});
+    if (end > now && end < covered) spans.push_back({end, end});
   }
   std::ranges::sort(spans, {}, &TickSpan::start);
   while (spans.size() > 1) {

@@ -87,6 +87,15 @@ TEST_F(Travel, PausingPlacingAndStoppingMakeNoJump) {
   EXPECT_TRUE(is_at(30s, {8, 0, 0}));
 }
 
+TEST_F(Travel, AFadeThatALaterClipCutsShortEndsThere) {
+  // In its one second, the fade gains too little weight to move anyone. Then it runs at 2 m/s.
+  play(member, {.clip = idle});
+  play(member, {.clip = stroll, .fade = 100s});
+  play(member, {.clip = run, .start = 1s});
+  EXPECT_TRUE(is_at(1s, {0, 0, 0}));
+  EXPECT_TRUE(is_at(4s, {6, 0, 0}));
+}
+
 TEST_F(Travel, EquipmentComesAlong) {
   const Member hat = add_one(block());
   attach(hat, {member, "top", {.scale = grip.scale}});
