@@ -18,7 +18,7 @@ constexpr int32_t margin = 40;
 constexpr std::array<double, troop_kinds> frailty{0.11, 0.06, 0.06, 0.035};
 constexpr std::array<std::array<uint32_t, 2>, 2> colours{{{0xC0202A, 0xF0C040}, {0x1E56C4, 0xF2F0E8}}};
 
-enum ArmyUse : uint64_t { for_livery, for_look, for_size, for_clip, for_blow };
+enum ArmyUse : uint64_t { for_livery, for_kit, for_size, for_drill, for_blow };
 
 int32_t footprint_of(Troop troop) {
   return troop >= light_horse ? 2 : 1;
@@ -144,7 +144,7 @@ void Armies::add_corps(Troop troop, const shows::Wishes& wishes) {
   corps.crowd = crowds_.emplace_back(show_.stage.add_crowd(cast_.troops[troop].figure, corps.count, options).value());
   show_.stage.set_tilt(corps.crowd, 0, corps.count, troop >= light_horse).value();
   for (uint32_t member = 0; member < corps.count; ++member) {
-    Dice dice(seed_, for_look, corps.first + member);
+    Dice dice(seed_, for_kit, corps.first + member);
     const uint8_t side = board_->unit_state(board_->piece_state(corps.first + member).value().unit).value().side;
     const auto shade = static_cast<float>(dice.between(0.78, 1));
     show_.stage.dress(corps.crowd, member, std::array{Look{{shade, shade, shade}, dice.one_of(liveries_[side])}})
@@ -179,7 +179,7 @@ void Armies::show_activity(uint32_t piece) {
   const Troop troop = troop_of(piece);
   const shows::Part& part = cast_.troops[troop];
   const uint32_t member = piece - corps_[troop].first;
-  Dice dice(seed_ + board_->ticks(), for_clip, piece);
+  Dice dice(seed_ + board_->ticks(), for_drill, piece);
   Playback playback{
       .offset = Seconds(dice.between(0, 5)), .speed = 1 + dice.within(0.12F), .fade = board_->ticks() > 0 ? 0.25s : 0s};
   switch (board_->piece_state(piece).value().activity) {

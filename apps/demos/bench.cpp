@@ -23,7 +23,7 @@ constexpr double usual_spacing = 1.6;  ///< The side of the square that each mem
 /// At this rate members show their nearest frame.
 constexpr float stepped_poses_per_second = 15;
 
-enum BenchUse : uint64_t { for_place, for_play, for_dress, for_outfit };
+enum BenchUse : uint64_t { for_place, for_play, for_dress, for_colours };
 
 /// Of a round field, in spacings.
 double width_for(double count) {
@@ -43,7 +43,7 @@ class Bench : public shows::Show {
   Bench(Renderer& on, shows::Part blocky, shows::Part model, const shows::Wishes& wishes)
       : Show(on), blocky_(std::move(blocky)), model_(std::move(model)), wishes_(wishes), options_(wishes.crowd()) {
     for (uint32_t i = 0; i < outfit_count; ++i)
-      outfits_.push_back(add_palette(outfit(Dice(wishes.seed, for_outfit, i))));
+      outfits_.push_back(add_palette(outfit(Dice(wishes.seed, for_colours, i))));
     gather(wishes.count.value_or(10'000), wishes.model.has_value());
     add_shots();
     add_controls();

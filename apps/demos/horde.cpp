@@ -17,7 +17,7 @@ using glm::vec2;
 using scenes::Dice;
 using scenes::srgb;
 
-enum HordeUse : uint64_t { for_route, for_body, for_outfit };
+enum HordeUse : uint64_t { for_route, for_body, for_rags };
 
 constexpr float density = 0.5F;       ///< Members to a square metre.
 constexpr float behind = 16;          ///< How far past the barricade they walk.
@@ -140,7 +140,7 @@ class Horde : public shows::Show {
     }
     std::vector<PaletteId> outfits;
     for (uint32_t i = 0; i < 48; ++i) {
-      Dice dice(seed_, for_outfit, i);
+      Dice dice(seed_, for_rags, i);
       const auto pick = [&](std::initializer_list<uint32_t> codes) { return srgb(dice.one_of(codes)); };
       outfits.push_back(add_palette(
           {{"skin", pick({0x8CA27A, 0x7A926E, 0x9CA686, 0x849880, 0x6F8362})},

@@ -161,9 +161,7 @@ void Soak::check_member(const Member& member) {
     demand_clips(state.clips, entry.score.showing(crowd.clock), member);
   if (!state.located) return;
   if (const std::optional<dmat4> expected = ledger_.transform(member)) {
-    const std::string what = fmt::format("the state (travels: {}, carried: {}, actor: {}, clips: {})", entry.travels,
-                                         entry.carriage.has_value(), state.actor, state.clips.size());
-    demand_near(state.transform, *expected, what, member);
+    demand_near(state.transform, *expected, "the state", member);
   } else if (!entry.place && !(entry.tilts && crowd.options.follows_ground)) {
     // What was left open is now settled, and holds from here on.
     dmat4 place = matrix_of(state.transform);

@@ -8,7 +8,7 @@ target_link_libraries(throng_test_scene PUBLIC throng_test_host throng_test_shap
 string(JOIN : core Meshes.Colour* Meshes.EveryConvention* Meshes.AllOutputs* Meshes.TheGpuPoses* Culling.EveryMember*
        Culling.TheStatistics* Playing.BothClips* Shadow.ARaisedArm* Shadow.PointsCast* Shadow.FarBlobs*
        Points.TheyWrite* Points.Multisampling* Points.TheyTakeLight* Stereo.EachEye* Occlusion.AWall*
-       Materials.ANormalMap* Materials.AnAlphaMask* Frames.EachInFlight* Frames.TheHeapGrows* Fading.*)
+       Materials.ANormalMap* Frames.EachInFlight* Frames.TheHeapGrows* Fading.*)
 
 throng_add_tests(stage TOGETHER
   SOURCES culling_test.cpp directing_test.cpp frames_test.cpp loading_test.cpp materials_test.cpp meshes_test.cpp misuse_test.cpp
@@ -16,8 +16,8 @@ throng_add_tests(stage TOGETHER
   LIBRARIES throng_test_scene
   SWIFTSHADER ${core})
 
-string(JOIN : directed Equipment.AnItemStaysInTheHand* Travel.EachLoop* Actors.APosedJoint*
-       Picking.ARaisedHand* Picking.FarPoints* Finding.* Motion.Points*)
+string(JOIN : directed Travel.EachLoop* Actors.APosedJoint*
+       Picking.FarPoints* Finding.* Motion.Points*)
 
 throng_add_tests(directing TOGETHER
   SOURCES actors_test.cpp equipment_test.cpp facing_test.cpp members_test.cpp motion_test.cpp queries_test.cpp rigs.cpp
