@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <iterator>
-
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "throng/formats.hpp"
@@ -29,12 +27,11 @@ Result<void> write_obj(const PosedMesh& mesh, const std::filesystem::path& path)
   return guarded(path.string(), [&] {
     check(mesh);
     std::string text;
-    const auto out = std::back_inserter(text);
-    for (const Vec3& p : mesh.positions) fmt::format_to(out, "v {} {} {}\n", p.x, p.y, p.z);
-    for (const Vec3& n : mesh.normals) fmt::format_to(out, "vn {} {} {}\n", n.x, n.y, n.z);
+    for (const Vec3& p : mesh.positions) text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+    for (const Vec3& n : mesh.normals) text += fmt::format("vn {} {} {}\n", n.x, n.y, n.z);
     const auto face = fmt::runtime(mesh.normals.empty() ? "f {0} {1} {2}\n" : "f {0}//{0} {1}//{1} {2}//{2}\n");
     for (size_t i = 0; i < mesh.indices.size(); i += 3) {
-      fmt::format_to(out, face, mesh.indices[i] + 1, mesh.indices[i + 1] + 1, mesh.indices[i + 2] + 1);
+      text += fmt::format(face, mesh.indices[i] + 1, mesh.indices[i + 1] + 1, mesh.indices[i + 2] + 1);
     }
     write_file_atomically(path, {reinterpret_cast<const uint8_t*>(text.data()), text.size()});
   });
