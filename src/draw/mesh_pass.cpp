@@ -89,6 +89,7 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
       recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count, job.view->variant.eyes,
                                    4 * job.crowd->figure().address() + part.first_index, 0, 0);
     }
+    recorder.settle_after_draw(graphics);
   }
   return static_cast<uint32_t>(layout.parts.size() * actors.size());
 }
@@ -117,6 +118,7 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
           recorder.commands, job.selection->work,
           draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part), 1, 0);
     }
+    recorder.settle_after_draw(graphics);
   }
   return static_cast<uint32_t>(layout.parts.size()) * cull.sides;
 }
@@ -153,20 +155,23 @@ uint32_t record_meshes(const gpu::Recorder& recorder, const CrowdJob& job, const
 uint32_t record_mesh_blobs(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass) {
   if (!job.casts_blobs()) return 0;
   bind_crowd(recorder, job);
-  const auto use_blobs = [&](uint32_t step) {
+  const auto blobs = [&](uint32_t step) -> gpu::Graphics {
     const gpu::Variant variant{.step = step, .eyes = job.view->variant.eyes, .fog = job.view->variant.fog};
-    recorder.use_graphics(
-        {shaders::blob_vert, shaders::blob_frag, variant, job.view->target(pass), gpu::Compose::darken});
-    recorder.push(uint32_t{0});
+    return {shaders::blob_vert, shaders::blob_frag, variant, job.view->target(pass), gpu::Compose::darken};
   };
-  if (!job.actors.empty()) use_blobs(1);
-  for (const ActorDraw& actor : job.actors) {
-    recorder.push(actor.member);
-    recorder.vk.vkCmdDraw(recorder.commands, 6, job.view->variant.eyes, 0, 0);
+  if (!job.actors.empty()) {
+    recorder.use_graphics(blobs(1));
+    for (const ActorDraw& actor : job.actors) {
+      recorder.push(actor.member);
+      recorder.vk.vkCmdDraw(recorder.commands, 6, job.view->variant.eyes, 0, 0);
+    }
+    recorder.settle_after_draw(blobs(1));
   }
   if (job.detail.may_have_meshes) {
-    use_blobs(0);
+    recorder.use_graphics(blobs(0));
+    recorder.push(uint32_t{0});
     recorder.vk.vkCmdDrawIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_blob_draw, 1, 0);
+    recorder.settle_after_draw(blobs(0));
   }
   return static_cast<uint32_t>(job.actors.size()) + job.detail.may_have_meshes;
 }

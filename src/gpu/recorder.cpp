@@ -31,6 +31,10 @@ DeviceFunctions muted_copy(DeviceFunctions functions) {
   return functions;
 }
 
+bool is_lavapipe(const Device& device) {
+  return std::string_view(device.properties.deviceName).starts_with("llvmpipe");
+}
+
 Slot slot_for(uint32_t binding) {
   if (static_cast<Slot>(binding) == Slot::storage_0_texels) return Slot::storage_0;
   return static_cast<Slot>(binding < static_cast<uint32_t>(Slot::view) ? binding & ~1U : binding);
@@ -157,7 +161,7 @@ void Recorder::use_compute(Shader shader, const Variant& variant, std::initializ
 // all: megabytes a frame. It stops for good once folding changes nothing, as in a dispatch that follows no change of
 // uniforms.
 void Recorder::settle(VkPipeline pipeline) const {
-  if (!std::string_view(context.device.properties.deviceName).starts_with("llvmpipe")) return;
+  if (!is_lavapipe(context.device)) return;
   push(std::array<std::byte, push_constant_bytes>{});
   for (int time = 0; time < 2; ++time) {
     vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
@@ -169,6 +173,14 @@ void Recorder::settle(VkPipeline pipeline) const {
 void Recorder::use_graphics(const Graphics& description) const {
   if (is_rehearsal()) return context.pipelines.wish(description);
   vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, context.pipelines.get(description));
+}
+
+void Recorder::settle_after_draw(const Graphics& description) const {
+  if (is_rehearsal() || !is_lavapipe(context.device)) return;
+  const VkPipeline pipeline = context.pipelines.get(description);
+  if (!context.settled.insert(pipeline).second) return;
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+  vk.vkCmdDraw(commands, 0, 0, 0, 0);
 }
 
 void Recorder::dispatch(uint64_t threads) const {

@@ -100,6 +100,8 @@ class Recorder {
   /// Once for each compute pipeline, after it and its descriptors are first bound. It spoils the push constants.
   void settle(VkPipeline pipeline) const;
   void use_graphics(const Graphics& description) const;
+  /// As `settle`, straight after any draw whose vertex shader branches on a uniform. It spoils nothing.
+  void settle_after_draw(const Graphics& description) const;
 
   /// At least `threads` threads, in workgroups of 64, which `thread_index()` numbers in the shader.
   void dispatch(uint64_t threads) const;
