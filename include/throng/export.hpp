@@ -40,10 +40,11 @@ struct Exported {
 /// `Figure::name`. Needs no GPU, keeps nothing, and takes time and memory in proportion to the files.
 ///
 /// All or nothing, even if the process is killed: the new folder takes an earlier export's place in one step, and
-/// keeps any other files that were put there.
+/// keeps any other files that were put there, and any that were edited.
 ///
 /// Fails with `unsupported` for what the format cannot hold, `over_limit` if the figure cannot fit the options, and
-/// `io` if a file cannot be written, or would replace one that no export wrote.
+/// `io` if a file cannot be written, or would replace the user's own, an edited one, or another model's. A model is
+/// known by the file that it was read from, or if it was made in code, by its name.
 Result<Exported> export_figure(const Figure& figure, const std::filesystem::path& parent,
                                const ExportOptions& options = {});
 

@@ -1,9 +1,10 @@
 // Reads and writes other programs' files. docs/formats.md says what is read, and what falls back.
 // Each call blocks, may be made from any thread, and names the file in its errors: `not_found`, `bad_file`,
-// `unsupported`, `over_limit` or `io`.
+// `unsupported`, `over_limit`, `not_allowed` or `io`.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,10 +16,22 @@
 
 namespace throng {
 
+struct ReadOptions {
+  /// A model may read its own folder and below, and a texture folder beside that one. These are allowed as well.
+  /// Links count where they lead.
+  std::vector<std::filesystem::path> allowed_folders;
+  /// Told each file that is an input, before it is read. If it throws `Exception`, the call fails with that error.
+  std::function<void(const std::filesystem::path&)> on_file;
+
+  void note(const std::filesystem::path& file) const {
+    if (on_file) on_file(file);
+  }
+};
+
 /// Reads glTF, GLB, FBX, OBJ or .vox, with the files that it names beside it. Nothing is fetched from a network.
 /// Whatever had to be left out or replaced is listed in `Source::warnings`. A file of clips alone is accepted.
 /// FBX and OBJ are parsed in a short-lived child process first, so that a damaged one cannot crash the caller.
-Result<Source> read_model(const std::filesystem::path& path);
+Result<Source> read_model(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// A perspective camera of a glTF file. It looks along its own -Z, with +Y up.
 struct SetCamera {
@@ -40,7 +53,7 @@ struct SetModel {
 };
 
 /// As `read_model`, and keeps what a figure has no use for.
-Result<SetModel> read_set(const std::filesystem::path& path);
+Result<SetModel> read_set(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// Reads a MagicaVoxel file: every model in the file's order, and nodes for those that its scene shows. One unit is
 /// a voxel, and Y is up.

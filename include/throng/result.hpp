@@ -23,6 +23,7 @@ enum class ErrorCode {
   cancelled = 10,
   wrong_order = 11,  ///< The call is not allowed yet, or any more.
   internal = 12,     ///< A fault in throng.
+  not_allowed = 13,  ///< A model names a file outside its folders, or an output would replace an input.
 };
 
 struct Error {
@@ -30,7 +31,8 @@ struct Error {
   std::string message;  ///< For people: the place, the cause and the way out. Its wording may change.
 };
 
-/// Thrown by `Result::value()` on an error. No other exception leaves the library.
+/// Thrown by `Result::value()` on an error, and by a call with no `Result` on an object that has been moved from.
+/// No other exception leaves the library.
 class Exception : public std::runtime_error {
  public:
   explicit Exception(const Error& error) : std::runtime_error(error.message), code_(error.code) {}

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -160,6 +161,8 @@ struct Source {
   /// In each view, members turn about their origin to point +Z at the eye, upright, whatever their own rotation. They
   /// are scaled evenly, by the least of their three scales.
   bool faces_camera = false;
+  /// The model that it was read from. Empty: it was made in code, and is taken to be in metres.
+  std::filesystem::path file;
 };
 
 }  // namespace throng

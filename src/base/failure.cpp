@@ -1,11 +1,17 @@
 #include "base/failure.hpp"
 
+#include "throng/pimpl.hpp"
+
 #include <new>
 
 namespace throng {
 
 void fail_formatted(ErrorCode code, fmt::string_view format, fmt::format_args args) {
   throw Exception({code, fmt::vformat(format, args)});
+}
+
+void fail_moved_from() {
+  fail(ErrorCode::wrong_order, "this object has been moved from");
 }
 
 Error current_error(std::string_view place) {

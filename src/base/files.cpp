@@ -94,6 +94,8 @@ void write_file_atomically(const fs::path& path, std::span<const uint8_t> bytes)
   // A rename would replace a pipe or a device instead of writing to it.
   if (std::error_code status; fs::is_other(path, status))
     return write_all(File(platform::open_file(path, "wb")).get(), bytes);
+  if (bytes.size() > platform::file_size_limit())
+    fail(ErrorCode::io, "cannot write it: {}", std::make_error_code(std::errc::file_too_large).message());
   PendingFile file(path);
   write_all(file.stream(), bytes);
   file.commit();

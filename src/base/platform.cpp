@@ -11,6 +11,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,6 +29,10 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
 
 bool flush_to_disk(std::FILE* file) {
   return _commit(_fileno(file)) == 0;
+}
+
+uint64_t file_size_limit() {
+  return UINT64_MAX;
 }
 
 std::FILE* open_unnamed_file(const std::filesystem::path& /*folder*/) {
@@ -103,6 +108,11 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
 
 bool flush_to_disk(std::FILE* file) {
   return fsync(fileno(file)) == 0;
+}
+
+uint64_t file_size_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur : UINT64_MAX;
 }
 
 std::FILE* open_unnamed_file([[maybe_unused]] const std::filesystem::path& folder) {

@@ -14,6 +14,8 @@ namespace throng::platform {
 
 std::FILE* open_file(const std::filesystem::path& path, const char* mode);
 bool flush_to_disk(std::FILE* file);
+/// The size past which a write would raise a signal that kills the process.
+uint64_t file_size_limit();
 
 /// For writing. Null where the system or the folder has no files without names.
 std::FILE* open_unnamed_file(const std::filesystem::path& folder);

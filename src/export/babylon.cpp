@@ -164,7 +164,7 @@ std::vector<std::string> write_babylon(const Job& job, StagedFolder& folder) {
     }
   }
 
-  GlbContents shared{.bake_id = bake_id(bytes_of(matrices))};
+  GlbContents shared{.bake_id = checksum_of(bytes_of(matrices))};
   add_row({figure.rest_clip(), 0}, shared.skin.rest);
   for (uint32_t bone = 0; bone < figure.first_socket_bone(); ++bone) {
     shared.skin.joints.push_back(figure.rig.joints[figure.texels[figure.rig.binds + 4 * bone].w]);

@@ -1,7 +1,5 @@
 #include "throng/export.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <map>
 
@@ -147,10 +145,6 @@ uint32_t intervals_at(const ExportedClip& clip, float fps) {
   return static_cast<uint32_t>(std::clamp(std::ceil(clip.duration * fps - 0.01F), 1.0F, 1e9F));
 }
 
-std::string bake_id(std::span<const uint8_t> data) {
-  return fmt::format("{:016x}", XXH3_64bits(data.data(), data.size()));
-}
-
 void check_bytes(uint64_t bytes, uint64_t limit) {
   if (bytes <= limit) return;
   fail(ErrorCode::over_limit,
@@ -185,10 +179,12 @@ Result<Exported> export_figure(const Figure& figure, const std::filesystem::path
 
     const auto write = [&](const char* suffix, auto* writer) {
       Exported exported{parent / from_utf8(stem + suffix)};
-      StagedFolder folder(exported.folder);
+      StagedFolder folder(exported.folder, data.file, data.name);
       exported.warnings = writer(job, folder);
       for (const ExportedLevel& level : job.levels) exported.levels.push_back(data.levels[level.index]);
-      folder.commit();
+      for (const std::string& name : folder.commit())
+        exported.warnings.push_back(
+            fmt::format("{} has been edited since the last export, and is kept as it is", name));
       return exported;
     };
     switch (options.format) {

@@ -4,30 +4,28 @@
 
 #include <chrono>
 #include <cstdio>
-#include <fstream>
 #include <random>
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "throng/limits.hpp"
 
 namespace throng::exports {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// Lists the files that an export wrote, so that the next one can tell them from the user's.
-constexpr const char* inventory = ".throng-export";
 /// A staging folder that has not changed for this long belongs to a process that was killed.
 constexpr std::chrono::hours abandoned_after{1};
 
-std::set<fs::path> exported_files(const fs::path& folder) {
-  std::set<fs::path> names{inventory};
-  std::ifstream lines(folder / inventory);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.ends_with('\r')) line.pop_back();  // Version control may have converted it.
-    names.insert(from_utf8(line));
-  }
-  return names;
+std::span<const uint8_t> bytes_of_text(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+/// Empty for a link or a folder, which no export writes.
+std::string checksum_on_disk(const fs::path& path) {
+  if (!fs::is_regular_file(fs::symlink_status(path))) return {};
+  return checksum_of(guarded(path.string(), [&] { return read_file(path, limits::file_bytes); }).value());
 }
 
 /// In one step. False if nothing was done, as where the system or the file system cannot.
@@ -62,10 +60,9 @@ void mirror(const fs::path& from, const fs::path& to) {
   }
 }
 
-void mirror_other_files(const fs::path& from, const fs::path& to) {
-  const std::set<fs::path> exported = exported_files(from);
+void mirror_other_files(const fs::path& from, const fs::path& to, const std::set<fs::path>& outdated) {
   for (const fs::path& entry : fs::directory_iterator(from)) {
-    if (!exported.contains(entry.filename())) mirror(entry, to / entry.filename());
+    if (!outdated.contains(entry.filename())) mirror(entry, to / entry.filename());
   }
 }
 
@@ -84,8 +81,15 @@ fs::path from_utf8(std::string_view text) {
   return std::u8string(text.begin(), text.end());
 }
 
-StagedFolder::StagedFolder(const fs::path& target) {
-  changing(target, [&] { target_ = fs::weakly_canonical(fs::absolute(target)); });  // Writes through a link.
+StagedFolder::StagedFolder(const fs::path& target, const fs::path& model_file, const std::string& model_name) {
+  changing(target, [&] {
+    target_ = fs::weakly_canonical(fs::absolute(target));  // Writes through a link.
+    // Counted from the export, so that a project can be moved or checked out elsewhere.
+    const std::string model = model_file.empty()
+                                  ? model_name
+                                  : fs::weakly_canonical(model_file).lexically_proximate(target_).generic_string();
+    written_.model = checksum_of(bytes_of_text(model));
+  });
 }
 
 StagedFolder::~StagedFolder() {
@@ -123,29 +127,51 @@ void StagedFolder::add(const std::string& name, std::span<const uint8_t> bytes) 
   guarded((target_ / from_utf8(name)).string(), [&] {
     write_file_atomically(staging_ / from_utf8(name), bytes);
   }).value();
-  names_.insert(name);
+  written_.checksums[name] = checksum_of(bytes);
 }
 
 void StagedFolder::add(const std::string& name, std::string_view text) {
-  add(name, std::span(reinterpret_cast<const uint8_t*>(text.data()), text.size()));
+  add(name, bytes_of_text(text));
 }
 
-void StagedFolder::commit() {
-  std::string lines;
-  for (const std::string& name : names_) lines += name + '\n';
-  add(inventory, lines);
-  changing(target_, [&] { is_taken(target_) ? replace_target() : fs::rename(staging_, target_); });
+std::vector<std::string> StagedFolder::commit() {
+  std::vector<std::string> kept;
+  guarded((target_ / Inventory::file_name).string(), [&] {
+    write_file_atomically(staging_ / Inventory::file_name, bytes_of_text(written_.text()));
+  }).value();
+  changing(target_,
+           [&] { is_taken(target_) ? replace_target(plan_replacement(kept)) : fs::rename(staging_, target_); });
+  return kept;
 }
 
-void StagedFolder::replace_target() {
-  const std::set<fs::path> exported = exported_files(target_);
-  for (const std::string& name : names_) {
-    if (const fs::path path = target_ / from_utf8(name); is_taken(path) && !exported.contains(path.filename())) {
-      fail(ErrorCode::io, "{} is in the way, and no export wrote it. Move it, or export to another folder.",
-           path.string());
-    }
+std::set<fs::path> StagedFolder::plan_replacement(std::vector<std::string>& kept) const {
+  const Inventory earlier = Inventory::read(target_);
+  if (!earlier.model.empty() && earlier.model != written_.model && earlier.checksums != written_.checksums) {
+    fail(ErrorCode::io,
+         "{} holds the export of another model of this name. Export to another folder, or delete that one if the "
+         "model has only moved.",
+         target_.string());
   }
-  mirror_other_files(target_, staging_);
+  std::set<fs::path> outdated{Inventory::file_name};
+  for (const auto& [name, checksum] : earlier.checksums) {
+    if (checksum_on_disk(target_ / from_utf8(name)) == checksum) outdated.insert(from_utf8(name));
+  }
+  for (const auto& [name, checksum] : written_.checksums) {
+    const fs::path path = target_ / from_utf8(name);
+    if (!is_taken(path) || outdated.contains(path.filename()) || checksum_on_disk(path) == checksum) continue;
+    const auto before = earlier.checksums.find(name);
+    if (before == earlier.checksums.end() || before->second != checksum) {
+      fail(ErrorCode::io, "{} is in the way, and {}. Move it, or export to another folder.", path.string(),
+           before == earlier.checksums.end() ? "may be your own" : "has been edited since it was exported");
+    }
+    fs::remove(staging_ / from_utf8(name));
+    kept.push_back(name);
+  }
+  return outdated;
+}
+
+void StagedFolder::replace_target(const std::set<fs::path>& outdated) {
+  mirror_other_files(target_, staging_, outdated);
   std::error_code status;
   fs::permissions(staging_, fs::status(target_).permissions(), status);
 
@@ -162,7 +188,7 @@ void StagedFolder::replace_target() {
     staging_ = aside;
   }
   // An editor that watches the folder may have added a file meanwhile. If that cannot be moved, it is not removed.
-  if (!guarded([&] { mirror_other_files(staging_, target_); })) staging_.clear();
+  if (!guarded([&] { mirror_other_files(staging_, target_, outdated); })) staging_.clear();
 }
 
 }  // namespace throng::exports

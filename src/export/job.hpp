@@ -65,8 +65,6 @@ std::span<const uint8_t> bytes_of(const std::vector<T>& items) {
 
 /// The fewest intervals, and at least one, that give a clip `fps` frames a second.
 uint32_t intervals_at(const ExportedClip& clip, float fps);
-/// Sixteen hexadecimal digits that tie a mesh to its baked data.
-std::string bake_id(std::span<const uint8_t> data);
 /// Fails if so much baked data is more than a player can load.
 void check_bytes(uint64_t bytes, uint64_t limit);
 

@@ -170,7 +170,7 @@ void write_vat_level(const Job& job, const ExportedLevel& level, std::span<const
     glb.attribute.values.push_back(fraction(2 * i + 1, 2ULL * level.vertices));
     glb.attribute.values.push_back(fraction(1, 4 * rows.size()));
   }
-  glb.bake_id = bake_id(bytes_of(planes[0]));
+  glb.bake_id = checksum_of(bytes_of(planes[0]));
 
   add_exr(level.stem + "_vat.exr", planes, level.vertices, folder);
   folder.add(level.stem + ".glb", encode_glb(job, level, glb));

@@ -83,7 +83,7 @@ void write_level(const Job& job, const ExportedLevel& level, StagedFolder& folde
   }
   texels.resize(width * height, vec4(0));
 
-  GlbContents glb{job.at_rest(level.index), {"_VERTEX"}, {}, bake_id(bytes_of(texels))};
+  GlbContents glb{job.at_rest(level.index), {"_VERTEX"}, {}, checksum_of(bytes_of(texels))};
   for (uint32_t vertex = 0; vertex < level.vertices; ++vertex) glb.attribute.values.push_back(fraction(vertex, 1));
   std::array<char, sizeof(vec4)> trailer{};
   std::ranges::copy(glb.bake_id, trailer.begin());

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "throng/source.hpp"
+#include "formats/model_files.hpp"
 
 namespace throng::formats {
 
@@ -24,14 +24,12 @@ inline Bytes without_byte_order_mark(Bytes bytes) {
   return bytes.subspan(as_text(bytes).starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
-/// Changes only the letters A to Z.
-std::string lower_case(std::string_view text);
-
 class Import {
  public:
-  explicit Import(std::filesystem::path model) : model_(std::move(model)) {}
+  Import(std::filesystem::path model, ReadOptions options) : model_(std::move(model)), options_(std::move(options)) {}
 
   [[nodiscard]] const std::filesystem::path& model() const { return model_; }
+  [[nodiscard]] const ReadOptions& options() const { return options_; }
 
   /// Adds to the source's warnings, unless it is there already.
   void warn(const std::string& warning);
@@ -44,9 +42,9 @@ class Import {
   /// An image of one colour compresses without bound, so only the limit applies.
   void reserve_pixels(uint64_t count);
 
-  /// Finds a file that the model names, as Windows would: with either slash, and in any case. Names of other
-  /// folders' files that lead nowhere are looked for beside the model. Absolute names are looked for only there.
-  [[nodiscard]] std::optional<std::filesystem::path> find_file(std::string_view name) const;
+  [[nodiscard]] std::optional<std::filesystem::path> find_file(std::string_view name) const {
+    return find_model_file(model_, name, options_);
+  }
 
   /// Adds the image that `load` returns. If that is missing or unreadable, warns about `what` instead.
   std::optional<uint32_t> add_image(std::string_view what, const std::function<Image()>& load);
@@ -67,6 +65,7 @@ class Import {
 
  private:
   std::filesystem::path model_;
+  ReadOptions options_;
   std::set<std::string> warned_;
   uint64_t read_bytes_ = 0;
   uint64_t reserved_bytes_ = 0;

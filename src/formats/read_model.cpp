@@ -97,9 +97,11 @@ void drop_unused_images(Source& source) {
 
 void import_model(Import& import) {
   const std::filesystem::path& path = import.model();
+  import.options().note(path);
   const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
   import.note_read(bytes.size());
   import.source.name = path.filename().string();
+  import.source.file = std::filesystem::absolute(path);
   const formats::Bytes content = formats::without_byte_order_mark(bytes);
   reader_for(formats::as_text(content), path)(import, content);
   if (!import.set) name_roles_after_materials(import);
@@ -152,17 +154,17 @@ auto reading(const std::filesystem::path& path, const Read& read) -> Result<decl
 
 }  // namespace
 
-Result<Source> read_model(const std::filesystem::path& path) {
+Result<Source> read_model(const std::filesystem::path& path, const ReadOptions& options) {
   return reading(path, [&] {
-    Import import(path);
+    Import import(path, options);
     import_model(import);
     return std::move(import.source);
   });
 }
 
-Result<SetModel> read_set(const std::filesystem::path& path) {
+Result<SetModel> read_set(const std::filesystem::path& path, const ReadOptions& options) {
   return reading(path, [&] {
-    Import import(path);
+    Import import(path, options);
     const auto& [lenses, glass] = import.set.emplace(Import::Set{});
     import_model(import);
     SetModel set{.glass = {glass.begin(), glass.end()}};

@@ -29,14 +29,14 @@ Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, ui
     state->height = height;
     const std::u8string partial = state->file->path_for_child().u8string();
     // Without -xerror, ffmpeg succeeds even if the disk fills as it writes the end. "file:" keeps any name from being
-    // read as an option or a protocol.
+    // read as an option or a protocol. The colour tags go on the frames, since from 7.1 on those overrule the options.
     // clang-format off
     state->encoder = platform::FedProcess::start({
         "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", width, height),
         "-framerate", fmt::format("{}", fps), "-i", "pipe:0",
-        "-vf", "scale=out_color_matrix=bt709,format=yuv420p",
-        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1",
+        "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
         "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart",
         "-f", "mp4", "file:" + std::string(partial.begin(), partial.end())}, state->file->stream());
     // clang-format on
@@ -53,7 +53,7 @@ VideoWriter& VideoWriter::operator=(VideoWriter&& other) noexcept = default;
 VideoWriter::~VideoWriter() = default;
 
 Result<void> VideoWriter::add(const Image& frame) {
-  return guarded(state_->path.string(), [&] {
+  return guarded(state_ ? state_->path.string() : "", [&] {
     if (!state_->encoder) fail(ErrorCode::wrong_order, "the video is finished");
     if (frame.width != state_->width || frame.height != state_->height ||
         frame.rgba.size() != 4ULL * frame.width * frame.height)
@@ -64,7 +64,7 @@ Result<void> VideoWriter::add(const Image& frame) {
 }
 
 Result<void> VideoWriter::finish() {
-  return guarded(state_->path.string(), [&] {
+  return guarded(state_ ? state_->path.string() : "", [&] {
     if (!state_->encoder) fail(ErrorCode::wrong_order, "the video is finished");
     const std::unique_ptr<PendingFile> file = std::move(state_->file);
     if (!std::exchange(state_->encoder, nullptr)->finish())

@@ -42,8 +42,8 @@ std::vector<uint32_t> find_named(const Setting& where, std::string_view kind, co
 
 class Cook {
  public:
-  Cook(fs::path folder, Source& source, BakeOptions& options)
-      : folder_(std::move(folder)), source_(source), options_(options) {}
+  Cook(fs::path folder, Source& source, BakeOptions& options, const ReadOptions& reading)
+      : folder_(std::move(folder)), source_(source), options_(options), reading_(reading) {}
 
   void follow(const Setting& recipe) {
     check_version(recipe);
@@ -68,13 +68,15 @@ class Cook {
     constexpr std::string_view builtin = "builtin:";
     const fs::path path = file.file(folder_);
     return file.blamed([&] {
-      return (file.text().starts_with(builtin) ? builtin_source(file.text().substr(builtin.size())) : read_model(path))
+      return (file.text().starts_with(builtin) ? builtin_source(file.text().substr(builtin.size()))
+                                               : read_model(path, reading_))
           .value();
     });
   }
 
   uint32_t add_image(const Setting& file) {
     const fs::path path = file.file(folder_);
+    reading_.note(path);
     return append_image(source_, file.blamed([&] { return read_image(path).value(); }));
   }
 
@@ -254,17 +256,19 @@ class Cook {
   fs::path folder_;
   Source& source_;
   BakeOptions& options_;
+  const ReadOptions& reading_;
 };
 
 }  // namespace
 
-Result<void> apply_recipe(const fs::path& recipe, Source& source, BakeOptions& options) {
+Result<void> apply_recipe(const fs::path& recipe, Source& source, BakeOptions& options, const ReadOptions& reading) {
   if (Result<void> valid = guarded(source.name, [&] { validate_structure(source); }); !valid) return valid;
   return guarded(recipe.string(), [&] {
+    reading.note(recipe);
     const Setting settings = Setting::parse(detail::read_text_file(recipe, limits::recipe_bytes));
     Source edited = source;
     BakeOptions chosen = options;
-    Cook(recipe.parent_path(), edited, chosen).follow(settings);
+    Cook(recipe.parent_path(), edited, chosen, reading).follow(settings);
     source = std::move(edited);
     options = std::move(chosen);
   });

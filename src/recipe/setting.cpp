@@ -1,5 +1,6 @@
 #include "throng/detail/setting.hpp"
 
+#include <utf8.h>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -135,9 +136,9 @@ class Setting::Builder : public nlohmann::json::json_sax_t {
 std::string read_text_file(const std::filesystem::path& path, uint64_t max_bytes) {
   const std::vector<uint8_t> bytes = read_file(path, max_bytes);
   const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    fail(ErrorCode::bad_file, "this is UTF-16 text. Save it as UTF-8");
-  }
+  if (const auto* bad = utf8::find_invalid(text.begin(), text.end()); bad != text.end())
+    fail(ErrorCode::bad_file, "line {}: this is not UTF-8 text, but perhaps UTF-16 or Latin-1. Save it as UTF-8",
+         1 + std::count(text.begin(), bad, '\n'));
   return std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
 }
 
@@ -237,6 +238,13 @@ std::vector<bool> Setting::matches(std::string_view kind, std::span<const std::s
     if (!found) item.reject_name(kind, pattern, names);
   }
   return fits;
+}
+
+std::vector<uint32_t> Setting::positions(std::string_view kind, const std::string& pattern,
+                                         std::span<const std::string> names) const {
+  const auto exact = std::ranges::find(names, pattern);
+  if (exact != names.end()) return {static_cast<uint32_t>(exact - names.begin())};
+  return blamed([&] { return find_matches(kind, {&pattern, 1}, names); });
 }
 
 size_t Setting::choice(const std::vector<std::string>& choices) const {

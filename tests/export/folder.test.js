@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
-  existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, symlinkSync, utimesSync, watch, writeFileSync,
+  copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync, symlinkSync, utimesSync, watch,
+  writeFileSync,
 } from 'node:fs';
 import { test } from 'node:test';
 import { COMMAND, FORMATS, WHERE, at, exported, refuses, throng } from './shell.js';
@@ -13,32 +14,39 @@ for (const [folder, clips] of [['old', 'wave'], ['new', 'walk,dance']]) {
   throng('bake', 'builtin:blocky', '--clips', clips, '-o', `${folder}/man.throng`);
 }
 
+/** Makes man.throng one of them, as an artist's saving does. @param {string} version */
+function saved(version) {
+  copyFileSync(at(version, 'man.throng'), at('man.throng'));
+  return 'man.throng';
+}
+
 /** @param {string} folder */
 const contents = (folder) => JSON.stringify(readdirSync(at(folder)).sort().map(
   (name) => [name, readFileSync(at(folder, name), 'latin1')]));
 
 for (const [format, suffix] of Object.entries(FORMATS)) {
   const folder = `${format}/man_${suffix}`;
-  const words = ['export', 'new/man.throng', '--for', format, '-o', format];
-  const exportOld = () => exported('old/man.throng', format, format);
-  /** @param {string} setUp */
-  const withSmallDisk = (setUp) => spawnSync('sh',
-    ['-c', `ulimit -c 0; ulimit -f 8; ${setUp} exec "$@"`, 'sh', COMMAND, ...words], { ...WHERE, encoding: 'utf8' });
+  const words = ['export', 'man.throng', '--for', format, '-o', format];
+  const exportOld = () => {
+    exported(saved('old'), format, format);
+    saved('new');
+  };
+  const withSmallDisk = () => spawnSync('sh',
+    ['-c', 'ulimit -f 8; exec "$@"', 'sh', COMMAND, ...words], { ...WHERE, encoding: 'utf8' });
 
-  test(`${format}: a write that fails, or that kills it, leaves the earlier export`, () => {
+  test(`${format}: a write past the file size limit fails cleanly, and leaves the earlier export`, () => {
     exportOld();
     writeFileSync(at(folder, 'notes.txt'), 'mine');
     const before = contents(folder);
 
-    const failed = withSmallDisk('trap "" XFSZ;');
+    const failed = withSmallDisk();
     assert.equal(failed.status, 1);
     assert.match(failed.stderr, /man_\w+\/man.*: cannot write it: File too large/);
     assert.ok(contents(folder) === before);
     assert.deepEqual(readdirSync(at(format)), [`man_${suffix}`]);
 
-    assert.equal(withSmallDisk('').signal, 'SIGXFSZ');
-    assert.ok(contents(folder) === before);
-    const [litter] = readdirSync(at(format)).filter((name) => name.startsWith('.'));
+    const litter = `.man_${suffix}.throng-part-0`;  // As a killed export leaves.
+    mkdirSync(at(format, litter));
     utimesSync(at(format, litter), 0, 0);
     exportOld();
     assert.deepEqual(readdirSync(at(format)), [`man_${suffix}`]);
@@ -89,9 +97,29 @@ test('a file that no export wrote is not replaced', () => {
 });
 
 test('an export that was set aside by a swap in two steps comes back', () => {
-  exported('old/man.throng', 'three', 'aside');
+  exported(saved('old'), 'three', 'aside');
   writeFileSync(at('aside/man_three/notes.txt'), 'mine');
   renameSync(at('aside/man_three'), at('aside/.man_three.throng-earlier'));
-  exported('new/man.throng', 'three', 'aside');
+  exported(saved('new'), 'three', 'aside');
   assert.equal(readFileSync(at('aside/man_three/notes.txt'), 'utf8'), 'mine');
+});
+
+test('an edited file is kept, or else the export is refused', () => {
+  exported(saved('old'), 'three', 'edited');
+  writeFileSync(at('edited/man_three/index.html'), 'my page');
+  exported(saved('new'), 'three', 'edited');
+  assert.equal(readFileSync(at('edited/man_three/index.html'), 'utf8'), 'my page');
+
+  writeFileSync(at('edited/man_three/man.json'), 'my clips');
+  const before = contents('edited/man_three');
+  refuses(/man.json is in the way, and has been edited/, 'export', saved('old'), '--for', 'three', '-o', 'edited');
+  assert.ok(contents('edited/man_three') === before);
+});
+
+test("another model's export of the same name is not replaced", () => {
+  exported('old/man.throng', 'three', 'shared');
+  const before = contents('shared/man_three');
+  refuses(/another model of this name/, 'export', 'new/man.throng', '--for', 'three', '-o', 'shared');
+  assert.ok(contents('shared/man_three') === before);
+  assert.ok(!before.includes('old/man'), 'no path is published');
 });

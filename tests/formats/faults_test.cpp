@@ -12,8 +12,22 @@
 #include "throng/recipe.hpp"
 #include "throng/video.hpp"
 
+namespace {
+bool dies_at_fsync = false;
+}
+
+// Stands in for the C library's, so that a process can be killed with a file written and not yet named.
+extern "C" int fsync(int descriptor) {  // NOLINT(readability-inconsistent-declaration-parameter-name)
+  if (dies_at_fsync) static_cast<void>(std::raise(SIGKILL));
+  return fdatasync(descriptor);
+}
+
 namespace throng::test {
 namespace {
+
+void kill_midway(const std::function<void()>& write) {
+  EXPECT_EXIT((dies_at_fsync = true, write()), testing::KilledBySignal(SIGKILL), "");
+}
 
 namespace fs = std::filesystem;
 using namespace std::string_literals;
@@ -35,6 +49,10 @@ std::vector<std::string> names_in(const fs::path& folder) {
   return names;
 }
 
+Result<Source> read_any(const fs::path& path) {
+  return read_model(path);
+}
+
 class Claims : public testing::Test {
  protected:
   template <typename Read>
@@ -52,12 +70,12 @@ TEST_F(Claims, OfAGltfAreRefusedBeforeTheyAreUnpacked) {
     return GltfFile().set("/accessors/0",
                           fmt::format(R"({{"componentType": 5126, "type": "VEC3", "count": {}}})", count));
   };
-  expect_refused(read_model, with_rows(4'000'000'000).glb(), ErrorCode::over_limit, "4000000000 vertices");
-  expect_refused(read_model, with_rows(16'000'000).glb(), ErrorCode::over_limit, "limit for a model of");
+  expect_refused(read_any, with_rows(4'000'000'000).glb(), ErrorCode::over_limit, "4000000000 vertices");
+  expect_refused(read_any, with_rows(16'000'000).glb(), ErrorCode::over_limit, "limit for a model of");
   const std::string targets = "[" + repeated(R"({"POSITION": 0})", 3000) + "]";
-  expect_refused(read_model, with_rows(60'000).set("@/targets", targets).glb(), ErrorCode::over_limit,
+  expect_refused(read_any, with_rows(60'000).set("@/targets", targets).glb(), ErrorCode::over_limit,
                  "limit for a model of");
-  expect_refused(read_model, GltfFile().set("/nodes", "[" + repeated("{}", 65'536) + "]").glb(), ErrorCode::over_limit,
+  expect_refused(read_any, GltfFile().set("/nodes", "[" + repeated("{}", 65'536) + "]").glb(), ErrorCode::over_limit,
                  "65536 nodes");
 
   // Edgebreaker's header, with 2^28 - 1 faces, and with 2^25 - 1.
@@ -65,7 +83,7 @@ TEST_F(Claims, OfAGltfAreRefusedBeforeTheyAreUnpacked) {
     GltfFile draco;
     const std::string view = draco.add_view("DRACO\2\2\1\1\0\0\0\xFF\xFF\x7F\xFF\xFF\xFF"s + top + std::string(20, 0));
     draco.set("@/extensions/KHR_draco_mesh_compression/bufferView", view);
-    expect_refused(read_model, draco.glb(), ErrorCode::over_limit, cause);
+    expect_refused(read_any, draco.glb(), ErrorCode::over_limit, cause);
   }
 }
 
@@ -83,10 +101,10 @@ TEST_F(Claims, OfAVoxAreRefusedBeforeTheyAreUnpacked) {
   };
   std::string doublings;
   for (uint32_t node = 0; node < 40; ++node) doublings += chunk("nGRP", words({node, 0, 2, node + 1, node + 1}));
-  expect_refused(read_model, file(doublings + shape_until("0")), ErrorCode::over_limit, "65536 nodes");
-  expect_refused(read_model, file(doublings + shape_until("4095")), ErrorCode::over_limit, "limit for a model of");
-  expect_refused(read_model, file(shape_until("2000000000")), ErrorCode::over_limit, "the limit is 4096");
-  expect_refused(read_model, file(chunk("nGRP", words({0, 0, UINT32_MAX}))), ErrorCode::bad_file, "cut off");
+  expect_refused(read_any, file(doublings + shape_until("0")), ErrorCode::over_limit, "65536 nodes");
+  expect_refused(read_any, file(doublings + shape_until("4095")), ErrorCode::over_limit, "limit for a model of");
+  expect_refused(read_any, file(shape_until("2000000000")), ErrorCode::over_limit, "the limit is 4096");
+  expect_refused(read_any, file(chunk("nGRP", words({0, 0, UINT32_MAX}))), ErrorCode::bad_file, "cut off");
 }
 
 TEST_F(Claims, OfAnImageAreRefusedBeforeTheyAreUnpacked) {
@@ -132,7 +150,7 @@ TEST_F(Claims, OfAnFbxAreRefused) {
     record("C", 3, text("OO") + id(1) + id(0), none);
     record("C", 3, text("OO") + id(2) + id(1), none);
   });
-  expect_refused(read_model, file.append(13, 0), ErrorCode::bad_file, "FBX file stops assimp");
+  expect_refused(read_any, file.append(13, 0), ErrorCode::bad_file, "FBX file stops assimp");
 }
 
 TEST_F(Claims, OfARecipeAreRefused) {
@@ -190,7 +208,7 @@ TEST(Outputs, StayWholeAndLeaveNoLitterIfTheDiskFillsOrTheProcessIsKilled) {
     expect_on_a_full_disk(
         20, [&] { return fails_with(write(folder / "out"), ErrorCode::io, "out: cannot write it: File too"); });
     EXPECT_THAT(names_in(folder.path()), ElementsAre("out"));
-    kill_midway(20, [&] { static_cast<void>(write(folder / "out")); });
+    kill_midway([&] { static_cast<void>(write(folder / "out")); });
     EXPECT_EQ(read_text(folder / "out"), "earlier");
     if (has_unnamed_files(folder.path())) {
       EXPECT_THAT(names_in(folder.path()), ElementsAre("out"));
@@ -225,7 +243,7 @@ TEST(Outputs, ACacheThatCannotBeWrittenCostsOnlyTimeAndIsTidied) {
   const auto baked = [&] { return bake(source, {.cache = cache.path()}); };
   expect_on_a_full_disk(20, [&] { return testing::AssertionResult(static_cast<bool>(baked())); });
   EXPECT_THAT(names_in(cache.path()), testing::IsEmpty());
-  kill_midway(20, [&] { static_cast<void>(baked()); });
+  kill_midway([&] { static_cast<void>(baked()); });
   write_text(cache / ".throng-0badf00d.part", "half");
   for (const fs::path& left : fs::directory_iterator(cache.path()))
     fs::last_write_time(left, fs::file_time_type::clock::now() - std::chrono::hours(2));

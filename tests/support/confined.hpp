@@ -59,10 +59,4 @@ inline void expect_on_a_full_disk(rlim_t bytes, const Check& check) {
   EXPECT_EXIT(exit_with(RLIMIT_FSIZE, bytes, unsignalled), testing::ExitedWithCode(0), "");
 }
 
-/// The process dies, with no chance to tidy up, once it has written `bytes` to a file.
-inline void kill_midway(rlim_t bytes, const std::function<void()>& write) {
-  const auto survives = [&] { return write(), testing::AssertionSuccess(); };
-  EXPECT_EXIT(exit_with(RLIMIT_FSIZE, bytes, survives), testing::KilledBySignal(SIGXFSZ), "");
-}
-
 }  // namespace throng::test

@@ -3,6 +3,7 @@
 #include "formats/gltf/accessor.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/gltf/meshes.hpp"
+#include "formats/gltf/uri.hpp"
 #include "source/evaluate.hpp"
 #include "source/validate.hpp"
 #include "throng/limits.hpp"
@@ -156,6 +157,7 @@ Clip read_clip(Document& document, const Field& field) {
 void read(Import& import, Bytes file) {
   Document document(import, file);
   check_limit("clips", document["animations"].size(), limits::clips);
+  for (const Field& image : document["images"].items()) note_uri(import, image["uri"].text(""));
   Source& source = import.source;
   source.nodes = read_nodes(document);
   hide_other_scenes(document, source.nodes);

@@ -71,4 +71,12 @@ std::vector<uint8_t> read_uri(const Import& import, std::string_view uri) {
   return guarded(path->string(), [&] { return read_file(*path, limits::file_bytes); }).value();
 }
 
+void note_uri(const Import& import, std::string_view uri) {
+  if (!import.options().on_file || lower_case(uri.substr(0, 5)) == "data:") return;
+  // A file that the model may not read is no fault until it is needed.
+  const auto file = guarded(
+      [&] { return find_model_file(import.model(), decode_percents(uri), {import.options().allowed_folders}); });
+  if (file && file.value()) import.options().note(*file.value());
+}
+
 }  // namespace throng::formats::gltf

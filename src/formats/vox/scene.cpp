@@ -162,7 +162,7 @@ void read(Import& import, Bytes bytes) {
 
 Result<VoxelRig> read_vox(const std::filesystem::path& path) {
   return guarded(path.string(), [&] {
-    formats::Import import(path);
+    formats::Import import(path, {});
     import.source.name = path.filename().string();
     const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
     import.note_read(bytes.size());
