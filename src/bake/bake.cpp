@@ -10,13 +10,14 @@
 namespace throng {
 namespace {
 
-FigureData encode_within_limit(const Plan& plan, Progress& progress) {
+FigureData encode_within_limit(const Source& source, const Plan& plan, Progress& progress) {
   if (const uint64_t bytes = plan.memory().total(); bytes > limits::figure_bytes) {
     fail(ErrorCode::over_limit,
          "the figure would take {} MiB, and the limit is {}. Keep fewer clips or allow a larger tolerance.",
          bytes >> 20, limits::figure_bytes >> 20);
   }
   FigureData figure = encode(plan, progress);
+  figure.model_scale = model_scale(source);
   // Whatever is baked must load again. A source can pass a limit, but anything else is the baker's own fault.
   if (const Result<void> checked = guarded([&] { check_figure(figure); }); !checked) {
     const bool ours = checked.error().code == ErrorCode::bad_file;
@@ -26,13 +27,19 @@ FigureData encode_within_limit(const Plan& plan, Progress& progress) {
 }
 
 template <typename Key, typename Make>
-Figure remembered(const std::string& name, const BakeOptions& options, const Key& make_key, const Make& make) {
-  if (options.cache.empty()) return FigureData::share(make());
-  const BakeCache cache(options.cache);
-  const std::string key = make_key();
-  std::optional<FigureData> figure = cache.find(key);
-  if (!figure) cache.store(key, figure.emplace(make()));
-  figure->name = name;
+Figure remembered(const Source& source, const BakeOptions& options, const Key& make_key, const Make& make) {
+  std::optional<FigureData> figure;
+  if (options.cache.empty()) {
+    figure = make();
+  } else {
+    const BakeCache cache(options.cache);
+    const std::string key = make_key();
+    figure = cache.find(key);
+    if (!figure) cache.store(key, figure.emplace(make()));
+  }
+  figure->name = source.name;
+  figure->file = source.file;
+  figure->in_model_units = !source.file.empty() && !options.height;
   return FigureData::share(std::move(*figure));
 }
 
@@ -45,13 +52,13 @@ Figure bake_voxels(const Source& skeleton, std::span<const VoxelModel> models, c
     for (const VoxelModel& model : models) contents.push_back(model.content_hash());
     return cache_key(skeleton, contents, options);
   };
-  return remembered(skeleton.name, options, key, [&] {
+  return remembered(skeleton, options, key, [&] {
     Source source = skeleton;
     add_voxel_meshes(source, models);
     std::vector<float> cells = add_voxel_levels(source, models, [&](float done) { progress.advance(done); });
     prepare(source, options);
-    for (float& cell : cells) cell *= source.nodes.back().rest.scale.x;
-    return encode_within_limit(Plan(source, options, progress, cells), progress);
+    for (float& cell : cells) cell *= model_scale(source);
+    return encode_within_limit(source, Plan(source, options, progress, cells), progress);
   });
 }
 
@@ -73,8 +80,8 @@ Result<Figure> bake(Source source, const BakeOptions& options) {
     progress.begin("preparing", 0.05F);
     prepare(source, options);
     return remembered(
-        source.name, options, [&] { return cache_key(source, options); },
-        [&] { return encode_within_limit(Plan(source, options, progress), progress); });
+        source, options, [&] { return cache_key(source, options); },
+        [&] { return encode_within_limit(source, Plan(source, options, progress), progress); });
   });
 }
 

@@ -86,7 +86,7 @@ class Hasher {
 }  // namespace
 
 std::string cache_key(const Source& source, const BakeOptions& options, std::string_view baker) {
-  const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, variants, warnings, faces_camera] =
+  const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, variants, warnings, faces_camera, file] =
       source;
   // The options that are left out have done their work on the source, or do not change the figure.
   const auto& [method, kept, drop, in_place, rotation, height, tolerance, fps, interpolate, cache, progress] = options;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "bake/model.hpp"
+#include "bake/prepare.hpp"
 #include "base/failure.hpp"
 #include "base/names.hpp"
 #include "throng/limits.hpp"
@@ -250,8 +251,8 @@ class Flattener {
     const std::vector<std::string> names = names_of(source_.nodes);
     for (const Socket& socket : source_.sockets) {
       const uint32_t node = find_by_name_or_index("node", socket.node, names);
-      // Equipment keeps its own size, whatever scale the exporter left on the armature.
-      const vec3 scale = glm::abs(to_glm(to_transform(rest_.world[node]).scale));
+      // Equipment is in the units of the model's scene, whatever scale the exporter left on the armature.
+      const vec3 scale = glm::abs(to_glm(to_transform(rest_.world[node]).scale)) / model_scale(source_);
       model_.bones.push_back({node, glm::scale(mat4(1), glm::mix(1.0F / scale, vec3(1), glm::equal(scale, vec3(0))))});
     }
   }

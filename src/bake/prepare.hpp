@@ -8,4 +8,9 @@ namespace throng {
 /// parent of all that had none.
 void prepare(Source& source, const BakeOptions& options);
 
+/// What `prepare` has scaled the model by. It is on the root that that adds.
+inline float model_scale(const Source& prepared) {
+  return prepared.nodes.back().rest.scale.x;
+}
+
 }  // namespace throng

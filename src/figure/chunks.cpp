@@ -106,6 +106,10 @@ ChunkReader::ChunkReader(std::span<const uint8_t> file) {
   if (at != file.size()) fail(ErrorCode::bad_file, "the file is damaged: it goes on past its end at byte {}", at);
 }
 
+bool ChunkReader::has(std::string_view name) const {
+  return std::ranges::any_of(chunks_, [&](const Stored& chunk) { return chunk.compressed.name == name; });
+}
+
 void ChunkReader::unpack(std::string_view name, uint64_t max_bytes, size_t item_bytes,
                          const std::function<void*(size_t)>& grow) const {
   const auto chunk = std::find_if(chunks_.begin(), chunks_.end(), [&](auto& c) { return c.compressed.name == name; });

@@ -23,6 +23,8 @@ class ChunkReader {
  public:
   explicit ChunkReader(std::span<const uint8_t> file);
 
+  [[nodiscard]] bool has(std::string_view name) const;
+
   /// Memory follows what the chunk really holds, not what it claims.
   template <typename T = uint8_t>
   [[nodiscard]] std::vector<T> read(std::string_view name, uint64_t max_bytes) const {

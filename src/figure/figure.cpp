@@ -51,6 +51,7 @@ Result<Figure> Figure::load(const std::filesystem::path& path) {
   return guarded(path.string(), [&] {
     auto data = std::make_shared<FigureData>(decode_figure(read_file(path, 2 * limits::figure_bytes)));
     data->name = path.string();
+    data->file = std::filesystem::absolute(path);
     return Figure(std::move(data));
   });
 }

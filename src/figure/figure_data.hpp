@@ -58,7 +58,8 @@ struct TextureArray {
 };
 
 struct FigureData {
-  std::string name;  ///< Not stored: a loaded figure is named after its file.
+  std::string name;            ///< Not stored: a loaded figure is named after its file.
+  std::filesystem::path file;  ///< Not stored: the model or the figure that it was read from, if any.
   std::vector<ClipInfo> clips;
   std::vector<LevelInfo> levels;
   std::vector<LevelLayout> layouts;  ///< One for each level.
@@ -70,6 +71,9 @@ struct FigureData {
   std::vector<float> role_luminances;  ///< The mean of each role, which a palette's colour replaces.
   Box rest_bounds;
   bool interpolates = true;
+  float model_scale = 1;  ///< What `BakeOptions::height` scaled the model by. Its sockets have this scale.
+  /// It is still in its model's own units, so as equipment it takes its bearer's `model_scale`.
+  bool in_model_units = false;
   uint32_t features = 0;
   uint32_t material_count = 0;
   uint32_t materials = 0;

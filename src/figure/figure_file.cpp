@@ -113,7 +113,10 @@ std::vector<uint8_t> encode_figure(const FigureData& figure) {
     fail(ErrorCode::over_limit, "its names and events take more than {} bytes", max_description_bytes);
   }
   const std::span texels(reinterpret_cast<const uint8_t*>(figure.texels.data()), figure.texels.size() * sizeof(uvec4));
-  return write_chunks({{{"DESC", description.bytes}, {"TEXL", texels}, {"MAPS", figure.texture.rgba}}});
+  Writer units;
+  units(figure.model_scale, figure.in_model_units);
+  return write_chunks(
+      {{{"DESC", description.bytes}, {"TEXL", texels}, {"MAPS", figure.texture.rgba}, {"UNIT", units.bytes}}});
 }
 
 FigureData decode_figure(std::span<const uint8_t> file) {
@@ -121,6 +124,9 @@ FigureData decode_figure(std::span<const uint8_t> file) {
   FigureData figure;
   const std::vector<uint8_t> description = chunks.read("DESC", max_description_bytes);
   Reader{description}(figure);
+  if (chunks.has("UNIT")) Reader{chunks.read("UNIT", max_description_bytes)}(figure.model_scale, figure.in_model_units);
+  if (!std::isnormal(figure.model_scale) || figure.model_scale < 0)
+    fail(ErrorCode::bad_file, "the file is damaged: its scale is {}", figure.model_scale);
 
   // The description has the sizes too, so most claims are refused before anything is unpacked.
   const FigureMemory& memory = figure.memory;

@@ -232,7 +232,7 @@ TEST(Bake, ACentimetreArmatureOnItsBackBakesLikeItsCleanTwin) {
     EXPECT_EQ(actual.levels()[i].triangles, expected.levels()[i].triangles);
     EXPECT_NEAR(actual.levels()[i].error, expected.levels()[i].error, 0.25 * expected.levels()[i].error);
   }
-  const mat4 hand = to_matrix({{0, 0.9F, 0}, turn({0, 0, 1}, 90)});
+  const mat4 hand = to_matrix({{0, 0.9F, 0}, turn({0, 0, 1}, 90), {0.9F, 0.9F, 0.9F}});
   for (int i = 0; i < 4; ++i) EXPECT_LT(glm::distance(socket_matrix(actual, 0, 1)[i], hand[i]), 1e-3) << i;
 }
 
