@@ -10,6 +10,7 @@
 
 #include "throng/limits.hpp"
 #include "throng/math.hpp"
+#include "throng/pimpl.hpp"
 #include "throng/result.hpp"
 
 namespace throng {
@@ -117,7 +118,7 @@ class Board {
  private:
   explicit Board(std::unique_ptr<board::State> state);
 
-  std::unique_ptr<board::State> state_;
+  Pimpl<board::State> state_;
 };
 
 }  // namespace throng

@@ -113,6 +113,11 @@ struct MemberState {
   std::optional<Member> parent;
   MemberValues values{};
   std::vector<ClipState> clips;  ///< Those that show, newest first. Their weights sum to 1.
+  DVec3 origin;                  ///< Its crowd's, which `transform` counts from.
+
+  [[nodiscard]] DVec3 world_position() const {
+    return {origin.x + transform.position.x, origin.y + transform.position.y, origin.z + transform.position.z};
+  }
 };
 
 /// The name of the event that every one-shot has as it finishes.
@@ -121,9 +126,10 @@ inline constexpr std::string_view end_event = "end";
 struct MemberEvent {
   uint32_t member = 0;
   uint32_t clip = 0;
-  std::string_view name;  ///< Lives as long as the figure.
-  Seconds time{};         ///< On the crowd's clock.
-  float weight = 1;       ///< The clip's, at that time. A footfall of a clip that has nearly faded may not be wanted.
+  std::string_view name;    ///< Lives as long as the figure.
+  Seconds time{};           ///< On the crowd's clock.
+  float weight = 1;         ///< The clip's, at that time. A footfall of a clip that has nearly faded may not be wanted.
+  uint32_t generation = 0;  ///< The member's, which may have been removed since.
 };
 
 struct Look {

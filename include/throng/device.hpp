@@ -4,6 +4,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,7 +50,8 @@ struct DeviceLoan {
   bool debug_utils = false;
 };
 
-/// What throng asks of a physical device, before the host opens it. It needs no extension.
+/// What throng asks of a physical device, before the host opens it. It needs no extension, but for the portability
+/// subset on a device that has one, as MoltenVK does.
 class DeviceNeeds {
  public:
   /// Reads the loan's loader function, instance and physical device.
@@ -66,6 +68,8 @@ class DeviceNeeds {
   void add_to(VkDeviceCreateInfo& info);
 
  private:
+  struct Portability;
+  std::shared_ptr<Portability> portability_;  ///< Null unless the device has the subset.
   bool int64_atomics_ = false;
   VkPhysicalDeviceFeatures core_{};
   VkPhysicalDeviceMultiviewFeatures multiview_{};

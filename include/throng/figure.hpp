@@ -118,6 +118,9 @@ class Figure {
 
   /// Whether one is a copy of the other. Such figures share their memory, on a stage too.
   bool operator==(const Figure&) const = default;
+  // Moving copies, so that none is ever empty.
+  Figure(const Figure&) = default;
+  Figure& operator=(const Figure&) = default;
 
  private:
   friend FigureData;

@@ -40,6 +40,9 @@ class Model {
   /// `make` runs whenever the model has to be loaded, on any thread but never twice at once. It may throw.
   explicit Model(std::function<ModelData()> make, ModelOptions options = {});
   bool operator==(const Model&) const = default;
+  // Moving copies, so that none is ever empty.
+  Model(const Model&) = default;
+  Model& operator=(const Model&) = default;
 
  private:
   friend layer::Library;
@@ -59,6 +62,9 @@ struct LoadOptions {
 class Models {
  public:
   explicit Models(Stage& stage, const LoadOptions& options = {});
+  // Moving copies, so that none is ever empty.
+  Models(const Models&) = default;
+  Models& operator=(const Models&) = default;
 
   /// The same id for the same model and scale. If need be it loads the model before it returns, ahead of any queue.
   /// The model then stays until it is released.
@@ -89,6 +95,9 @@ class Palettes {
   using Tint = std::function<Colour(const RoleColour&)>;
 
   explicit Palettes(Stage& stage);
+  // Moving copies, so that none is ever empty.
+  Palettes(const Palettes&) = default;
+  Palettes& operator=(const Palettes&) = default;
 
   /// The palette with this key. Only if there is none is it made, from `roles` as `tint` recolours them.
   Result<PaletteId> of(std::string_view key, std::span<const RoleColour> roles, const Tint& tint = {});
@@ -132,6 +141,9 @@ struct PlacementSet {
 /// A static set on its way to the screen. Dropping this does not cancel it.
 class Commit {
  public:
+  // Moving copies, so that none is ever empty.
+  Commit(const Commit&) = default;
+  Commit& operator=(const Commit&) = default;
   /// Unset until the set is on screen, or has failed or been cancelled.
   [[nodiscard]] const std::optional<Result<void>>& result() const;
   [[nodiscard]] bool done() const { return result().has_value(); }
@@ -196,7 +208,7 @@ class Layer {
   [[nodiscard]] LayerProgress progress() const;
 
  private:
-  std::unique_ptr<layer::Director> director_;
+  Pimpl<layer::Director> director_;
 };
 
 }  // namespace throng

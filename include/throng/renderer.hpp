@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "throng/image.hpp"
+#include "throng/pimpl.hpp"
 #include "throng/stage.hpp"
 #include "throng/window.hpp"
 
@@ -35,13 +36,15 @@ struct RendererOptions {
   /// with several samples or occlusion they share one more cull.
   std::vector<Output> outputs;
 
-  uint32_t cascades = 3;  ///< The most shadow maps that a frame uses. Zero: none.
+  uint32_t cascades = 4;  ///< The most shadow maps that a frame uses. Zero: none.
   uint32_t shadow_map_size = 2048;
 
   /// An index into `list_devices`, or part of a name. Empty: the most capable.
   std::string device;
   /// Setting this turns on the validation layer, with its synchronisation checks. It is told each message.
   std::function<void(std::string_view)> on_validation_message;
+  /// If its memory budget is left as it is, that of a picture past about 4 million pixels grows by what its samples
+  /// take.
   StageOptions stage;
   std::optional<WindowLoan> window;  ///< For `present`.
 };
@@ -51,14 +54,14 @@ struct Camera {
   DVec3 target{0, 1, 0};
   float fov_y = std::numbers::pi_v<float> / 3;  ///< Radians.
   float near_plane = 0.1F;
-  float far_plane = 10'000;
+  float far_plane = unlimited;
   float eye_separation = 0.064F;  ///< In stereo.
 };
 
-/// A square that takes shadows, and casts none. Crowds that follow the ground stand on it.
+/// A square that takes shadows, and whose hills cast them. Crowds that follow the ground stand on it.
 struct Ground {
   DVec3 centre;
-  float side = 20'000;
+  float side = unlimited;  ///< Unlimited: it reaches the horizon, wherever the camera is.
   Colour colour{0.2F, 0.26F, 0.11F};
   float grain = 1;  ///< The size of its texture's smallest patches, in metres. Zero: one flat colour.
   /// Its heights, in place of `centre.y`. They are uploaded only when the pointer changes. Null: it is level.
@@ -129,7 +132,7 @@ class Renderer {
  private:
   struct State;
   explicit Renderer(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace throng

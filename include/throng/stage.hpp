@@ -9,6 +9,7 @@
 #include "throng/crowd.hpp"
 #include "throng/figure.hpp"
 #include "throng/motion.hpp"
+#include "throng/pimpl.hpp"
 #include "throng/result.hpp"
 #include "throng/stats.hpp"
 #include "throng/view.hpp"
@@ -48,6 +49,14 @@ struct Hit {
   DVec3 position;  ///< On its surface. The host's own geometry may lie in front of it.
 };
 
+/// A crowd that casts into cascades.
+struct Casters {
+  Box box;         ///< Holds every member, in any pose.
+  float size = 0;  ///< The longest side of its largest member.
+  bool animated = false;
+  bool carried = false;
+};
+
 /// An answer from the GPU. It is unset until the `frame_done` of the frame that works it out, and may outlive the
 /// stage.
 template <typename T>
@@ -59,11 +68,12 @@ using Pending = std::shared_ptr<const std::optional<T>>;
 /// Cost: an edit's follows the number of members edited, and a frame's on the CPU follows the number of crowds.
 /// Edits are all or nothing, and take effect at the next `record_update`.
 /// Errors, besides those that a call names:
-/// - `stale_handle`: a handle or a member is null, or has been removed.
+/// - `stale_handle`: a handle or a member is null, has been removed, or belongs to another stage.
 /// - `invalid_argument`: a number is not finite or is out of range, or a list runs past the end of its crowd.
 /// - `not_found`: the figure has no such clip, socket, joint or variant, or the crowd has no swarm or program.
 /// - `over_limit`: the memory budget, a limit in limits.hpp or one of the device's would be passed.
 /// - `wrong_order`: a frame's calls are out of order, or a swarm, a program or an offer holds what would be edited.
+///   A stage that has been moved from gives this too, and its other answers are empty.
 /// - `out_of_memory` or `device`: Vulkan failed.
 class Stage {
  public:
@@ -108,7 +118,8 @@ class Stage {
 
   /// A member that was carried is so no longer. One that travels goes on from here.
   Result<void> place(CrowdId crowd, uint32_t first, std::span<const Transform> transforms);
-  /// A member mixes up to four clips at once. Past that, the faintest is dropped.
+  /// A member holds up to four clips at once. Past that, one that starts now takes the place of the faintest, and one
+  /// that is to start later is `over_limit` if it would leave out a clip that is due to show first.
   Result<void> play(CrowdId crowd, uint32_t first, std::span<const Playback> playbacks);
   /// Every clip that the member has started goes on from where it is at this speed, and one that is to follow a
   /// one-shot waits for its new end. Fades run on regardless.
@@ -127,6 +138,7 @@ class Stage {
   // Equipment
 
   /// Puts each member on a socket, taking it off any other. It follows its parent's pose, and is hidden with it.
+  /// An item that was read from a model and baked with no `height` is scaled as its parent's `height` scaled that.
   /// A crowd may not carry its own members, even through other crowds: add a second crowd of the figure for that.
   Result<void> attach(CrowdId crowd, uint32_t first, std::span<const Attachment> attachments);
   /// Drops them, where they are now. Members that are not carried are left alone.
@@ -200,8 +212,14 @@ class Stage {
   Result<Transform> socket(Member member, const Selector& socket) const;
   /// In the order of `Figure::joints`, with any pose from the host. It need not be an actor.
   Result<std::vector<JointState>> joints(Member member) const;
-  /// The events of these members' clips from `from` up to but not including `to`, in order of time. However long the
-  /// span, none is lost; ask before `play` or `set_speed` replaces the past that they come from.
+  /// The queue of a crowd's events: all since the last call, or since the crowd was added, up to the latest update, in
+  /// order of time. Edits and removals lose none. After the first call its cost follows the events and the edits.
+  /// While a swarm paces the clips, it stops at the latest frame that is done, and its cost follows the members.
+  /// `over_limit` if more have gathered than an answer holds; the next call then starts from now.
+  Result<std::vector<MemberEvent>> take_events(CrowdId crowd);
+  /// The events of these members from `from` up to but not including `to`, in order of time: those that they played,
+  /// and those that they are due to. A crowd remembers about two edits for each member, and a span from before those
+  /// is `over_limit`. While a swarm paces the clips, a span past the latest frame that is done is `wrong_order`.
   Result<std::vector<MemberEvent>> events(CrowdId crowd, std::span<const uint32_t> members, Seconds from,
                                           Seconds to) const;
 
@@ -222,6 +240,8 @@ class Stage {
   /// Holds every member that casts into cascades, in any pose, counted from `origin`. For fitting shadow maps.
   /// Hidden crowds count, so that showing one changes no cascade.
   [[nodiscard]] std::optional<Box> caster_bounds(DVec3 origin) const;
+  /// The same for each crowd, so that fine maps can be fitted to people and a coarse one to their surroundings.
+  [[nodiscard]] std::vector<Casters> casters(DVec3 origin) const;
   /// What the drawing shaders' pose function makes of the crowd's figure. The next frame works it out.
   Result<Pending<PosedMesh>> read_pose(CrowdId crowd, const PoseRequest& request);
 
@@ -270,6 +290,7 @@ class Stage {
   /// and this draws those that show. Nobody is ever missing, even after a cut.
   Result<void> record_draw_late(VkCommandBuffer commands, ViewId view, const Pass& pass);
   /// Says that the device has finished this frame and all before it. Frees what they held, and reads their results.
+  /// `wrong_order` for a frame later than any that was given to `record_update`.
   Result<void> frame_done(uint64_t frame);
 
   /// Of the latest frame that is done.
@@ -278,7 +299,7 @@ class Stage {
  private:
   struct State;
   explicit Stage(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace throng

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "throng/image.hpp"
+#include "throng/pimpl.hpp"
 #include "throng/result.hpp"
 
 namespace throng {
@@ -27,7 +28,7 @@ class VideoWriter {
  private:
   struct State;
   explicit VideoWriter(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace throng

@@ -158,8 +158,10 @@ struct CullRecord {
   float occlusion_margin_px;
   uint culls;
 
-  uint bone_bins;  // The first bins, whose levels have bones, if clips are being mixed.
-  uint pool_size;  // How many of their members get their bones blended.
+  uint bone_bins;   // The first bins, whose levels have bones, if clips are being mixed.
+  uint pool_size;   // How many of their members get their bones blended.
+  uint first_cell;  // Of the band of far cells that is bound,
+  uint cell_count;  // and how many it has.
 };
 
 // The words of a crowd's work buffer in one view.

@@ -1,5 +1,7 @@
 #include "layer/library.hpp"
 
+#include "base/handles.hpp"
+
 #include "layer/digest.hpp"
 
 namespace throng {
@@ -146,7 +148,7 @@ ModelId Library::id(const Model& model, int scale) {
   load(*found);
   ModelId& id = found->ids[scale];
   if (!id) {
-    id = {++last_id_, 1};
+    id = {next_generation(), 1};
     ids_[id.index] = {found, scale};
   }
   return id;
@@ -154,7 +156,8 @@ ModelId Library::id(const Model& model, int scale) {
 
 const Library::Scaled& Library::operator[](ModelId id) const {
   const auto found = ids_.find(id.index);
-  if (!id || found == ids_.end()) fail(ErrorCode::stale_handle, "the model's id is null, or has been released");
+  if (!id || found == ids_.end())
+    fail(ErrorCode::stale_handle, "the model's id is null, has been released, or belongs to another library");
   return found->second;
 }
 

@@ -72,7 +72,6 @@ class Library {
 
   std::map<const ModelObject*, std::weak_ptr<Entry>> entries_;
   std::map<uint32_t, Scaled> ids_;
-  uint32_t last_id_ = 0;
 };
 
 void check_scale(int scale);

@@ -7,7 +7,7 @@ using namespace gpu::access;
 void Owners::add_swarm(CrowdId id, const SwarmOptions& options) {
   store::Crowd& crowd = store_->crowds[id];
   crowd.check_free();
-  swarms_.emplace(id.index, std::make_unique<Swarm>(*context_, *store_, crowd, options));
+  swarms_.emplace(id.index, std::make_unique<Swarm>(*context_, *store_, id, options));
 }
 
 const Swarm* Owners::find_swarm(CrowdId id) const {

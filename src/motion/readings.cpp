@@ -122,11 +122,12 @@ void Readings::record_read(const gpu::Recorder& recorder, CrowdId id, uint32_t f
 void Readings::record_offer(const gpu::Recorder& recorder, const Offer& offer) const {
   const uint32_t index = offer.member.index;
   const store::Crowd& crowd = store_->crowds[offer.member.crowd];
-  const Prop prop{
-      .figure = crowd.figure().figure(), .origin = crowd.options().origin, .clips = crowd.playbacks.clip_states(index)};
+  const Prop prop{.figure = crowd.figure().figure(),
+                  .origin = crowd.options().origin,
+                  .clips = crowd.playbacks.stack_of(index).clip_states(crowd.figure().data(), crowd.playbacks.now())};
   const std::vector<mat4> bones = crowd.actors.is_posed(index) ? crowd.rig_pose(index).bones : std::vector<mat4>();
   record_read(recorder, offer.member.crowd, index, 1,
-              [prop, bones, answer = offer.answer, paced = crowd.playbacks.paced(),
+              [prop, bones, answer = offer.answer, paced = crowd.playbacks.pacing.is_on(),
                interpolate = crowd.state()->interpolates[kernel::band_near]](const std::vector<MemberMotion>& members,
                                                                              Seconds lag) {
                 if (*answer) return;  // It was refused, or its crowd has gone.

@@ -6,6 +6,8 @@
 #include <shaders/swarm_show.hpp>
 #include <shaders/swarm_steer.hpp>
 
+#include "kernel/pack.hpp"
+
 namespace throng::motion {
 namespace {
 
@@ -15,10 +17,11 @@ using gpu::Slot;
 constexpr int64_t whole_step = 1'000'000;
 /// A sixtieth of a second is no whole number of ticks. A frame that is one tick long of it takes no further step.
 constexpr int64_t rounding = swarm_steps_per_second;
+static_assert(store::Pacing::ticks_per_lag * kernel::lag_units_per_second == kernel::ticks_per_second);
 
 // As in the shaders.
 enum GridStep : uint32_t { keys, neighbours, cells };
-enum ShowStep : uint32_t { placements, tracks, velocities };
+enum ShowStep : uint32_t { placements, tracks, velocities, lags };
 
 /// Does all that can refuse a swarm before anything is allocated, and grows the heap for it. Returns its members.
 uint32_t make_room(const gpu::Context& context, store::Heap& heap, const store::Crowd& crowd,
@@ -45,26 +48,27 @@ struct Swarm::Constants {
   uint32_t track_texels = 0;
 };
 
-Swarm::Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmOptions& options)
+Swarm::Swarm(gpu::Context& context, store::Store& store, CrowdId id, const SwarmOptions& options)
     : context_(&context),
       store_(&store),
-      crowd_(&crowd),
-      sort_(context.memory, make_room(context, store.heap, crowd, options)),
-      order_(context.memory, 4ULL * crowd.count()),
-      neighbours_(context.memory, sizeof(uvec4) * crowd.count()),
-      cells_(context.memory, 4ULL * (kernel::counter_words + max_keys(crowd.count()) + 1)),
+      id_(id),
+      crowd_(&store.crowds[id]),
+      sort_(context.memory, make_room(context, store.heap, *crowd_, options)),
+      order_(context.memory, 4ULL * crowd_->count()),
+      neighbours_(context.memory, sizeof(uvec4) * crowd_->count()),
+      cells_(context.memory, 4ULL * (kernel::counter_words + max_keys(crowd_->count()) + 1)),
       progress_(whole_step) {
-  const uint64_t texels = uint64_t{kernel::texels_per_body} * crowd.count();
-
+  const uint64_t texels = uint64_t{kernel::texels_per_body} * crowd_->count();
   for (store::Heap::Range& range : bodies_) range = store.heap.allocate(texels);
   configure(options);
-  crowd.lend(store::Owner::swarm);
+  crowd_->lend(store::Owner::swarm);
   declare_extent();
 }
 
 void Swarm::configure(const SwarmOptions& options) {
   check_options(options);
   if (options.starts_in_place && !starts_) starts_ = store_->heap.allocate(2ULL * crowd_->count());
+  if (options.paces_clips && lags_.size() == 0) lags_ = gpu::Buffer(context_->memory, 4ULL * crowd_->count());
   state_.options = options;
   const kernel::SwarmRecord old = std::exchange(record_, plan_swarm(options, crowd_->count()));
   record_.starts = options.starts_in_place ? starts_->address() : 0;
@@ -93,6 +97,8 @@ void Swarm::reset() {
   counted_ = std::make_shared<SwarmCounters>();  // Frames in flight report to the old one.
   progress_ = whole_step;
   clock_.reset();
+  store::Playbacks& playbacks = crowd_->playbacks;
+  playbacks.pacing.restart(playbacks.pacing.is_on(), playbacks.now());
 }
 
 SwarmState Swarm::state() const {
@@ -224,6 +230,21 @@ void Swarm::record_showing(const gpu::Recorder& recorder) const {
   }
 }
 
+void Swarm::record_lags(const gpu::Recorder& recorder) const {
+  recorder.barrier(transfer, compute);
+  use(recorder, shaders::swarm_show, lags, order_, {Slot::storage_3, lags_}, packed_obstacles_);
+  recorder.push(constants({.end = crowd_->count()}));
+  recorder.dispatch(crowd_->count());
+  recorder.barrier(compute, transfer);
+  const gpu::Slice words = recorder.read_back(lags_, 0, 4ULL * crowd_->count());
+  recorder.barrier(transfer, host | compute);
+  recorder.frame.when_done(
+      [store = store_, id = id_, words, run = crowd_->playbacks.pacing.run(), time = crowd_->playbacks.now()] {
+        if (store::Crowd* still = store->crowds.find(id))
+          still->playbacks.pacing.add(run, time, {reinterpret_cast<const int32_t*>(words.mapped), words.size / 4});
+      });
+}
+
 void Swarm::record(const gpu::Recorder& recorder) {
   uniform_ = recorder.uniform(record_);
   record_setup(recorder);
@@ -235,6 +256,7 @@ void Swarm::record(const gpu::Recorder& recorder) {
   for (; timed_steps_ > 0; --timed_steps_) record_step(recorder);
   for (; asked_steps_ > 0; --asked_steps_) record_step(recorder);
   record_showing(recorder);
+  if (state_.options.paces_clips) record_lags(recorder);
   if (!counters_due_) return;
   recorder.barrier(compute, transfer);
   const gpu::Slice words = recorder.read_back(cells_, 0, 4ULL * kernel::counter_words);

@@ -9,8 +9,8 @@ namespace throng::motion {
 
 class Swarm {
  public:
-  /// Takes the crowd over. `store` and `crowd` must outlive it.
-  Swarm(gpu::Context& context, store::Store& store, store::Crowd& crowd, const SwarmOptions& options);
+  /// Takes the crowd over. `store` and the crowd must outlive it.
+  Swarm(gpu::Context& context, store::Store& store, CrowdId id, const SwarmOptions& options);
 
   void configure(const SwarmOptions& options);
   void set_obstacles(std::span<const Obstacle> obstacles);
@@ -36,9 +36,11 @@ class Swarm {
   void record_seeding(const gpu::Recorder& recorder, bool everyone) const;
   void record_step(const gpu::Recorder& recorder);
   void record_showing(const gpu::Recorder& recorder) const;
+  void record_lags(const gpu::Recorder& recorder) const;
 
   gpu::Context* context_;
   store::Store* store_;
+  CrowdId id_;
   store::Crowd* crowd_;
   SwarmState state_;
   std::shared_ptr<SwarmCounters> counted_ = std::make_shared<SwarmCounters>();
@@ -54,6 +56,7 @@ class Swarm {
   gpu::Buffer order_;
   gpu::Buffer neighbours_;
   gpu::Buffer cells_;
+  gpu::Buffer lags_;  ///< Empty unless it paces the clips.
   gpu::Buffer packed_obstacles_;
 
   bool starts_taken_ = false;

@@ -5,6 +5,11 @@
 const uint step_placements = 0u;
 const uint step_tracks = 1u;
 const uint step_velocities = 2u;
+const uint step_lags = 3u;
+
+layout(binding = SLOT_STORAGE_3) buffer Lags {
+  int lags[];
+};
 
 vec4 turn_about(vec3 axis, float angle) {
   return vec4(axis * sin(0.5 * angle), cos(0.5 * angle));
@@ -46,6 +51,7 @@ void main() {
 
   if (step_index == step_placements) store_placement(member - base, placement_of(before, body));
   if (step_index == step_velocities) written[member - base] = uvec4(floatBitsToUint(body.velocity), uint(lag));
+  if (step_index == step_lags) lags[member] = lag;
   if (step_index == step_tracks) {
     // Under the top layer, each track comes after a ramp.
     uint at = track_texels * (member - base);

@@ -63,6 +63,7 @@ draw::Grouping& Stage::State::grouping_for(CrowdId id) {
 }
 
 void Stage::State::record_update(VkCommandBuffer commands, uint64_t frame, Seconds now) {
+  latest_frame = std::max(latest_frame.value_or(frame), frame);
   const int64_t ticks = store::to_ticks(now);
   if (commands == VK_NULL_HANDLE) fail(ErrorCode::invalid_argument, "the command buffer is null");
   context.frames.check_next(frame);

@@ -106,7 +106,7 @@ Result<CrowdClock> Stage::clock(CrowdId crowd) const {
 }
 
 Result<void> Stage::set_clock(CrowdId crowd, const CrowdClock& clock) {
-  return guarded([&] { state_->store.crowds[crowd].playbacks.set_clock(clock); });
+  return guarded([&] { state_->store.crowds[crowd].set_clock(clock); });
 }
 
 Result<MemberState> Stage::member_state(Member member) const {
@@ -118,7 +118,8 @@ Result<MemberState> Stage::member_state(Member member) const {
                       .hidden = is_hidden(crowds, crowd, member.index),
                       .actor = crowd.actors.has(member.index),
                       .values = crowd.looks.values(member.index),
-                      .clips = crowd.playbacks.clip_states(member.index)};
+                      .clips = crowd.playbacks.clip_states(member.index),
+                      .origin = crowd.options().origin};
     if (const auto link = crowd.placements.link(member.index))
       state.parent = this->member(link->crowd, link->parent).value();
     return state;
@@ -154,12 +155,18 @@ Result<std::vector<MemberEvent>> Stage::events(CrowdId crowd, std::span<const ui
   return guarded([&] {
     const store::Crowd& found = state_->store.crowds[crowd];
     for (const uint32_t member : members) found.roster.check(member);
-    return found.playbacks.events(members, from, to);
+    if (store::to_ticks(to) < store::to_ticks(from))
+      fail(ErrorCode::invalid_argument, "the span from {} s to {} s runs backwards", from.count(), to.count());
+    return found.events.between(members, {store::to_ticks(from), store::to_ticks(to)});
   });
 }
 
+Result<std::vector<MemberEvent>> Stage::take_events(CrowdId crowd) {
+  return guarded([&] { return state_->store.crowds[crowd].events.take(); });
+}
+
 std::optional<Member> Stage::member_with_id(uint32_t id) const {
-  return state_->store.member_with_id(id);
+  return state_ ? state_->store.member_with_id(id) : std::nullopt;
 }
 
 Result<Pending<std::vector<Member>>> Stage::find(const Region& region) {

@@ -48,6 +48,7 @@ Result<void> Stage::prepare_pipelines(bool in_background) {
 }
 
 bool Stage::pipelines_ready() const {
+  if (!state_) return false;
   const auto& in_flight = state_->in_flight;
   const bool noting =
       state_->rehearsed_frame && !in_flight.empty() && in_flight.front()->frame <= *state_->rehearsed_frame;

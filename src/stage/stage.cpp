@@ -40,7 +40,7 @@ Result<void> Stage::remove_figure(const Figure& figure) {
 }
 
 bool Stage::has_figure(const Figure& figure) const {
-  return state_->store.has_figure(figure);
+  return state_ && state_->store.has_figure(figure);
 }
 
 Result<void> Stage::reserve(uint64_t figure_bytes, uint64_t members) {
@@ -95,15 +95,27 @@ Result<void> Stage::remove_palette(PaletteId palette) {
   return guarded([&] { state_->store.follow(state_->store.palettes.remove(palette)); });
 }
 
-std::optional<Box> Stage::caster_bounds(DVec3 origin) const {
-  Bounds all;
+std::vector<Casters> Stage::casters(DVec3 origin) const {
+  std::vector<Casters> all;
+  if (!state_) return all;
   for (const auto& [id, extent] : survey(state_->store.crowds)) {
     const store::Crowd& crowd = state_->store.crowds[id];
     if (crowd.options().shadows != Shadows::cascades || extent.max_scale == 0) continue;
-    const vec3 offset(to_glm(crowd.options().origin) - to_glm(origin));
-    const float reach = crowd.reach() * extent.max_scale;
-    all.add({offset + extent.positions.min - reach, offset + extent.positions.max + reach});
+    const FigureData& figure = crowd.figure().data();
+    const dvec3 offset = to_glm(crowd.options().origin) - to_glm(origin);
+    const double reach = crowd.reach() * extent.max_scale;
+    const vec3 sides = to_glm(figure.rest_bounds.max) - to_glm(figure.rest_bounds.min);
+    all.push_back(
+        {Bounds{offset + dvec3(extent.positions.min) - reach, offset + dvec3(extent.positions.max) + reach}.box(),
+         std::max({sides.x, sides.y, sides.z}) * extent.max_scale, !figure.clips.empty(),
+         !crowd.placements.loads().empty()});
   }
+  return all;
+}
+
+std::optional<Box> Stage::caster_bounds(DVec3 origin) const {
+  Bounds all;
+  for (const Casters& crowd : casters(origin)) all.add({to_glm(crowd.box.min), to_glm(crowd.box.max)});
   return all.empty() ? std::nullopt : std::optional(all.box());
 }
 
@@ -183,6 +195,10 @@ Result<void> Stage::record_draw_late(VkCommandBuffer commands, ViewId view, cons
 
 Result<void> Stage::frame_done(uint64_t frame) {
   return guarded([&] {
+    if (const std::optional<uint64_t> latest = state_->latest_frame; !latest || frame > *latest) {
+      fail(ErrorCode::wrong_order, "frame {} cannot be done: {}", frame,
+           latest ? fmt::format("the latest that was recorded is {}", *latest) : "none has been recorded");
+    }
     state_->context.frames.finish_through(frame);
     for (auto& waiting = state_->in_flight; !waiting.empty() && waiting.front()->frame <= frame; waiting.pop_front()) {
       state_->finish(*(state_->finished = waiting.front()));
@@ -191,7 +207,8 @@ Result<void> Stage::frame_done(uint64_t frame) {
 }
 
 const FrameStats& Stage::stats() const {
-  return *state_->finished;
+  static const FrameStats none;
+  return state_ ? *state_->finished : none;
 }
 
 }  // namespace throng

@@ -39,7 +39,8 @@ struct Stage::State {
   ShadowMaps shadow_maps;
   std::vector<draw::PoseQuery> pose_queries;
   std::vector<draw::FindQuery> find_queries;
-  std::optional<bool> asked_rehearsal;  ///< For the next frame: whether to compile in the background.
+  std::optional<bool> asked_rehearsal;   ///< For the next frame: whether to compile in the background.
+  std::optional<uint64_t> latest_frame;  ///< Given to an update, even one that failed.
   std::optional<uint64_t> rehearsed_frame;
   bool rehearses_in_background = true;
   std::shared_ptr<FrameStats> recording;  ///< Null unless the latest update succeeded.

@@ -19,11 +19,11 @@ View::View(gpu::Context& context, const ViewOptions& wanted) : options(wanted), 
   }
   const uint64_t bytes = draw::FarPass::cell_bytes(
       options, options.shadow ? draw::FarPass::Kind::keys_alone : draw::FarPass::Kind::members);
-  if (bytes > limits.maxStorageBufferRange) {
+  if (bytes > context.device.max_array_bytes) {
     fail(ErrorCode::over_limit,
          "a view of {} x {} with {} samples needs a buffer of {} MiB, and this device's stop at {}. Use fewer samples "
          "or pixels.",
-         options.width, options.height, options.samples, bytes >> 20, limits.maxStorageBufferRange >> 20);
+         options.width, options.height, options.samples, bytes >> 20, context.device.max_array_bytes >> 20);
   }
   if (options.occlusion) occlusion.emplace(context.memory, options);
 }

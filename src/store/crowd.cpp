@@ -48,6 +48,8 @@ Crowd::Crowd(Heap& heap, const ResidentTerrain& terrain, std::shared_ptr<Residen
       placements(heap, count),
       looks(heap, count),
       actors(heap, figure->data()),
+      events(figure->data(), roster, playbacks),
+      itineraries_(figure->data(), playbacks, placements),
       heap_(&heap),
       terrain_(&terrain),
       figure_(std::move(figure)),
@@ -68,9 +70,9 @@ void Crowd::configure(const CrowdOptions& options) {
 void Crowd::grow(uint32_t count) {
   check_known();
   with_room_for(*heap_, count);
-  // Whatever fails, the streams may have moved.
-  history_.reset();
-  reshaped_ = true;
+  // The next update copies the history from where the streams were.
+  const Heap::Hold hold(*heap_, history_ && state_ && state_->count == count_);
+  reshaped_ = true;  // Whatever fails, the streams may have moved.
   playbacks.grow(count);
   placements.grow(count);
   looks.grow(count);
@@ -78,6 +80,7 @@ void Crowd::grow(uint32_t count) {
 }
 
 uint32_t Crowd::add_member() {
+  events.before_edit(roster.next(), 1);
   const uint32_t member = roster.add();
   placements.set(member, {});
   playbacks.reset(member);
@@ -87,6 +90,7 @@ uint32_t Crowd::add_member() {
 }
 
 void Crowd::remove_member(uint32_t member) {
+  events.before_edit(member, 1);
   roster.remove(member);
   actors.remove(member, looks);
   placements.set(member, {.scale = {0, 0, 0}});
@@ -94,13 +98,24 @@ void Crowd::remove_member(uint32_t member) {
   looks.set_flag(member, kernel::look_removed, true);
 }
 
-Path Crowd::path_from_now(uint32_t member) const {
-  return plan_path(playbacks.stack_of(member), figure_->data(), playbacks.now());
+void Crowd::set_clock(const CrowdClock& clock) {
+  const int64_t before = playbacks.now();
+  playbacks.set_clock(clock);
+  follow_clock(before);
+}
+
+void Crowd::follow_clock(int64_t before) {
+  const bool has_gone_back = playbacks.now() < before;
+  if (has_gone_back) {
+    playbacks.pacing.rewind(playbacks.now());
+    events.rewind();
+  }
+  itineraries_.follow(has_gone_back);
 }
 
 void Crowd::plan_paths(uint32_t first, size_t count) {
   for (uint32_t member = first; placements.any_travel() && member < first + count; ++member) {
-    if (placements.travels(member)) placements.set_path(member, path_from_now(member), playbacks.now());
+    if (placements.travels(member)) itineraries_.set_out(member);
   }
 }
 
@@ -112,12 +127,13 @@ void Crowd::place(uint32_t first, std::span<const Transform> transforms) {
   for (uint32_t i = 0; i < transforms.size(); ++i) {
     const bool travels = placements.travels(first + i);
     placements.set(first + i, transforms[i]);
-    if (travels) placements.set_path(first + i, path_from_now(first + i), playbacks.now());
+    if (travels) itineraries_.set_out(first + i);
   }
 }
 
 void Crowd::play(uint32_t first, std::span<const Playback> entries) {
   roster.check_edit(first, entries.size());
+  events.before_edit(first, entries.size());
   playbacks.play(first, entries);
   plan_paths(first, entries.size());
 }
@@ -125,6 +141,7 @@ void Crowd::play(uint32_t first, std::span<const Playback> entries) {
 void Crowd::set_speed(uint32_t first, std::span<const float> speeds) {
   roster.check_edit(first, speeds.size());
   check_entries("speed", first, speeds, check_finite);
+  events.before_edit(first, speeds.size());
   for (uint32_t i = 0; i < speeds.size(); ++i) playbacks.set_speed(first + i, [&](uint32_t) { return speeds[i]; });
   plan_paths(first, speeds.size());
 }
@@ -132,6 +149,7 @@ void Crowd::set_speed(uint32_t first, std::span<const float> speeds) {
 void Crowd::set_pace(uint32_t first, std::span<const float> metres_per_second) {
   roster.check_edit(first, metres_per_second.size());
   check_entries("pace", first, metres_per_second, check_finite);
+  events.before_edit(first, metres_per_second.size());
   const std::vector<ClipInfo>& clips = figure_->data().clips;
   for (uint32_t i = 0; i < metres_per_second.size(); ++i) {
     const vec3 scale = to_glm(placements.transform(first + i, playbacks.now()).scale);
@@ -152,8 +170,12 @@ void Crowd::set_travel(uint32_t first, uint32_t count, bool travels) {
   }
   if (travels) placements.make_room_for_paths();
   for (uint32_t member = first; member < first + count; ++member) {
-    if (placements.travels(member) != travels)
-      placements.set_path(member, travels ? std::optional(path_from_now(member)) : std::nullopt, playbacks.now());
+    if (placements.travels(member) == travels) continue;
+    if (travels) {
+      itineraries_.set_out(member);
+    } else {
+      placements.set_path(member, {}, to_glm(placements.transform(member, playbacks.now()).position));
+    }
   }
 }
 
@@ -210,10 +232,15 @@ void Crowd::advance(int64_t stage_time, bool keeps_history) {
   for (const uint32_t member : actors.members()) {
     if (!actors.is_stored(member)) actors.store(member, rig_pose(member));
   }
+  const int64_t before = playbacks.now();
   playbacks.advance(stage_time);
+  follow_clock(before);
   history_filled_ = history_ && keeps_history;
   if (!keeps_history) history_.reset();
-  if (keeps_history && !history_) history_ = heap_->allocate(3ULL * count_);
+  if (keeps_history && (!history_ || history_count_ != count_)) {
+    history_ = heap_->allocate(3ULL * count_);
+    history_count_ = count_;
+  }
 
   actors.remove_faded(playbacks.now(), looks);
   posed_actors_.clear();
@@ -236,8 +263,8 @@ bool Crowd::record_history(const gpu::Recorder& recorder) {
                      (state_ && state_->record.placements != state_->record.placed);
   history_filled_ = history_filled_ && state_ && moves;
   if (!history_filled_) return false;
-  heap_->record_copy(recorder, state_->record.placements, history_->address(), 2ULL * count_);
-  heap_->record_copy(recorder, state_->record.looks, history_->address() + 2 * count_, count_);
+  heap_->record_copy(recorder, state_->record.placements, history_->address(), 2ULL * state_->count);
+  heap_->record_copy(recorder, state_->record.looks, history_->address() + 2 * count_, state_->count);
   return true;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "store/actors.hpp"
-#include "store/placements.hpp"
-#include "store/playbacks.hpp"
+#include "store/events.hpp"
+#include "store/itineraries.hpp"
 #include "store/resident_figure.hpp"
 #include "store/roster.hpp"
 #include "store/terrain.hpp"
@@ -60,6 +60,7 @@ class Crowd {
   void set_speed(uint32_t first, std::span<const float> speeds);
   void set_pace(uint32_t first, std::span<const float> metres_per_second);
   void set_travel(uint32_t first, uint32_t count, bool travels);
+  void set_clock(const CrowdClock& clock);
   void set_hidden(uint32_t first, uint32_t count, bool hidden);
   void set_tilt(uint32_t first, uint32_t count, bool tilts);
   /// Leaves a member standing exactly so, whatever the ground under it.
@@ -114,6 +115,7 @@ class Crowd {
   Placements placements;
   Looks looks;
   Actors actors;
+  Events events;
 
  private:
   [[nodiscard]] kernel::CrowdRecord make_record(const CrowdState& state) const;
@@ -122,8 +124,9 @@ class Crowd {
   [[nodiscard]] bool blends_joints() const;
   /// After their clips have changed.
   void plan_paths(uint32_t first, size_t count);
-  [[nodiscard]] Path path_from_now(uint32_t member) const;
+  void follow_clock(int64_t before);
 
+  Itineraries itineraries_;
   Heap* heap_;
   const ResidentTerrain* terrain_;
   std::shared_ptr<ResidentFigure> figure_;
@@ -134,6 +137,7 @@ class Crowd {
   float actor_reach_ = 0;
   Extent::Summary actor_sockets_;
   std::optional<Heap::Range> history_;  ///< The placements and then the looks of the update before.
+  uint32_t history_count_ = 0;          ///< The indices that it has room for.
   bool history_filled_ = false;
   std::vector<uint32_t> newcomers_;  ///< Since the last update. Their indices' history is not theirs.
   bool reshaped_ = true;

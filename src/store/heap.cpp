@@ -22,7 +22,12 @@ Heap::Range& Heap::Range::operator=(Range&& other) noexcept {
 }
 
 Heap::Range::~Range() {
-  if (heap_ != nullptr) heap_->ranges_.release(address_, size_);
+  if (heap_ == nullptr) return;
+  if (heap_->holds_) {
+    heap_->held_.emplace_back(address_, size_);
+  } else {
+    heap_->ranges_.release(address_, size_);
+  }
 }
 
 void Heap::reserve(uint64_t texels, uint64_t other_bytes) {
@@ -86,6 +91,7 @@ uint64_t Heap::record_uploads(const gpu::Recorder& recorder) {
     for (const VkBufferCopy& region : regions) bytes += region.size;
   }
   uploads_.clear();
+  for (const auto& [address, size] : std::exchange(held_, {})) ranges_.release(address, size);
   return bytes;
 }
 

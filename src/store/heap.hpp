@@ -29,6 +29,18 @@ class Heap {
     uint64_t size_ = 0;
   };
 
+  /// While one is active, the ranges that go keep their contents until the next uploads.
+  class Hold {
+   public:
+    Hold(Heap& heap, bool is_active) : heap_(&heap) { heap.holds_ = is_active; }
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() { heap_->holds_ = false; }
+
+   private:
+    Heap* heap_;
+  };
+
   /// Grows the buffer once for several allocations that follow. The budget must have room for `other_bytes` too.
   void reserve(uint64_t texels, uint64_t other_bytes = 0);
   /// Aligned for use as a uniform buffer.
@@ -50,6 +62,8 @@ class Heap {
  private:
   gpu::Context* context_;
   gpu::RangeAllocator ranges_;
+  bool holds_ = false;
+  std::vector<std::pair<uint32_t, uint64_t>> held_;
   uint64_t capacity_ = 0;
   gpu::Buffer buffer_;
   gpu::Buffer grown_;

@@ -16,30 +16,30 @@ int64_t end_of(const Track& track) {
   return track.start + std::llround(left / std::abs(track.cycles_per_tick));
 }
 
-/// The spans in which the velocity changes, in order. Those that overlap are joined, and then the closest, until they
-/// fit.
-std::vector<TickSpan> changes_after(const TrackStack& stack, int64_t now) {
-  std::vector<TickSpan> spans;
+struct Change {
+  TickSpan span;
+  bool is_whole = true;  ///< It is one smoothstep from end to end.
+};
+
+/// The spans in which the velocity changes, in order.
+std::vector<Change> changes_after(const TrackStack& stack, int64_t now) {
+  std::vector<Change> changes;
   for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
     const int64_t covered = stack.covered_from(depth, now);
     if (const auto fade = stack.fade(depth, now); fade && std::min(fade->end, covered) > std::max(fade->start, now)) {
-      const int64_t start = std::max(fade->start, now);
-      // One that is cut short ends just before the cut, so that the two stay apart.
-      spans.push_back({start, fade->end <= covered ? fade->end : covered - 1 - (covered - start) / 1000});
+      changes.push_back(
+          {{std::max(fade->start, now), std::min(fade->end, covered)}, fade->start >= now && fade->end <= covered});
     }
     const int64_t end = end_of(stack.track(depth, now));
-    if (end > now && end < covered) spans.push_back({end, end});
+    if (end > now && end < covered) changes.push_back({{end, end}});
   }
-  std::ranges::sort(spans, {}, &TickSpan::start);
-  while (spans.size() > 1) {
-    const auto gap = [&](size_t i) { return spans[i].start - spans[i - 1].end; };
-    size_t closest = 1;
-    for (size_t i = 2; i < spans.size(); ++i) closest = gap(i) < gap(closest) ? i : closest;
-    if (gap(closest) > 0 && spans.size() <= max_changes) break;
-    spans[closest - 1].end = std::max(spans[closest - 1].end, spans[closest].end);
-    spans.erase(spans.begin() + static_cast<ptrdiff_t>(closest));
-  }
-  return spans;
+  std::ranges::sort(changes, {}, [](const Change& change) { return change.span.start; });
+  return changes;
+}
+
+/// A ramp's length is kept as a float, so it may end a little late.
+int64_t surely_after(TickSpan span) {
+  return span.end + (span.end - span.start) / 100'000;
 }
 
 }  // namespace
@@ -55,20 +55,48 @@ vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time
   return sum * kernel::ticks_per_second;
 }
 
-Path plan_path(const TrackStack& stack, const FigureData& figure, int64_t now) {
-  std::vector<TickSpan> changes = changes_after(stack, now);
+dvec3 distance_over(const TrackStack& stack, const FigureData& figure, TickSpan span) {
+  // Between changes the velocity is a product of up to three cubics, for which five-point Gauss-Legendre is exact.
+  constexpr std::array nodes{0.0, -0.5384693101056831, 0.5384693101056831, -0.906179845938664, 0.906179845938664};
+  constexpr std::array weights{0.5688888888888889, 0.4786286704993665, 0.4786286704993665, 0.2369268850561891,
+                               0.2369268850561891};
+  std::vector<int64_t> knots{span.start, span.end};
+  for (const Change& change : changes_after(stack, span.start))
+    knots.insert(knots.end(), {std::min(change.span.start, span.end), std::min(change.span.end, span.end)});
+  std::ranges::sort(knots);
+  dvec3 sum(0);
+  for (size_t i = 1; i < knots.size(); ++i) {
+    const double half = static_cast<double>(knots[i] - knots[i - 1]) / 2;
+    for (size_t k = 0; k < nodes.size() && half > 0; ++k) {
+      const int64_t time = knots[i - 1] + static_cast<int64_t>(half * (1 + nodes.at(k)));
+      sum += dvec3(velocity_at(stack, figure, time)) * (weights.at(k) * half);
+    }
+  }
+  return sum / static_cast<double>(kernel::ticks_per_second);
+}
+
+PlannedPath plan_path(const TrackStack& stack, const FigureData& figure, int64_t now) {
+  const std::vector<Change> all = changes_after(stack, now);
+  std::vector<TickSpan> changes;
+  int64_t exact_until = INT64_MAX;
+  for (size_t i = 0; i < all.size() && exact_until == INT64_MAX; ++i) {
+    const bool is_alone = i + 1 == all.size() || all[i + 1].span.start > surely_after(all[i].span);
+    if (all[i].is_whole && is_alone && changes.size() < max_changes) {
+      changes.push_back(all[i].span);
+    } else {
+      exact_until = all[i].span.start;
+    }
+  }
   changes.resize(max_changes, changes.empty() ? TickSpan{now, now} : changes.back());
   const auto seconds = [](int64_t ticks) {
     return std::bit_cast<uint32_t>(static_cast<float>(to_seconds(ticks).count()));
   };
-  // A ramp's length is kept as a float, so it may end a little late.
-  const auto velocity_after = [&](const TickSpan& span) {
-    return velocity_at(stack, figure, span.end + (span.end - span.start) / 100'000);
-  };
-  return {uvec4(kernel::pack_time(now), seconds(changes[0].start - now), seconds(changes[0].end - changes[0].start)),
-          kernel::pack_floats(velocity_at(stack, figure, now), seconds(changes[1].start - now)),
-          kernel::pack_floats(velocity_after(changes[0]), seconds(changes[1].end - changes[1].start)),
-          kernel::pack_floats(velocity_after(changes[1]), 1)};
+  const auto velocity_after = [&](const TickSpan& span) { return velocity_at(stack, figure, surely_after(span)); };
+  return {{uvec4(kernel::pack_time(now), seconds(changes[0].start - now), seconds(changes[0].end - changes[0].start)),
+           kernel::pack_floats(velocity_at(stack, figure, now), seconds(changes[1].start - now)),
+           kernel::pack_floats(velocity_after(changes[0]), seconds(changes[1].end - changes[1].start)),
+           kernel::pack_floats(velocity_after(changes[1]), 1)},
+          exact_until};
 }
 
 }  // namespace throng::store

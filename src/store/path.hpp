@@ -7,10 +7,17 @@ namespace throng::store {
 
 using Path = std::array<uvec4, kernel::texels_per_path>;
 
-/// In the figure's space.
-vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time);
+struct PlannedPath {
+  Path path;
+  /// A path holds two whole changes of velocity. It is right up to a third, or to any that overlap or have begun.
+  int64_t exact_until = INT64_MAX;
+};
 
 /// From `now` on.
-Path plan_path(const TrackStack& stack, const FigureData& figure, int64_t now);
+PlannedPath plan_path(const TrackStack& stack, const FigureData& figure, int64_t now);
+
+// Both are in the figure's space.
+vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time);
+dvec3 distance_over(const TrackStack& stack, const FigureData& figure, TickSpan span);
 
 }  // namespace throng::store

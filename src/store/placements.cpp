@@ -140,8 +140,7 @@ void Placements::note_move(uvec4 from, const Transform& to) {
   drift_ += std::min(glm::distance(kernel::as_floats(from), to_glm(to.position)) / group_width_, 1.0F);
 }
 
-void Placements::set_path(uint32_t member, const std::optional<Path>& path, int64_t now) {
-  const vec3 position = to_glm(transform(member, now).position);
+void Placements::set_path(uint32_t member, const std::optional<Path>& path, vec3 position) {
   uvec4& texel = placed_.edit(member, 1)[0];
   texel = kernel::pack_floats(position, texel.w);
   store_path(member, path);

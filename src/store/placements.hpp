@@ -45,8 +45,8 @@ class Placements {
   [[nodiscard]] bool is_plain() const { return owner_ == Owner::host && !paths_ && !links_; }
   /// As `set` for each, while `is_plain`.
   void set_plain(uint32_t first, std::span<const Transform> transforms);
-  /// Leaves the member where its old path has led by `now`, and starts it on this one.
-  void set_path(uint32_t member, const std::optional<Path>& path, int64_t now);
+  /// Starts the member on a path from this position, or leaves it there.
+  void set_path(uint32_t member, const std::optional<Path>& path, vec3 position);
 
   void lend(Owner owner);
   /// Where the owner may put members.

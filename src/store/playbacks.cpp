@@ -4,7 +4,6 @@
 
 #include "kernel/pack.hpp"
 #include "store/batch.hpp"
-#include "store/events.hpp"
 
 namespace throng::store {
 namespace {
@@ -42,7 +41,7 @@ void Playbacks::reset(uint32_t member) {
 }
 
 std::vector<ClipShare> Playbacks::shares(uint32_t member, float poses_per_second) const {
-  const TrackStack stack = stack_of(member);
+  const TrackStack stack = shown_stack(member);
   const int64_t time = stepped_time(now_, poses_per_second);
   const auto weights = stack.weights(time);
   std::vector<ClipShare> result;
@@ -64,6 +63,12 @@ TrackStack Playbacks::stack_of(uint32_t member) const {
     layer = {older.at(member)[1]};
   }
   stack.add_below(layer);
+  return stack;
+}
+
+TrackStack Playbacks::shown_stack(uint32_t member) const {
+  TrackStack stack = stack_of(member);
+  stack.set_back(Pacing::ticks_per_lag * pacing.lag(member));
   return stack;
 }
 
@@ -90,15 +95,15 @@ void Playbacks::play(uint32_t first, std::span<const Playback> playbacks) {
     stack.play(playbacks[entry], *figure_, now_);
     return stack;
   };
-  check_entries("playback", first, playbacks, [&](const Playback& playback) { check_playback(playback, *figure_); });
 
   // Making room can fail, so it comes before any member changes.
   size_t depth = 1;
-  for (size_t i = 0; i < playbacks.size(); ++i) {
-    const Playback& playback = playbacks[i];
+  check_entries("playback", first, playbacks, [&](const Playback& playback) {
+    check_playback(playback, *figure_);
+    has_played_once_ |= playback.repeat == Repeat::once;
     if (playback.start || playback.fade.count() > 0 || playback.blend || playback.then)
-      depth = std::max(depth, played(i).layers().size());
-  }
+      depth = std::max(depth, played(&playback - playbacks.data()).layers().size());
+  });
   while (older_tracks_.size() + 1 < depth) older_tracks_.emplace_back(*heap_, count_, unused_layer());
   for (size_t i = 0; i < playbacks.size(); ++i) store_stack(first + static_cast<uint32_t>(i), played(i));
 }
@@ -114,21 +119,9 @@ void Playbacks::set_clock(const CrowdClock& clock) {
   paused_ = clock.paused;
 }
 
-std::vector<MemberEvent> Playbacks::events(std::span<const uint32_t> members, Seconds from, Seconds to) const {
-  if (to_ticks(to) < to_ticks(from))
-    fail(ErrorCode::invalid_argument, "the span from {} s to {} s runs backwards", from.count(), to.count());
-  std::vector<MemberEvent> events;
-  for (const uint32_t member : members) {
-    find_events(stack_of(member), *figure_, member, to_ticks(from), to_ticks(to), events);
-  }
-  std::stable_sort(events.begin(), events.end(),
-                   [](const MemberEvent& a, const MemberEvent& b) { return a.time < b.time; });
-  return events;
-}
-
 void Playbacks::advance(int64_t stage_time) {
-  if (!paced_) paced_layers_.clear();
-  while (paced_ && paced_layers_.size() <= older_tracks_.size())
+  if (!pacing.is_on()) paced_layers_.clear();
+  while (pacing.is_on() && paced_layers_.size() <= older_tracks_.size())
     paced_layers_.push_back(heap_->allocate((paced_layers_.empty() ? 1ULL : 2ULL) * count_));
   if (!paused_) now_ += stage_time - stage_time_;
   stage_time_ = stage_time;
@@ -143,7 +136,9 @@ void Playbacks::describe(kernel::CrowdRecord& record, const std::array<float, ba
   const auto clock_of = [&](uint32_t band) { return kernel::pack_time(stepped_time(now_, poses_per_second[band])); };
   record.mesh_clocks = {clock_of(kernel::band_near), clock_of(kernel::band_middle)};
   record.far_clock = clock_of(kernel::band_far);
-  const auto address = [&](uint32_t layer) { return paced_ ? paced_layers_[layer].address() : layer_address(layer); };
+  const auto address = [&](uint32_t layer) {
+    return pacing.is_on() ? paced_layers_[layer].address() : layer_address(layer);
+  };
   record.tracks = address(0);
   for (uint32_t i = 0; i < older_tracks_.size(); ++i) record.older_tracks[static_cast<int>(i)] = address(i + 1);
   record.older_tracks.w = tracks_in_use(poses_per_second);

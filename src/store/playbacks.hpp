@@ -3,7 +3,7 @@
 
 #include "figure/rig_pose.hpp"
 #include "store/heap.hpp"
-#include "store/track_stack.hpp"
+#include "store/pacing.hpp"
 
 namespace throng::store {
 
@@ -19,14 +19,17 @@ class Playbacks {
   void set_speed(uint32_t member, const SpeedOf& speed_of);
   void set_clock(const CrowdClock& clock);
   /// Whether shaders read copies of the tracks, which a swarm must write in each update.
-  void set_paced(bool paced) { paced_ = paced; }
-  [[nodiscard]] bool paced() const { return paced_; }
+  void set_paced(bool paced) {
+    if (paced != pacing.is_on()) pacing.restart(paced, now_);
+  }
   /// Of the tracks as the host set them.
   [[nodiscard]] uint32_t layer_address(uint32_t layer) const {
     return (layer == 0 ? tracks_ : older_tracks_[layer - 1]).address();
   }
 
   [[nodiscard]] const Stream& stream() const { return tracks_; }
+  [[nodiscard]] uint32_t count() const { return count_; }
+  [[nodiscard]] bool has_played_once() const { return has_played_once_; }
   [[nodiscard]] int64_t now() const { return now_; }
   [[nodiscard]] TrackStack stack_of(uint32_t member) const;
   /// As a band with this many poses a second shows it.
@@ -35,9 +38,8 @@ class Playbacks {
   [[nodiscard]] uint32_t tracks_in_use(const std::array<float, band_count>& poses_per_second) const;
   [[nodiscard]] CrowdClock clock() const { return {to_seconds(now_), paused_}; }
   [[nodiscard]] std::vector<ClipState> clip_states(uint32_t member) const {
-    return stack_of(member).clip_states(*figure_, now_);
+    return shown_stack(member).clip_states(*figure_, now_);
   }
-  [[nodiscard]] std::vector<MemberEvent> events(std::span<const uint32_t> members, Seconds from, Seconds to) const;
 
   /// It may allocate.
   void advance(int64_t stage_time);
@@ -45,7 +47,11 @@ class Playbacks {
   /// Fills in the tracks' addresses, how many are in use, and each band's clock.
   void describe(kernel::CrowdRecord& record, const std::array<float, band_count>& poses_per_second) const;
 
+  Pacing pacing;
+
  private:
+  /// With its loops set back as far as the device last said.
+  [[nodiscard]] TrackStack shown_stack(uint32_t member) const;
   void store_stack(uint32_t member, const TrackStack& stack);
 
   Heap* heap_;
@@ -54,7 +60,7 @@ class Playbacks {
   int64_t stage_time_;  ///< In ticks, at the latest update.
   int64_t now_;         ///< The crowd's own clock, at the same moment.
   bool paused_ = false;
-  bool paced_ = false;
+  bool has_played_once_ = false;
   std::vector<Heap::Range> paced_layers_;
   Stream tracks_;
   /// The layers under each member's top one: a ramp and a track. Only crowds that mix clips have any.

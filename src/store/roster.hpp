@@ -38,7 +38,9 @@ class Roster {
   /// Whether the index has the member that it had when `removals()` gave this.
   [[nodiscard]] bool kept_since(uint32_t index, uint64_t removals) const;
 
-  /// Takes the lowest free index.
+  /// The lowest free index.
+  [[nodiscard]] uint32_t next() const { return vacant_.empty() ? size_ : *vacant_.begin(); }
+  /// Takes it.
   uint32_t add();
   void remove(uint32_t index);
   void set_offered(uint32_t index, bool offered);

@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "base/failure.hpp"
+#include "base/handles.hpp"
 
 namespace throng::store {
 
-/// Owns the things that handles name. A slot's generation rises when its thing goes, so old handles miss.
+/// Owns the things that handles name. Each has a generation of its own, so old handles and other owners' miss.
 template <typename Id, typename T>
 class Slots {
  public:
@@ -19,7 +20,7 @@ class Slots {
     while (index < slots_.size() && slots_[index].thing) ++index;
     first_free_ = index;
     if (index == slots_.size()) slots_.emplace_back();
-    slots_[index].thing = std::move(thing);
+    slots_[index] = {std::move(thing), next_generation()};
     return {index, slots_[index].generation};
   }
 
@@ -31,13 +32,13 @@ class Slots {
   T& operator[](Id id) const {
     T* thing = find(id);
     if (thing == nullptr)
-      fail(ErrorCode::stale_handle, "this {} {}", kind_, id ? "has been removed" : "handle is null");
+      fail(ErrorCode::stale_handle, "this {} {}", kind_,
+           id ? "has been removed, or belongs to another stage" : "handle is null");
     return *thing;
   }
 
   std::unique_ptr<T> remove(Id id) {
     static_cast<void>((*this)[id]);
-    ++slots_[id.index].generation;
     first_free_ = std::min(first_free_, id.index);
     return std::move(slots_[id.index].thing);
   }
@@ -52,7 +53,7 @@ class Slots {
  private:
   struct Slot {
     std::unique_ptr<T> thing;
-    uint32_t generation = 1;
+    uint32_t generation = 0;
   };
   std::string_view kind_;
   std::vector<Slot> slots_;

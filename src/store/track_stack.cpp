@@ -114,12 +114,25 @@ void TrackStack::erase(size_t depth) {
 }
 
 void TrackStack::make_room(size_t layers, int64_t start, int64_t now) {
+  if (size_ + layers <= layers_.size()) return;
   // Judged once, since a layer that goes leaves its weight to another.
   auto strengths = weights(now);
-  const auto at_start = weights(std::max(now, start));
-  for (size_t i = 0; i < size_; ++i) strengths[i] = std::max(strengths[i], at_start[i]);
+  const auto weigh_at = [&](int64_t time) {
+    const auto then = weights(std::clamp(time, now, std::max(now, start)));
+    for (size_t i = 0; i < size_; ++i) strengths[i] = std::max(strengths[i], then[i]);
+  };
+  weigh_at(start);
+  for (size_t depth = 0; depth < size_; ++depth) {
+    if (const std::optional<TickSpan> rise = fade(depth, now)) weigh_at(rise->end);
+  }
   while (size_ + layers > layers_.size()) {
     const auto faintest = std::min_element(strengths.begin(), strengths.begin() + size_);
+    if (start > now && *faintest > 0.5F) {
+      fail(ErrorCode::over_limit,
+           "a member holds {} clips, and this one would leave out another that is due to show before it. Queue it once "
+           "that has been played.",
+           layers_.size());
+    }
     erase(faintest - strengths.begin());
     std::move(faintest + 1, strengths.end(), faintest);
   }
@@ -141,7 +154,6 @@ void TrackStack::play(const Playback& playback, const FigureData& figure, int64_
     erase(0);
   while (size_ > 1 && covered_from(size_ - 1, now) <= now) --size_;
   // For all of the playback at once: its own layers start out as the faintest.
-
   make_room(1 + playback.blend.has_value() + playback.then.has_value(), start, now);
 
   push(make_track(clip_index(playback.clip, figure), playback.repeat, start, playback.offset, playback.speed, figure),
@@ -190,6 +202,15 @@ void TrackStack::set_speed(const SpeedOf& speed_of, const FigureData& figure, in
     texel.w = position;
   }
   if (follower) follow(shot_depth - 1, kernel::track_clip(follower->track), duration_of(follower->ramp), figure, now);
+}
+
+void TrackStack::set_back(int64_t ticks) {
+  for (Layer& layer : std::span(layers_).first(ticks != 0 ? size_ : 0)) {
+    if (layer.track.y >> 30 == kernel::repeat_once) continue;
+    // Only the low bits count, so the product may wrap.
+    const uint64_t cycles = static_cast<uint64_t>(static_cast<int32_t>(layer.track.z)) * static_cast<uint64_t>(ticks);
+    layer.track.w -= static_cast<uint32_t>(cycles >> (kernel::rate_fraction_bits - 31));
+  }
 }
 
 Track TrackStack::track(size_t depth, int64_t now) const {

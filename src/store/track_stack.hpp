@@ -54,6 +54,8 @@ class TrackStack {
 
   void play(const Playback& playback, const FigureData& figure, int64_t now);
   void set_speed(const SpeedOf& speed_of, const FigureData& figure, int64_t now);
+  /// Its loops show what they would have so many ticks ago, as in swarm_show.comp.
+  void set_back(int64_t ticks);
 
  private:
   /// Adds `clip`, to loop from when the one-shot at `depth` ends, and to fade in over its last `fade` ticks.

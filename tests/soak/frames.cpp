@@ -157,7 +157,8 @@ void Soak::check_member(const Member& member) {
   float weights = 0;
   for (const ClipState& clip : state.clips) weights += clip.weight;
   agree(std::abs(weights - 1) < 1e-4F, "clips");
-  if (entry.score.known() && crowd.kind != Kind::still)
+  const bool is_paced = crowd.mover == Mover::swarm && crowd.swarm.paces_clips;
+  if (entry.score.known() && crowd.kind != Kind::still && !is_paced)
     demand_clips(state.clips, entry.score.showing(crowd.clock), member);
   if (!state.located) return;
   if (const std::optional<dmat4> expected = ledger_.transform(member)) {

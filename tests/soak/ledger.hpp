@@ -25,6 +25,11 @@ class Score {
 
   /// False from when a fifth clip is mixed in, or the clock is set back, until the next cut.
   [[nodiscard]] bool known() const { return !parts_.empty(); }
+  /// Whether a playback that starts later may find no room.
+  [[nodiscard]] bool may_refuse(const Playback& playback, double now) const {
+    const size_t more = 1 + playback.blend.has_value() + playback.then.has_value();
+    return playback.start && playback.start->count() > now && (!known() || uncovered(now) + more > 4);
+  }
   [[nodiscard]] std::vector<ClipState> showing(double now) const;
   /// In the figure's space, if one clip loops alone from `now` on.
   [[nodiscard]] std::optional<dvec3> steady_velocity(double now) const;

@@ -121,7 +121,12 @@ void Soak::list_edits() {
                       }
                       spoil(sent, subject, not_found, [](Playback& playback) { playback.clip = "dance"; });
                       spoil(sent, subject, invalid_argument, [](Playback& playback) { playback.fade = Seconds(-1); });
-                      if (!accepts(stage_.play(subject.id, subject.first, sent), subject)) return;
+                      const Result<void> played = stage_.play(subject.id, subject.first, sent);
+                      const bool is_full = !played && played.error().code == ErrorCode::over_limit;
+                      for (uint32_t i = 0; is_full && i < batch.size(); ++i) {
+                        if (subject.members()[i].score.may_refuse(batch[i], subject.crowd->clock)) return;
+                      }
+                      if (!accepts(played, subject)) return;
                       for (uint32_t i = 0; i < batch.size(); ++i)
                         subject.members()[i].score.play(batch[i], subject.crowd->clock);
                     }});

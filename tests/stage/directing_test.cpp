@@ -134,6 +134,90 @@ TEST_F(Directing, AOneShotEndsOnceAndAReplacedClipFallsSilent) {
   EXPECT_NEAR(events(0s, 1000s).back().time.count(), 2.3, 1e-5);
 }
 
+TEST_F(Directing, AnEditLosesNoEventAndRepeatsNone) {
+  drawn_at(0.5s);  // Exactly on "c".
+  set_speed(2);
+  drawn_at(0.72s);
+  play(crowd, 0, {.clip = upwards, .start = 0.72s});
+  drawn_at(2s);
+  EXPECT_EQ(names(0s, 2s), "abcd");
+  EXPECT_EQ(names(0s, 0.5s) + "|" + names(0.5s, 0.6s) + "|" + names(0.6s, 2s), "ab|c|d");
+  EXPECT_NEAR(events(0s, 2s).back().time.count(), 0.5 + 0.375 / 2, 1e-5);
+}
+
+TEST_F(Directing, TheQueueHasEveryEventOnceWhateverTheEditsAndTheSteps) {
+  std::mt19937 random(3);
+  std::string taken;
+  double played = 0;  // Cycles.
+  Seconds now = 0s;
+  float speed = 1;
+  for (int turn = 0; turn < 200; ++turn) {
+    const Seconds step(static_cast<double>(1 + random() % 8) / 16);
+    stage.record_update(host.commands(), host.next_frame(), now += step).value();
+    host.finish();
+    played += speed * step.count();
+    if (random() % 2 == 0) set_speed(speed = static_cast<float>(1 + random() % 4) / 2);
+    if (random() % 3 != 0) continue;
+    for (const MemberEvent& event : stage.take_events(crowd).value()) taken += event.name;
+  }
+  for (const MemberEvent& event : stage.take_events(crowd).value()) taken += event.name;
+  std::string expected;
+  for (int cycle = 0; cycle < played; ++cycle) {
+    for (const ClipEvent& event : stepper().source.clips[rightwards].events)
+      expected += cycle + event.time < played ? event.name : "";
+  }
+  // One that falls on the last update may come now or next time.
+  EXPECT_THAT(taken, testing::StartsWith(expected));
+  EXPECT_LE(taken.size(), expected.size() + 1);
+  EXPECT_THAT(stage.take_events(crowd).value(), testing::IsEmpty());
+}
+
+TEST_F(Directing, TheQueueKeepsTheEventsOfAMemberThatHasGone) {
+  play(crowd, 0, {.clip = upwards, .repeat = Repeat::once});
+  drawn_at(1s);
+  stage.remove_members(std::array{Member{crowd, 0}}).value();
+  stage.add_members(crowd, 1).value();
+  drawn_at(1.1s);
+  const std::vector<MemberEvent> taken = stage.take_events(crowd).value();
+  ASSERT_EQ(taken.size(), 2);
+  EXPECT_EQ(std::pair(taken[0].generation, taken[0].name), std::pair(0U, end_event));
+  EXPECT_EQ(taken[1].generation, 1);
+  EXPECT_EQ(names(0s, 1.1s), "a");
+}
+
+TEST_F(Directing, APastThatIsForgottenIsRefused) {
+  for (int second = 1; second < 1100; ++second) {
+    stage.set_clock(crowd, {Seconds(second)}).value();
+    set_speed(1);
+  }
+  EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 0s, 2s), ErrorCode::over_limit, "forgotten"));
+  EXPECT_EQ(names(1000.1s, 1002.1s), "bcdabcda");
+}
+
+TEST_F(Directing, PacedEventsAreThoseThatTheDevicePlays) {
+  // It reaches 1.5 times its speed in one step.
+  stage
+      .add_swarm(crowd, {.half_size = {500, 500, 500},
+                         .target = {0, 0, 1000},
+                         .paces_clips = true,
+                         .seeking = 10,
+                         .speed = 1,
+                         .acceleration = 60,
+                         .starts_in_place = true,
+                         .max_steps_per_update = 60})
+      .value();
+  std::string taken;
+  for (int tenths = 0; tenths <= 61; ++tenths) {
+    drawn_at(tenths * 0.1s);
+    for (const MemberEvent& event : stage.take_events(crowd).value()) taken += event.name;
+  }
+  EXPECT_EQ(taken, repeated("abcd", 9) + "a");
+  EXPECT_EQ(names(0s, 6.1s), taken);
+  EXPECT_NEAR(events(0s, 6.1s).back().time.count(), 6, 0.02);
+  EXPECT_NEAR(stage.member_state({crowd, 0}).value().clips.at(0).time.count(), 0.15, 0.02);
+  EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 6s, 7s), ErrorCode::wrong_order, "known only up to"));
+}
+
 TEST_F(Directing, BadQuestionsAndSpeedsAreRefused) {
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{1U}, 0s, 1s), ErrorCode::invalid_argument, "member 1"));
   EXPECT_TRUE(fails_with(stage.events(crowd, std::array{0U}, 2s, 1s), ErrorCode::invalid_argument, "backwards"));

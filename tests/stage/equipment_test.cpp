@@ -274,5 +274,21 @@ TEST_F(Equipment, OneBadEntryFailsTheBatchAndChangesNothing) {
   EXPECT_TRUE(stage.attach(items, 1, std::array{Attachment{grandchild, "hand"}}));
 }
 
+using Sizes = Rigs;
+
+TEST_F(Sizes, AnItemOfTheSamePackIsScaledWithItsBearerAndOneOfItsOwnSizeIsNot) {
+  Source of_pack = block().source;
+  of_pack.file = "pack/block.glb";
+  const Baked bearer(walker().source, {.height = 2});  // From 0.5.
+  const Member parent = add_one(bearer);
+  for (const auto& [item, scale] : {std::pair(Baked(of_pack), 4), {Baked(of_pack, {.height = 1}), 1}, {block(), 1}}) {
+    const Member member = add_one(item);
+    attach(member, {parent, "top", {.position = {1, 0, 0}}});
+    advance(0s);
+    EXPECT_TRUE(is_near(to_glm(state_of(member).transform.scale), vec3(static_cast<float>(scale)), 0.01F));
+    EXPECT_TRUE(is_near(position_of(member), {1, 3, 0}, 0.01F));
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -33,6 +33,26 @@ TEST_F(Misuse, AStaleOrNullHandleIsAnErrorEvenOnceItsSlotIsReused) {
   EXPECT_GT(host.draw({}).coverage(), 0);
 }
 
+TEST_F(Misuse, AnotherStagesHandlesAndAStageThatHasMovedAreErrors) {
+  Host one;
+  Host other;
+  const CrowdId own = one.stage.add_crowd(block().figure, 1).value();
+  const CrowdId foreign = other.stage.add_crowd(block().figure, 1).value();
+  one.stage.add_view({8, 8}).value();
+  EXPECT_TRUE(fails_with(one.stage.remove_crowd(foreign), ErrorCode::stale_handle, "another stage"));
+  EXPECT_TRUE(fails_with(one.stage.remove_view(other.stage.add_view({8, 8}).value()), ErrorCode::stale_handle, "view"));
+
+  EXPECT_TRUE(fails_with(one.stage.frame_done(1), ErrorCode::wrong_order, "none has been recorded"));
+  one.stage.record_update(one.commands(), one.next_frame(), {}).value();
+  EXPECT_TRUE(fails_with(one.stage.frame_done(2), ErrorCode::wrong_order, "the latest that was recorded is 1"));
+  one.finish();
+
+  Stage moved = std::move(one.stage);
+  EXPECT_TRUE(fails_with(one.stage.remove_crowd(own), ErrorCode::wrong_order, "moved from"));
+  EXPECT_FALSE(one.stage.has_figure(block().figure) || one.stage.member_with_id(1024) || one.stage.caster_bounds({}));
+  EXPECT_TRUE(moved.remove_crowd(own));
+}
+
 TEST_F(Misuse, OneBadEntryChangesNoMemberAndIsNamed) {
   const CrowdId crowd = add_people(4, 4);
   const Picture before = host.draw({});

@@ -77,6 +77,17 @@ TEST_F(Motion, AMovedMemberAndWhatItHoldsShowTheirStepOnce) {
   EXPECT_TRUE(shows(shot, moved_by(vec3(0))));
 }
 
+TEST_F(Motion, AStepShowsInTheFrameInWhichTheCrowdGrows) {
+  const Member member = add_one(block());
+  draw(front(0s));
+  for (const uint32_t more : {40, 5000}) {
+    const std::vector<Member> added = stage.add_members(member.crowd, more).value();
+    stage.set_hidden(member.crowd, added[0].index, more, true).value();
+  }
+  place(member, {.position = {0.5F, 0.25F, 0}});
+  EXPECT_TRUE(shows(front(0s), moved_by({0.5F, 0.25F, 0})));
+}
+
 TEST_F(Motion, ATravellerShowsItsStep) {
   stage.set_travel(add_one(walker(), facing_right).crowd, 0, 1, true).value();
   draw(front(0.9s));

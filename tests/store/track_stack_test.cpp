@@ -113,11 +113,13 @@ TEST(TrackStack, WhatFollowsAOneShotHasFadedInAsThatEnds) {
   }
 }
 
-TEST(TrackStack, QueueingMoreThanFitsKeepsWhatShowsNow) {
+TEST(TrackStack, QueueingMoreThanFitsIsRefusedAndKeepsWhatIsDue) {
   Player member;
-  for (uint32_t clip = 1; clip < 7; ++clip) member.play(0s, {.clip = clip, .start = clip * 1s, .fade = 1.5s});
+  const auto queue = [&](uint32_t clip) { member.play(0s, {.clip = clip, .start = clip * 1s, .fade = 1.5s}); };
+  for (const uint32_t clip : {1, 2, 3}) queue(clip);
+  EXPECT_THROW(queue(4), Exception);
   EXPECT_THAT(member.at(0.5s), weighs({1}));
-  EXPECT_THAT(member.at(8s), weighs({0, 0, 0, 0, 0, 0, 1}));
+  EXPECT_THAT(member.at(8s), weighs({0, 0, 0, 1}));
 }
 
 RC_GTEST_PROP(TrackStack, AnyRunOfFadesJumpsOnlyByWhatMustGoAndEndsInTheLastPlayback, (uint32_t seed)) {

@@ -48,6 +48,9 @@ class Setting {
   [[nodiscard]] size_t choice(const std::vector<std::string>& choices) const;
   /// Which of `names` its items fit, where `*` stands for any text and `?` for one character. Each must fit some.
   [[nodiscard]] std::vector<bool> matches(std::string_view kind, std::span<const std::string> names) const;
+  /// The positions that one pattern stands for: its own name's or index's, or else those that its wildcards fit.
+  [[nodiscard]] std::vector<uint32_t> positions(std::string_view kind, const std::string& pattern,
+                                                std::span<const std::string> names) const;
   /// Anything but a list counts as a list of that one item.
   [[nodiscard]] std::span<const Setting> items() const;
   [[nodiscard]] std::span<const Setting> members() const;
