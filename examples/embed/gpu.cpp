@@ -38,17 +38,20 @@ void require(VkResult result) {
 
 Gpu::Gpu(int* complaints) {
   const char* const layer = "VK_LAYER_KHRONOS_validation";
-  const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  // Without the first, the loader hides MoltenVK.
+  const std::array extensions{VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME, VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                              VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
   const auto hazards = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &hazards};
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
   const bool validates = complaints != nullptr;
   const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                   .pNext = validates ? &checks : nullptr,
+                                  .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
                                   .pApplicationInfo = &application,
                                   .enabledLayerCount = validates ? 1U : 0U,
                                   .ppEnabledLayerNames = &layer,
-                                  .enabledExtensionCount = validates ? 2U : 1U,
+                                  .enabledExtensionCount = validates ? 3U : 2U,
                                   .ppEnabledExtensionNames = extensions.data()};
   require(vkCreateInstance(&info, nullptr, &instance));
   if (validates) {

@@ -6,6 +6,7 @@
 // shadows, a cell is the 32 bits of the key alone.
 
 const uint empty_cell = 0xFFFFFFFFu;
+const uint no_point = 511u;  // What an empty cell has for its point's number.
 const float offset_steps = 8.0;
 
 struct FarCell {

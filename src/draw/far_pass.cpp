@@ -16,6 +16,7 @@ using gpu::Slot;
 
 constexpr uint32_t cells_per_tile = kernel::tile_side * kernel::tile_side;
 constexpr uint32_t tiles_across_square = 4;  // As in far_tiles.glsl.
+constexpr uint32_t step_in_bands = 4;        // As in splat.glsl.
 
 uint32_t bytes_per_cell(FarPass::Kind kind) {
   return kind == FarPass::Kind::members ? 8 : 4;
@@ -62,18 +63,27 @@ void FarPass::record_splats(const gpu::Recorder& recorder, std::span<const Crowd
   const bool wide = kind_ == Kind::members && recorder.context.device.loan.int64_atomics;
   const gpu::Shader points = wide ? gpu::Shader(shaders::splat_points_wide) : shaders::splat_points;
   const bool two_steps = kind_ == Kind::members && !wide;
+  const uint64_t band_bytes = std::bit_floor(recorder.context.device.limits().maxStorageBufferRange);
   bool first = true;
   for (uint32_t step = two_steps ? 1 : 0; step <= (two_steps ? 2 : 0); ++step) {
     for (const CrowdJob& job : jobs) {
       if (!takes(job)) continue;
       if (!std::exchange(first, false)) recorder.barrier(gpu::access::compute, gpu::access::compute);
-      const gpu::Variant variant{.step = step,
+      const gpu::Variant variant{.step = step | (cell_bytes(job.view->options, kind_) > band_bytes ? step_in_bands : 0),
                                  .eyes = job.view->variant.eyes,
                                  .tracks = job.state().tracks,
                                  .interpolate = job.state().interpolates[kernel::band_far],
                                  .features = job.state().features & kernel::feature_faces_camera};
-      job.use(recorder, kind_ == Kind::blobs ? shaders::splat_blobs : points, variant, {&job.selection->work, &cells_});
-      recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_far_queue);
+      // A rehearsal has no cells yet.
+      for (uint64_t offset = 0; offset == 0 || offset < cells_.size(); offset += band_bytes) {
+        const gpu::Slice band{cells_, offset, std::min(band_bytes, cells_.size() - offset)};
+        job.use(recorder, kind_ == Kind::blobs ? shaders::splat_blobs : points, variant, {&job.selection->work}, band);
+        kernel::CullRecord record = job.detail.record;
+        record.first_cell = static_cast<uint32_t>(offset / bytes_per_cell(kind_));
+        record.cell_count = static_cast<uint32_t>(band.size / bytes_per_cell(kind_));
+        recorder.push(record);
+        recorder.vk.vkCmdDispatchIndirect(recorder.commands, job.selection->work, 4ULL * kernel::work_far_queue);
+      }
     }
   }
 }

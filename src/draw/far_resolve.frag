@@ -185,10 +185,14 @@ void main() {
   float key = step_index == step_members ? far.key : uintBitsToFloat(stored.y);
   gl_FragDepth = clamp(depth_of_key(key), 0.0, 1.0);
 
-  if (output_kind == output_motion) {
-    resolve_motion(far, eye);
-  } else if (step_index == step_members) {
-    resolve_member(far, cell_position(cell, key, eye), eye);
+  // On some drivers a discarded invocation runs on as a helper, and an empty cell's id would lead it out of bounds.
+  // This test is not the one above, which a compiler would take as settled.
+  if (step_index == step_members && far.point_number != no_point) {
+    if (output_kind == output_motion) {
+      resolve_motion(far, eye);
+    } else {
+      resolve_member(far, cell_position(cell, key, eye), eye);
+    }
   }
 #ifdef WRITES_FLOATS
   if (step_index == step_blobs) out_value = vec4(1.0 - blob_darkness * (1.0 - fog_at(cell_position(cell, key, eye))));

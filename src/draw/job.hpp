@@ -66,20 +66,21 @@ struct CrowdJob {
 
   /// Binds a shader that includes draw/cull.glsl. Storage slots that it does not use are left null.
   void use(const gpu::Recorder& recorder, gpu::Shader shader, const gpu::Variant& variant,
-           const std::array<const gpu::Buffer*, 4>& storage) const {
+           const std::array<const gpu::Buffer*, 4>& storage, const std::optional<gpu::Slice>& storage_1 = {}) const {
     using gpu::Slot;
     const auto or_unread = [&](size_t i) -> const gpu::Buffer& {
       return storage[i] != nullptr ? *storage[i] : recorder.context.unread_buffer;
     };
-    recorder.use_compute(shader, variant,
-                         {{Slot::heap, *view->heap},
-                          {Slot::input, grouping->order()},
-                          {Slot::view, view->record},
-                          {Slot::crowd, crowd->record()},
-                          {Slot::storage_0, or_unread(0)},
-                          {Slot::storage_1, or_unread(1)},
-                          {Slot::storage_2, or_unread(2)},
-                          {Slot::storage_3, or_unread(3)}});
+    recorder.use_compute(
+        shader, variant,
+        {{Slot::heap, *view->heap},
+         {Slot::input, grouping->order()},
+         {Slot::view, view->record},
+         {Slot::crowd, crowd->record()},
+         {Slot::storage_0, or_unread(0)},
+         storage_1 ? gpu::Binding(Slot::storage_1, *storage_1) : gpu::Binding(Slot::storage_1, or_unread(1)),
+         {Slot::storage_2, or_unread(2)},
+         {Slot::storage_3, or_unread(3)}});
     recorder.push(detail.record);
   }
 };

@@ -26,7 +26,8 @@ void splat(Blob blob, uint eye) {
   if (is_empty(area) || !(key >= view.eyes[0].depth_from_key.z)) return;
   ivec2 cell = area.first;
   do {
-    atomicMin(cells[cell_index(uvec2(cell), eye)], floatBitsToUint(key));
+    uint index;
+    if (find_cell(cell, eye, index)) atomicMin(cells[index], floatBitsToUint(key));
   } while (advance(cell, area));
 }
 

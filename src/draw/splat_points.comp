@@ -27,9 +27,9 @@ layout(binding = SLOT_STORAGE_1) buffer Cells {
 };
 
 void claim(uint cell, float key, uvec2 value) {
-  if (step_index == step_keys_alone) atomicMin(cells[cell], floatBitsToUint(key));
-  if (step_index == step_high_words) atomicMin(cells[2u * cell + 1u], value.y);
-  if (step_index == step_low_words && cells[2u * cell + 1u] == value.y) atomicMin(cells[2u * cell], value.x);
+  if (splat_step == step_keys_alone) atomicMin(cells[cell], floatBitsToUint(key));
+  if (splat_step == step_high_words) atomicMin(cells[2u * cell + 1u], value.y);
+  if (splat_step == step_low_words && cells[2u * cell + 1u] == value.y) atomicMin(cells[2u * cell], value.x);
 }
 #endif
 
@@ -68,7 +68,8 @@ void splat(Projection projection, uint eye, PosedPoint point, uint id, uint numb
   ivec2 cell = area.first;
   do {
     ivec2 offset = ivec2(vec2(cell) * steps_per_cell + first_step) & 7;
-    claim(cell_index(uvec2(cell), eye), at.z, uvec2(value.x | uint(offset.x | offset.y << 3), value.y));
+    uint index;
+    if (find_cell(cell, eye, index)) claim(index, at.z, uvec2(value.x | uint(offset.x | offset.y << 3), value.y));
   } while (advance(cell, area));
 }
 

@@ -6,6 +6,9 @@
 #include "gpu/functions.hpp"
 #include "throng/device.hpp"
 
+// After the core, which it builds on.
+#include <vulkan/vulkan_beta.h>
+
 namespace throng {
 namespace {
 
@@ -68,7 +71,38 @@ VkPhysicalDeviceFeatures* chained_core_features(const VkDeviceCreateInfo& info) 
   return all != nullptr ? &all->features : nullptr;
 }
 
+bool has_extension(const gpu::InstanceFunctions& vk, VkPhysicalDevice device, std::string_view name) {
+  uint32_t count = 0;
+  vk.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> all(count);
+  vk.vkEnumerateDeviceExtensionProperties(device, nullptr, &count, all.data());
+  return std::ranges::any_of(all, [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+}
+
 }  // namespace
+
+struct DeviceNeeds::Portability {
+  static constexpr std::string_view extension = VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
+  /// The core header names it only for programs that ask for every provisional extension.
+  static constexpr auto type = static_cast<VkStructureType>(1'000'163'000);
+
+  /// Shadow maps are read through comparing samplers that are not fixed in the layout.
+  void add_to(VkDeviceCreateInfo& info) {
+    extensions.assign(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount);
+    if (std::ranges::count(extensions, extension) == 0) extensions.push_back(extension.data());
+    info.enabledExtensionCount = static_cast<uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
+    auto* chained = find_chained<VkPhysicalDevicePortabilitySubsetFeaturesKHR>(info, type);
+    if (chained == nullptr) {
+      features = {type, const_cast<void*>(info.pNext)};
+      info.pNext = chained = &features;
+    }
+    chained->mutableComparisonSamplers = VK_TRUE;
+  }
+
+  VkPhysicalDevicePortabilitySubsetFeaturesKHR features{type};
+  std::vector<const char*> extensions;
+};
 
 void DeviceLoan::note_features(const VkDeviceCreateInfo& info) {
   const VkPhysicalDeviceFeatures* core = chained_core_features(info);
@@ -106,10 +140,16 @@ DeviceNeeds::DeviceNeeds(const DeviceLoan& loan) {
   VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &v13};
   VkPhysicalDeviceVulkan11Features v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &v12};
   VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
+  if (has_extension(vk, loan.physical_device, Portability::extension)) {
+    portability_ = std::make_shared<Portability>();
+    v13.pNext = &portability_->features;
+  }
   vk.vkGetPhysicalDeviceFeatures2(loan.physical_device, &all);
   int64_atomics_ = all.features.shaderInt64 && v12.shaderBufferInt64Atomics;
 
   if (family == families.end()) lacks.emplace_back("a queue for both graphics and compute");
+  if (portability_ && !portability_->features.mutableComparisonSamplers)
+    lacks.emplace_back("mutableComparisonSamplers");
   if (!v11.multiview) lacks.emplace_back("multiview");
   if (!v13.synchronization2) lacks.emplace_back("synchronization2");
   if (!v13.dynamicRendering) lacks.emplace_back("dynamicRendering");
@@ -124,6 +164,7 @@ void DeviceNeeds::add_to(VkDeviceCreateInfo& info) {
   multiview_feature.turn_on(info, multiview_);
   barriers_feature.turn_on(info, synchronization2_);
   rendering_feature.turn_on(info, dynamic_rendering_);
+  if (portability_) portability_->add_to(info);
   if (!int64_atomics_) return;
   atomics_feature.turn_on(info, atomics_);
   VkPhysicalDeviceFeatures* core = chained_core_features(info);

@@ -11,6 +11,7 @@
   X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceQueueFamilyProperties)       \
   X(vkCreateDebugUtilsMessengerEXT) X(vkDestroyDebugUtilsMessengerEXT) X(vkDestroySurfaceKHR)                         \
   X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR) X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                 \
+  X(vkEnumerateDeviceExtensionProperties)                                                                              \
   X(vkGetPhysicalDeviceSurfaceSupportKHR) X(vkSetDebugUtilsObjectNameEXT) X(vkCmdBeginDebugUtilsLabelEXT)              \
   X(vkCmdInsertDebugUtilsLabelEXT) X(vkCmdEndDebugUtilsLabelEXT)
 

@@ -1,5 +1,5 @@
 target_sources(throng_renderer PRIVATE
-  cameras.cpp hills.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp
+  cameras.cpp cascades.cpp hills.cpp queue.cpp renderer.cpp scenery_pass.cpp surface_pass.cpp vulkan_device.cpp
   overlay_pass.cpp swapchain.cpp)
 throng_add_shader(throng_renderer overlay_vert overlay.vert)
 throng_add_shader(throng_renderer overlay_frag overlay.frag)

@@ -1,21 +1,21 @@
-// The renderer's viewpoints: its camera, and the sun's cascades. All have reversed depth.
+// The renderer's camera. Its depth is reversed.
 #pragma once
-
-#include <vector>
 
 #include "base/vectors.hpp"
 #include "throng/renderer.hpp"
 
 namespace throng::renderer {
 
+/// Rows: right, up and backwards.
+glm::dmat3 look_along(dvec3 forward, dvec3 right_hint);
+glm::dmat3 camera_axes(const Camera& camera);
+/// Of the angles from the middle of the picture to its side and its top.
+glm::dvec2 half_tangents(const Camera& camera, const RendererOptions& options);
+
 /// Fails, naming the setting, unless the camera can see something.
 Viewpoint camera_viewpoint(const Camera& camera, const RendererOptions& options);
 
-/// Finest first, and none where no shadow can show. `casters` counts from `casters_origin`.
-///
-/// A cascade's size changes only in steps and its place only by whole texels, so shadows stay still as the camera
-/// moves and turns.
-std::vector<Viewpoint> fit_cascades(const Camera& camera, const RendererOptions& options, const Lighting& lighting,
-                                    const Box& casters, dvec3 casters_origin);
+/// How far from the eye a level ground must reach, this far below it, to show no edge short of the horizon.
+double horizon_reach(const Camera& camera, const RendererOptions& options, double height);
 
 }  // namespace throng::renderer

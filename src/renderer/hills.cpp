@@ -54,7 +54,10 @@ gpu::Buffer upload(gpu::Memory& memory, const gpu::Recorder& recorder, std::span
 }  // namespace
 
 Hills::Hills(gpu::Memory& memory, Queue& queue, std::shared_ptr<const Terrain> terrain)
-    : terrain_(std::move(terrain)), errors_(measure_errors(*terrain_)), highest_(std::ranges::max(terrain_->heights)) {
+    : terrain_(std::move(terrain)),
+      errors_(measure_errors(*terrain_)),
+      lowest_(std::ranges::min(terrain_->heights)),
+      highest_(std::ranges::max(terrain_->heights)) {
   std::vector<uint32_t> strip;
   for (uint32_t quad = 0; quad + 1 < max_lines; ++quad) {
     for (const uint32_t corner : {0, 1, 2, 2, 1, 3}) strip.push_back(2 * quad + corner);
@@ -64,6 +67,13 @@ Hills::Hills(gpu::Memory& memory, Queue& queue, std::shared_ptr<const Terrain> t
     strip_ = upload(memory, recorder, std::as_bytes(std::span(strip)));
     recorder.barrier(gpu::access::transfer, gpu::access::graphics);
   });
+}
+
+Casters Hills::casters(dvec3 origin) const {
+  const dvec3 corner = to_glm(terrain_->origin) - origin;
+  const dvec3 size = dvec3(terrain_->columns - 1, 0, terrain_->rows - 1) * double{terrain_->spacing};
+  return {Bounds{corner + dvec3(0, lowest_, 0), corner + size + dvec3(0, highest_, 0)}.box(),
+          std::max(highest_ - lowest_, terrain_->spacing)};
 }
 
 std::vector<double> Hills::choose_lines(uint32_t cells, double eye, double low, double high, double clearance,

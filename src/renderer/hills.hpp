@@ -18,6 +18,9 @@ class Hills {
   void lay_out(const gpu::Recorder& recorder, const Ground& ground, dvec3 eye, double pixels_per_radian);
 
   explicit operator bool() const { return terrain_ != nullptr; }
+  [[nodiscard]] bool has_relief() const { return highest_ > lowest_; }
+  /// The map's box, from `origin`.
+  [[nodiscard]] Casters casters(dvec3 origin) const;
   [[nodiscard]] const gpu::Buffer& heights() const { return heights_; }
   [[nodiscard]] const gpu::Slice& lines() const { return lines_; }
   /// One instance for each strip along X, after `blank_instances`.
@@ -30,6 +33,7 @@ class Hills {
 
   std::shared_ptr<const Terrain> terrain_;
   std::vector<double> errors_;  ///< How far a mesh strays, in cells, as its step doubles from the finest.
+  float lowest_ = 0;
   float highest_ = 0;
   gpu::Buffer heights_;
   gpu::Buffer strip_;  ///< Indices.

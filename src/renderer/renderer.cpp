@@ -1,7 +1,7 @@
 #include "throng/renderer.hpp"
 
 #include "base/failure.hpp"
-#include "renderer/cameras.hpp"
+#include "renderer/cascades.hpp"
 #include "renderer/queue.hpp"
 #include "renderer/scenery_pass.hpp"
 #include "renderer/surface_pass.hpp"
@@ -20,6 +20,17 @@ constexpr VkImageLayout drawing = VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout sampling = VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL;
 constexpr VkImageLayout discarded = VK_IMAGE_LAYOUT_UNDEFINED;
 
+/// So that any size of picture works with the default options.
+StageOptions with_room_for_picture(const RendererOptions& options) {
+  // Far members take 8 bytes a sample, in the picture and in its other outputs.
+  const uint64_t bytes = 8ULL * options.width * options.height * (options.stereo ? 2 : 1) *
+                         (options.occlusion ? 2 : 1) * (options.samples + (options.outputs.empty() ? 0 : 1));
+  StageOptions stage = options.stage;
+  if (stage.memory_budget_bytes == StageOptions{}.memory_budget_bytes && 4 * bytes > stage.memory_budget_bytes)
+    stage.memory_budget_bytes += bytes + bytes / 2;  // The half is for blob shadows.
+  return stage;
+}
+
 }  // namespace
 
 struct Renderer::State {
@@ -31,7 +42,9 @@ struct Renderer::State {
   void run_frame(const std::function<void(const gpu::Recorder&)>& record);
   void record_frame(const gpu::Recorder& recorder, const Camera& camera, Seconds now);
   std::vector<gpu::Cascade> aim_cascades(const Camera& camera);
-  void record_shadow_maps(const gpu::Recorder& recorder, size_t count);
+  void record_shadow_maps(const gpu::Recorder& recorder, const Camera& camera, std::span<const gpu::Cascade> cascades);
+  /// With a ground that reaches the horizon.
+  [[nodiscard]] Scenery scenery_from(const Camera& camera) const;
   void record_picture(const gpu::Recorder& recorder, const Viewpoint& viewpoint,
                       std::span<const gpu::Cascade> cascades);
   void check_drawn() const;
@@ -57,6 +70,7 @@ struct Renderer::State {
   std::vector<gpu::Owned<VkImageView>> shadow_layers;
   renderer::SurfacePass surfaces;
   Scenery scenery;
+  Scenery shown;  ///< In the frame in hand.
   renderer::Hills hills;
   uint64_t frame = 0;
   bool has_picture = false;
@@ -70,7 +84,7 @@ Renderer::State::State(const RendererOptions& wanted)
       context(device.loan()),
       queue(context),
       shadow_sampling(context.memory),
-      stage(Stage::create(device.loan(), options.stage).value()),
+      stage(Stage::create(device.loan(), with_room_for_picture(options)).value()),
       cascade_options{.width = options.shadow_map_size, .height = options.shadow_map_size, .shadow = true} {
   if (options.cascades > limits::cascades)
     fail(ErrorCode::over_limit, "{} cascades are more than the limit of {}", options.cascades, limits::cascades);
@@ -143,21 +157,38 @@ void Renderer::State::set_ground(const Ground& ground) {
 void Renderer::State::run_frame(const std::function<void(const gpu::Recorder&)>& record) {
   ++frame;
   const Result<void> ran = guarded([&] { queue.run(record); });
-  if (queue.is_sound()) stage.frame_done(frame).value();
+  // A frame that failed may not have reached the stage.
+  const Result<void> done = queue.is_sound() ? stage.frame_done(frame) : Result<void>();
   ran.value();
+  done.value();
+}
+
+Scenery Renderer::State::scenery_from(const Camera& camera) const {
+  Scenery result = scenery;
+  if (!result.ground || result.ground->side != unlimited) return result;
+  Ground& ground = *result.ground;
+  double height = camera.eye.y - ground.centre.y;
+  if (hills) {
+    const Box box = hills.casters(to_glm(camera.eye)).box;
+    height = -std::max(std::abs(box.min.y), std::abs(box.max.y));  // As from below, since hills rise into any ray.
+  }
+  const double reach = std::min<double>(renderer::horizon_reach(camera, options, height), 4.0 * camera.far_plane);
+  const dvec3 away = glm::abs(to_glm(camera.eye) - to_glm(ground.centre));
+  ground.side = static_cast<float>(2.01 * (std::max(away.x, away.z) + std::max(reach, 1e3 * camera.near_plane)));
+  return result;
 }
 
 std::vector<gpu::Cascade> Renderer::State::aim_cascades(const Camera& camera) {
   // An origin that moved with the camera would round the casters' box differently in every frame.
   const dvec3 origin = glm::round(to_glm(camera.eye) / 4096.0) * 4096.0;
   std::vector<gpu::Cascade> cascades;
-  if (const std::optional<Box> casters = stage.caster_bounds(to_public(origin))) {
-    for (const Viewpoint& viewpoint : renderer::fit_cascades(camera, options, scenery.lighting, *casters, origin)) {
-      stage.aim(cascade_views[cascades.size()], viewpoint).value();
-      cascades.push_back({viewpoint, cascade_options});
-      const float least_scale = std::min(std::abs(viewpoint.eye.projection[0]), std::abs(viewpoint.eye.projection[5]));
-      stats.shadow_texels.push_back(2 / (least_scale * static_cast<float>(options.shadow_map_size)));
-    }
+  std::vector<Casters> casters = stage.casters(to_public(origin));
+  if (hills && scenery.ground && hills.has_relief()) casters.push_back(hills.casters(origin));
+  for (const Viewpoint& viewpoint : renderer::fit_cascades(camera, options, scenery.lighting, casters, origin)) {
+    stage.aim(cascade_views[cascades.size()], viewpoint).value();
+    cascades.push_back({viewpoint, cascade_options});
+    const float least_scale = std::min(std::abs(viewpoint.eye.projection[0]), std::abs(viewpoint.eye.projection[5]));
+    stats.shadow_texels.push_back(2 / (least_scale * static_cast<float>(options.shadow_map_size)));
   }
   if (cascades.size() > shadow_layers.size()) {
     shadow_layers.clear();
@@ -171,11 +202,14 @@ std::vector<gpu::Cascade> Renderer::State::aim_cascades(const Camera& camera) {
   return cascades;
 }
 
-void Renderer::State::record_shadow_maps(const gpu::Recorder& recorder, size_t count) {
-  if (count == 0) return;
+void Renderer::State::record_shadow_maps(const gpu::Recorder& recorder, const Camera& camera,
+                                         std::span<const gpu::Cascade> cascades) {
+  if (cascades.empty()) return;
   recorder.transition(shadow_maps, gpu::access::graphics, discarded, attachment, drawing);
-  for (size_t i = 0; i < count; ++i) {
+  for (size_t i = 0; i < cascades.size(); ++i) {
     const RenderPass pass(recorder, shadow_maps.shape(), {.depth = shadow_layers[i], .clear = Colour{}});
+    if (hills && scenery.ground && hills.has_relief())
+      stats.draws += renderer::record_hill_shadows(recorder, hills, to_glm(camera.eye), cascades[i], depth_format);
     stage.record_draw(recorder.commands, cascade_views[i], {.output = Output::depth, .depth_format = depth_format})
         .value();
   }
@@ -198,8 +232,8 @@ void Renderer::State::record_picture(const gpu::Recorder& recorder, const Viewpo
     const RenderPass early(recorder, colour.shape(), attachments);
     recorder.cover(options.width, options.height);
     const DepthImage maps{cascades.empty() ? VK_NULL_HANDLE : shadow_maps.view(), sampling};
-    stats.draws = renderer::record_scenery(recorder, scenery, hills, viewpoint, cascades,
-                                           shadow_sampling.maps(maps, true), target);
+    stats.draws +=
+        renderer::record_scenery(recorder, shown, hills, viewpoint, cascades, shadow_sampling.maps(maps, true), target);
     stage.record_draw(recorder.commands, view, pass).value();
   }
   if (options.occlusion) {
@@ -230,12 +264,12 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
   const std::vector<gpu::Cascade> cascades = aim_cascades(camera);
   views.insert(views.end(), cascade_views.begin(), cascade_views.begin() + static_cast<ptrdiff_t>(cascades.size()));
   stage.record_cull(recorder.commands, views).value();
-  record_shadow_maps(recorder, cascades.size());
-  if (hills && scenery.ground) {
-    hills.lay_out(recorder, *scenery.ground, to_glm(camera.eye), options.height / (2 * std::tan(camera.fov_y / 2.0)));
-  }
+  shown = scenery_from(camera);
+  if (hills && shown.ground)
+    hills.lay_out(recorder, *shown.ground, to_glm(camera.eye), options.height / (2 * std::tan(camera.fov_y / 2.0)));
+  record_shadow_maps(recorder, camera, cascades);
   record_picture(recorder, viewpoint, cascades);
-  if (surface_view) stats.draws += surfaces.record(recorder, stage, surface_view, scenery, hills, viewpoint);
+  if (surface_view) stats.draws += surfaces.record(recorder, stage, surface_view, shown, hills, viewpoint);
   recorder.frame.when_done([this, timed = &recorder.frame, start, end = recorder.frame.mark_time(recorder.commands)] {
     stats.gpu_ms = timed->milliseconds_between(start, end);
   });

@@ -46,7 +46,8 @@ void main() {
     colour = vec4(mix(zenith.rgb, horizon.rgb, exp2(-6.0 * height)), 1.0);
     return;
   }
-  vec2 exposure = exposure_of(ground_normal(slope));
-  vec3 sun = light.sun.rgb * (exposure.x * sunlight(position, vec3(0.0)));
+  vec3 normal = ground_normal(slope);
+  vec2 exposure = exposure_of(normal);
+  vec3 sun = light.sun.rgb * (exposure.x * sunlight(position, is_hilly ? normal : vec3(0.0)));
   colour = vec4(fogged(ground_albedo() * (sun + ambient_light(exposure.y)), position), 1.0);
 }

@@ -15,7 +15,7 @@ layout(binding = SLOT_VIEW) uniform Scenery {
   vec4 half_size;                   // Of the picture, in pixels.
   vec4 ground_square;               // Its low x and z, then its high ones.
   vec4 ground_colour;               // w: its height.
-  vec4 grain;                       // xy: the eye's place in the texture. z: patches for each metre.
+  vec4 grain;  // xy: the eye's place in the texture. z: patches for each metre. w: see ground_place.
   vec4 zenith;
   vec4 horizon;
   LightRecord light;

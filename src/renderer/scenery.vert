@@ -43,7 +43,7 @@ void place_on_hills() {
 /// A square under the eye, and four trapezoids round it. Across one quad that is kilometres wide, some devices
 /// misplace the ground at the eye's feet by centimetres.
 vec2 ground_place(uint quad, uvec2 corner) {
-  float near_reach = 64.0 * max(abs(ground_colour.w), 1.0);
+  float near_reach = grain.w;
   uint side = quad - 1u + corner.x;
   vec2 way = 2.0 * vec2(quad == 0u ? corner : uvec2(side + 1u, side) >> 1 & 1u) - 1.0;
   return clamp(way * (quad > 0u && corner.y == 1u ? 3e38 : near_reach), ground_square.xy, ground_square.zw);

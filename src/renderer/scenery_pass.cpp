@@ -50,6 +50,9 @@ SceneryRecord make_record(const Scenery& scenery, const Viewpoint& viewpoint, st
     record.ground_colour = vec4(vec3(to_glm(ground->colour)), centre.y);
     if (ground->grain > 0)
       record.grain = vec4(glm::mod(-middle / double{ground->grain}, texture_period), 1 / ground->grain, 0);
+    const mat4 projection = to_glm(viewpoint.eye.projection);
+    const double near_plane = projection[3][2] / (1 + projection[2][2]);
+    record.grain.w = static_cast<float>(64 * std::max(std::abs(centre.y), 10 * near_plane));
   }
   return record;
 }
@@ -80,7 +83,7 @@ void check_scenery(const Scenery& scenery) {
       !is_finite(to_glm(ground.centre))) {
     fail(ErrorCode::invalid_argument, "the scenery's colours and the ground's centre must be finite");
   }
-  if (!(ground.side > 0 && ground.grain >= 0 && std::isfinite(ground.side + ground.grain))) {
+  if (!(ground.side > 0 && ground.grain >= 0 && std::isfinite(ground.grain))) {
     fail(ErrorCode::invalid_argument, "the ground's side must be above 0 and its grain 0 or more, not {} and {}",
          ground.side, ground.grain);
   }
@@ -103,6 +106,20 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
   if (scenery.ground) draw(scenery.ground->grain > 0 ? textured_ground : flat_ground);
   if (scenery.zenith != scenery.horizon) draw(sky);
   return draws;
+}
+
+uint32_t record_hill_shadows(const gpu::Recorder& recorder, const Hills& hills, dvec3 eye, const gpu::Cascade& cascade,
+                             VkFormat depth_format) {
+  const SceneryRecord record{.clip_from_local = {mat4(clip_of_eye(cascade.viewpoint, 0, eye))}};
+  bind(recorder, record, hills, {gpu::Slot::heap, recorder.context.unread_buffer});
+  recorder.cover(cascade.options.width, cascade.options.height);
+  record_step(recorder,
+              {shaders::scenery_cover_vert,
+               {},
+               {.step = flat_ground, .output = static_cast<uint32_t>(Output::depth)},
+               {VK_FORMAT_UNDEFINED, depth_format, 1}},
+              hills);
+  return 1;
 }
 
 uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Hills& hills,

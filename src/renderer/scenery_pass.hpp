@@ -13,6 +13,10 @@ uint32_t record_scenery(const gpu::Recorder& recorder, const Scenery& scenery, c
                         const Viewpoint& viewpoint, std::span<const gpu::Cascade> cascades,
                         const VkDescriptorImageInfo& shadow_maps, const gpu::Target& target);
 
+/// Draws the hills, as they were laid out for `eye`, into a cascade's pass. Returns the number of draws.
+uint32_t record_hill_shadows(const gpu::Recorder& recorder, const Hills& hills, dvec3 eye, const gpu::Cascade& cascade,
+                             VkFormat depth_format);
+
 /// Draws their depth, id, normal or motion into a pass of one sample that was cleared to zero. `before` is the
 /// viewpoint of the frame before. Returns the number of draws.
 uint32_t record_scenery_surface(const gpu::Recorder& recorder, const Scenery& scenery, const Hills& hills,

@@ -27,6 +27,16 @@ std::string lower_case(std::string text) {
   return text;
 }
 
+bool offers_extension(PFN_vkGetInstanceProcAddr load, std::string_view name) {
+  const auto list = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+      load(VK_NULL_HANDLE, "vkEnumerateInstanceExtensionProperties"));
+  uint32_t count = 0;
+  list(nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> all(count);
+  list(nullptr, &count, all.data());
+  return std::ranges::any_of(all, [&](const VkExtensionProperties& one) { return one.extensionName == name; });
+}
+
 Instance::Candidate choose(const std::vector<Instance::Candidate>& all, const std::string& wanted) {
   if (wanted.empty()) {
     return *std::max_element(all.begin(), all.end(), [](const auto& a, const auto& b) {
@@ -59,6 +69,11 @@ Instance::Instance(std::function<void(std::string_view)> listener, const std::ve
   const char* const layer = "VK_LAYER_KHRONOS_validation";
   std::vector<const char*> extensions;
   for (const std::string& name : window_extensions) extensions.push_back(name.c_str());
+  // The loader hides MoltenVK and the like from a program that does not ask for them.
+  if (offers_extension(load_, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+    extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    info.flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  }
   const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT checks{VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT, nullptr, 1, &synchronisation};
   if (listener_) {

@@ -1,4 +1,4 @@
-#include "renderer/cameras.hpp"
+#include "renderer/cascades.hpp"
 
 #include <random>
 
@@ -11,7 +11,7 @@ using glm::dmat4;
 using glm::dvec2;
 
 const RendererOptions options;
-constexpr Box casters{{-200, -1, -400}, {200, 3, 0}};
+constexpr std::array casters{Casters{{{-200, -1, -400}, {200, 3, 0}}, 1.8F, true}};
 
 dvec3 projected(const Viewpoint& viewpoint, dvec3 point) {
   const glm::dvec4 clip = dmat4(to_glm(viewpoint.eye.projection)) * dmat4(to_glm(viewpoint.eye.view)) *
@@ -79,6 +79,24 @@ TEST(Cascades, WhereverAShadowCanBeSeenOneHoldsItAndItsCaster) {
     }
   }
   EXPECT_GT(seen, 2000);
+}
+
+TEST(Cascades, NeitherAVastFloorNorAStrayMemberBlursTheNearShadows) {
+  const Camera camera{{0, 4, 10}, {0, 0.5, 0}, 0.7F};
+  const Casters people{{{-5, -2, -5}, {5, 2, 5}}, 1.8F, true};
+  const auto texel_of = [&](const std::vector<Casters>& all) {
+    const Viewpoint finest = renderer::fit_cascades(camera, options, {}, all, {}).at(0);
+    EXPECT_TRUE(holds(finest, {0, 1, 0}));
+    // Depth must tell a foot from the floor under it.
+    EXPECT_GT(projected(finest, {0, 0.01, 0}).z - projected(finest, {0, 0, 0}).z, 2e-7);
+    return 2 / (2048 * std::min(std::abs(finest.eye.projection[0]), std::abs(finest.eye.projection[5])));
+  };
+  const float alone = texel_of({people});
+  for (const float reach : {30.0F, 1400.0F, 7000.0F})
+    EXPECT_EQ(texel_of({people, {{{-reach, -reach, -reach}, {reach, reach, reach}}, 1.4F * reach}}), alone);
+  const double pixel = 10.6 * 2 * std::tan(0.35) / 720;
+  for (const float away : {14'000.0F, 5e6F})
+    EXPECT_LT(texel_of({{{{-away, -2, -away}, {5, 2, 5}}, 1.8F, true}}), 1.5 * pixel);
 }
 
 TEST(Cascades, ThereAreNoneWhenTheCameraLooksAway) {

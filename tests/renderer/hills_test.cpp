@@ -99,5 +99,22 @@ TEST(Hills, ABadMapIsRefusedAndTheOldOneStays) {
   EXPECT_NEAR(renderer.depths().value().at(64, 48), 7, 0.05);
 }
 
+TEST(Hills, ARidgeShadesThePlainBehindItAsFarAsItsHeightSays) {
+  Terrain terrain{.origin = {-16, 0, -16}, .columns = 33, .rows = 33, .heights = std::vector<float>(33 * 33)};
+  for (uint32_t row = 0; row < 33; ++row) terrain.heights[row * 33 + 10] = 4;  // At x = -6.
+  Scenery scenery = hilly();
+  scenery.lighting.sun_direction = {2, -1, 0};
+  scenery.ground->terrain = std::make_shared<Terrain>(terrain);
+  Renderer renderer = open_renderer();
+  renderer.set_scenery(scenery).value();
+  const Sight sight{.eye = {0, 14, 4}, .target = {0, 0, 0}};
+  renderer.draw({to_public(sight.eye), to_public(sight.target)}, 0s).value();
+  const Image image = renderer.picture().value();
+  for (const double x : {-9.0, -3.0, 0.0, 1.3, 2.7, 6.0}) {
+    const glm::uvec2 at(sight.place_of(hill_picture, {x, 0, 0}));
+    EXPECT_NEAR(brightness(image, at.x, at.y), x > -6 && x < 2 ? 0 : 1 / std::sqrt(5.0), 0.02) << x;
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

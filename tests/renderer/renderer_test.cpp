@@ -177,5 +177,37 @@ TEST(Rendering, BadSettingsAreRefusedAndTheRendererGoesOn) {
   EXPECT_EQ(differing(picture_from(renderer, {}), before), 0);
 }
 
+TEST(Rendering, ByDefaultTheGroundReachesTheHorizonFromAnyHeight) {
+  Renderer renderer = validated({.width = 64, .height = 64, .samples = 1, .outputs = {Output::depth}});
+  for (const double height : {0.002, 2.0, 2000.0}) {
+    for (const double fall : {0.0, 0.2}) {
+      renderer.draw({{0, height, 0}, {0, height * (1 - fall), -height}, 0.0175F, static_cast<float>(height / 20)}, 0s)
+          .value();
+      const Raster depths = renderer.depths().value();
+      for (uint32_t y = 0; y < 64; ++y)
+        EXPECT_EQ(std::isfinite(depths.at(20, y)), fall > 0 || y >= 32) << height << " " << y;
+    }
+  }
+}
+
+// Past 128 MiB of cells, which is all that lavapipe binds at once.
+TEST(Rendering, FarMembersFillAPictureOf4K) {
+  Renderer renderer = validated({.width = 3840, .height = 2160, .cascades = 0});
+  renderer.set_scenery({.zenith = {0, 0, 0}, .horizon = {0, 0, 0}, .ground = {}}).value();
+  std::vector<Transform> wall;
+  for (int i = 0; i < 200; ++i) wall.push_back({.position = {0, 11.0F * static_cast<float>(i - 100), 0}});
+  add_to(renderer, person(), wall);
+  renderer.draw({{0, 0, 2000}, {0, 0, 0}}, 0s).value();
+  ASSERT_GT(renderer.stage().stats().drawn.points, 0);
+  const Image image = renderer.picture().value();
+  std::array<double, 4> light{};
+  for (size_t y = 0; y < 2160; ++y) {
+    for (size_t x = 1910; x < 1930; ++x) light.at(y / 540) += image.rgba[4 * (y * 3840 + x)];
+  }
+  EXPECT_GT(light[0], 0);
+  EXPECT_NEAR(light[3] / light[0], 1, 0.3);
+  EXPECT_NEAR(light[2] / light[1], 1, 0.3);
+}
+
 }  // namespace
 }  // namespace throng::test
