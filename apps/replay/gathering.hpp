@@ -16,7 +16,7 @@ template <typename... Args>
 }
 
 /// No number in a row may be larger, so that nothing overflows on the way to the real limits.
-inline constexpr double max_magnitude = 1e18;
+inline constexpr double max_magnitude = 1e19;
 
 /// What a file says of its own numbers.
 struct Statements {
@@ -26,6 +26,8 @@ struct Statements {
   std::optional<double> usual_unit;  ///< Of its format, which does not bind every file.
   std::optional<double> height;      ///< A typical z, which is often a person's height.
   std::string_view fps_advice;
+  bool tick_is_usual = false;  ///< The file has times, and names no unit for them.
+  bool may_have_y_up = false;  ///< Its format does not settle that.
 };
 
 class Gathering {
@@ -33,20 +35,23 @@ class Gathering {
   /// `row_word` is "line" or "row". It fails at once if the frame rate is needed and unknown.
   Gathering(const Statements& stated, const Hints& hints, std::string_view row_word);
 
-  /// The same track for "7" and "7.0".
+  /// The same track for "7" and "7.0". With no decimal mark, "7.1" and "7.10" are two names, as "7" and "7.0" are.
   uint32_t person(const std::string& id, char decimal_mark);
-  [[nodiscard]] bool has_whole_id(uint32_t person) const { return recording_.people[person].number.has_value(); }
-  void add(uint32_t person, double time, glm::dvec2 place, size_t line, bool lands = false);
-  void note(std::string text) { recording_.notes.push_back(std::move(text)); }
+  [[nodiscard]] bool has_whole_id(uint32_t person) const { return recording_.tracks[person].number.has_value(); }
+  void add(uint32_t person, double time, glm::dvec3 place, size_t line, bool lands = false);
+  void note(std::string_view text) { recording_.notes.emplace_back(text); }
 
-  /// The floor is in the file's own coordinates.
-  Recording finish(std::vector<Polygon> floor = {}) &&;
+  /// The floors are in the file's own coordinates and frames.
+  Recording finish(Floors floors = {}) &&;
 
  private:
   uint32_t look_up(const std::string& id, char decimal_mark);
   void hand_out_rows();
   void put_in_order(Track& track) const;
+  void settle_up_axis();
+  void check_pace(double unit) const;
   double choose_unit();
+  void part_at_absences();
 
   Statements stated_;
   Hints hints_;
@@ -56,6 +61,7 @@ class Gathering {
   std::unordered_map<std::string, uint32_t> people_by_id_;
   uint32_t latest_person_ = 0;
   std::vector<std::pair<uint32_t, Sample>> waiting_;  ///< For their people's tracks.
+  glm::dvec3 first_{}, min_{}, max_{};
   uint64_t samples_ = 0;
   bool has_footsteps_ = false;
 };
@@ -65,5 +71,8 @@ double median(std::vector<double> values);
 
 Recording read_text(const std::filesystem::path& path, const Hints& hints);
 Recording read_jupedsim(const std::filesystem::path& path, const Hints& hints);
+Recording read_hdf5(const std::filesystem::path& path, const Hints& hints);
+Recording read_sumo(const std::filesystem::path& path, const Hints& hints);
+Recording read_pathfinder(const std::filesystem::path& path, const Hints& hints);
 
 }  // namespace throng::replay

@@ -2,12 +2,13 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <charconv>
+#include <map>
 #include <memory>
 #include <set>
 
 #include "replay/gathering.hpp"
-#include "tables/rows.hpp"
+#include "replay/wkt.hpp"
+#include "tables/cells.hpp"
 
 namespace throng::replay {
 namespace {
@@ -15,108 +16,24 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int latest_version = 3;
-
-/// The polygons of well-known text (OGC Simple Features), alone or in collections.
-class WktReader {
- public:
-  WktReader(std::string_view text, std::vector<Polygon>& floor, size_t& corners)
-      : text_(text), floor_(floor), corners_(corners) {}
-
-  void read() {
-    read_geometry(0);
-    skip_blanks();
-    if (at_ < text_.size()) expected("the end");
-  }
-
- private:
-  [[noreturn]] void expected(std::string_view what) const {
-    reject(ErrorCode::bad_file, "table geometry, column wkt, character {}: expected {}", at_ + 1, what);
-  }
-
-  void skip_blanks() { at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size()); }
-
-  bool take(char mark) {
-    skip_blanks();
-    if (at_ == text_.size() || text_[at_] != mark) return false;
-    ++at_;
-    return true;
-  }
-
-  std::string word() {
-    skip_blanks();
-    const size_t from = at_;
-    while (at_ < text_.size() && std::isalpha(static_cast<unsigned char>(text_[at_])) != 0) ++at_;
-    return tables::lower_case(std::string(text_.substr(from, at_ - from)));
-  }
-
-  std::optional<double> number() {
-    skip_blanks();
-    double value = 0;
-    const auto [stop, status] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
-    if (status != std::errc{} || !(std::abs(value) <= max_magnitude)) return std::nullopt;
-    at_ = static_cast<size_t>(stop - text_.data());
-    return value;
-  }
-
-  template <typename ReadItem>
-  void read_list(const ReadItem& read_item) {
-    std::string tag = word();
-    if (tag == "z" || tag == "m" || tag == "zm") tag = word();
-    if (tag == "empty") return;
-    if (!tag.empty() || !take('(')) expected("\"(\"");
-    do {
-      read_item();
-    } while (take(','));
-    if (!take(')')) expected("\",\" or \")\"");
-  }
-
-  glm::dvec2 read_corner() {
-    const std::optional<double> x = number();
-    const std::optional<double> y = number();
-    if (!x || !y) expected("a number");
-    if (number()) number();  // A height and a measure.
-    if (++corners_ > max_floor_corners)
-      reject(ErrorCode::over_limit, "its geometry has more than {} corners", max_floor_corners);
-    return {*x, *y};
-  }
-
-  void read_polygon() {
-    Polygon polygon;
-    read_list([&] {
-      std::vector<glm::dvec2> ring;
-      read_list([&] { ring.push_back(read_corner()); });
-      if (ring.size() > 1 && ring.front() == ring.back()) ring.pop_back();
-      if (ring.size() >= 3) polygon.push_back(std::move(ring));
-    });
-    if (!polygon.empty()) floor_.push_back(std::move(polygon));
-  }
-
-  void read_geometry(int depth) {
-    const std::string kind = word();
-    if (kind == "polygon") return read_polygon();
-    if (kind == "multipolygon") return read_list([&] { read_polygon(); });
-    if (kind == "geometrycollection" && depth < 8) return read_list([&] { read_geometry(depth + 1); });
-    at_ -= kind.size();
-    expected("POLYGON, MULTIPOLYGON or GEOMETRYCOLLECTION");
-  }
-
-  std::string_view text_;
-  size_t at_ = 0;
-  std::vector<Polygon>& floor_;
-  size_t& corners_;
-};
+#ifdef _WIN32
+constexpr const char* unlocked = "?vfs=win32-none";
+#else
+constexpr const char* unlocked = "?vfs=unix-none";
+#endif
 
 /// Opened as sqlite.org/security.html advises for a stranger's file. Nothing is written, even beside it.
 class Database {
  public:
-  explicit Database(const fs::path& path) {
+  explicit Database(const fs::path& given) {
+    const fs::path path = fs::canonical(given);
     std::string uri = "file:";
-    for (const char8_t letter : fs::absolute(path).generic_u8string()) uri += fmt::format("%{:02X}", int{letter});
+    for (const char8_t letter : path.generic_u8string()) uri += fmt::format("%{:02X}", int{letter});
     // With a write-ahead log, some of the rows are in there, and an immutable file would ignore them.
     std::error_code ignored;
     const uintmax_t log_bytes = fs::file_size(fs::path(path) += "-wal", ignored);
     const bool has_log = !ignored;
-    if (!has_log) uri += "?immutable=1";
+    uri += has_log ? unlocked : "?immutable=1";
     sqlite3* opened = nullptr;
     const int status =
         sqlite3_open_v2(uri.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -133,6 +50,9 @@ class Database {
     sqlite3_progress_handler(
         opened, steps_between_checks, [](void* left) { return --*static_cast<int64_t*>(left) < 0 ? 1 : 0; },
         &checks_left_);
+    // The log's index then stays in memory, and is not made as a file.
+    check(sqlite3_db_config(opened, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr));
+    for_each("PRAGMA locking_mode = EXCLUSIVE", [](sqlite3_stmt*) {});
     for_each("PRAGMA cell_size_check = ON", [](sqlite3_stmt*) {});
   }
   Database(const Database&) = delete;
@@ -197,15 +117,36 @@ void read_metadata(Database& database, Statements& stated) {
   });
 }
 
-std::vector<Polygon> read_floor(Database& database) {
+Floors read_floors(Database& database, bool by_frame) {
   need_columns(database, "geometry", {"wkt"});
-  std::vector<Polygon> floor;
-  std::set<std::string> seen;
+  if (by_frame) {
+    need_columns(database, "geometry", {"hash"});
+    need_columns(database, "frame_data", {"frame", "geometry_hash"});
+  }
+  Floors floors;
+  std::map<std::string, uint32_t> by_text;
+  std::map<std::string, uint32_t> by_hash;
   size_t corners = 0;
-  database.for_each("SELECT wkt FROM geometry", [&](sqlite3_stmt* row) {
-    if (const auto [text, is_new] = seen.insert(text_in(row, 0)); is_new) WktReader(*text, floor, corners).read();
+  database.for_each(by_frame ? "SELECT wkt, hash FROM geometry" : "SELECT wkt, 0 FROM geometry",
+                    [&](sqlite3_stmt* row) {
+                      const auto [entry, is_new] =
+                          by_text.try_emplace(text_in(row, 0), static_cast<uint32_t>(floors.versions.size()));
+                      if (is_new)
+                        floors.versions.push_back(read_wkt(entry->first, "table geometry, column wkt", corners));
+                      by_hash[text_in(row, 1)] = entry->second;
+                    });
+  if (corners == 0) return {};
+  if (floors.versions.size() == 1) return floors;
+  if (!by_frame)
+    reject(ErrorCode::bad_file, "it has several geometries, and no table frame_data to say when each holds");
+  database.for_each("SELECT frame, geometry_hash FROM frame_data ORDER BY frame", [&](sqlite3_stmt* row) {
+    const auto found = by_hash.find(text_in(row, 1));
+    if (found == by_hash.end())
+      reject(ErrorCode::bad_file, "table frame_data, frame {:.20}: no geometry has its hash", text_in(row, 0));
+    if (floors.changes.empty() || floors.changes.back().version != found->second)
+      floors.changes.push_back({sqlite3_column_double(row, 0), found->second});
   });
-  return floor;
+  return floors;
 }
 
 void read_positions(Database& database, Gathering& gathering) {
@@ -226,7 +167,7 @@ void read_positions(Database& database, Gathering& gathering) {
              sqlite3_column_name(row, column), type == SQLITE_NULL ? "NULL" : text_in(row, column).substr(0, 64));
     };
     const double frame = number(0);
-    const glm::dvec2 place{number(1), number(2)};
+    const glm::dvec3 place{number(1), number(2), 0};
     if (sqlite3_column_type(row, 3) != SQLITE_INTEGER) number(3);
     gathering.add(gathering.person(text_in(row, 3), '.'), frame, place, line);
   });
@@ -248,10 +189,10 @@ Recording read_jupedsim(const fs::path& path, const Hints& hints) {
   if (tables.contains("metadata")) read_metadata(database, stated);
   Gathering gathering(stated, hints, "row");
   if (!hints.columns.empty()) gathering.note("a database names its columns, so --columns is not used");
-  std::vector<Polygon> floor = tables.contains("geometry") ? read_floor(database) : std::vector<Polygon>();
-  if (floor.empty()) gathering.note("it has no geometry, so the floor is a rectangle");
+  Floors floors = tables.contains("geometry") ? read_floors(database, tables.contains("frame_data")) : Floors();
+  if (floors.versions.empty()) gathering.note("it has no geometry, so the floor is a rectangle");
   read_positions(database, gathering);
-  return std::move(gathering).finish(std::move(floor));
+  return std::move(gathering).finish(std::move(floors));
 }
 
 }  // namespace throng::replay

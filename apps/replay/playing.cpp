@@ -60,14 +60,16 @@ struct Production {
         walker(loading, wishes.model),
         walks(*recording, walker.strides()),
         site(*recording),
-        floor(loading.bake(floor_source())),
         trail(loading.bake(trail_piece())),
         top_speed(std::max(std::ceil(2 * walks.high_speed()) / 2, 0.5F)),
-        busiest_time(walks.busiest_time()) {}
+        busiest_time(walks.busiest_time()) {
+    for (size_t version = 0; version < site.floors.size(); ++version)
+      floors.push_back(loading.bake(floor_source(version)));
+  }
 
-  [[nodiscard]] Source floor_source() const {
+  [[nodiscard]] Source floor_source(size_t version) const {
     try {
-      return site.floor();
+      return site.floor(version);
     } catch (const Exception& failure) {
       throw Exception({failure.code(), name + ": " + failure.what()});
     }
@@ -79,7 +81,7 @@ struct Production {
     glm::dvec2 sum(0);
     for (uint32_t lane = 0; lane < walks.lanes(); ++lane) {
       if (const auto person = walks.person_in(lane, busiest_time))
-        sum += places.emplace_back(place_at(recording->people[*person], busiest_time));
+        sum += places.emplace_back(place_at(recording->tracks[*person], busiest_time));
     }
     const auto remoteness = [&](glm::dvec2 at) { return glm::distance(at * static_cast<double>(places.size()), sum); };
     return places.empty() ? sum : std::ranges::min(places, {}, remoteness);
@@ -90,7 +92,8 @@ struct Production {
   Walker walker;
   Walks walks;
   Site site;
-  Figure floor, trail;
+  std::vector<Figure> floors;
+  Figure trail;
   float top_speed;  ///< Of the colours.
   double busiest_time;
 };
@@ -112,7 +115,9 @@ class Replay : public shows::Footage {
     renderer.set_scenery(site.scenery()).value();
 
     people_ = add_crowd(made_->walker.figure, walks_.lanes(), wishes.crowd());
-    add_crowd(made_->floor, 1, {.error_px = 0, .shadows = Shadows::none});
+    for (const Figure& floor : made_->floors)
+      floors_.push_back(
+          add_crowd(floor, 1, {.error_px = 0, .shadows = Shadows::none}, shows::Label{shows::Label::Kind::set}));
     add_looks();
     add_switch("colour-by-id", "Colour by id", by_id_);
     if (walks_.lanes() <= most_trails) {
@@ -124,6 +129,10 @@ class Replay : public shows::Footage {
 
   void advance(Seconds now, const Camera& /*camera*/) override {
     time_ = recording_.start + now.count();
+    for (uint32_t version = 0; version < floors_.size(); ++version) {
+      const bool hidden = version != recording_.floors.version_at(time_);
+      stage.configure_crowd(floors_[version], {.error_px = 0, .hidden = hidden, .shadows = Shadows::none}).value();
+    }
     present_ = 0;
     const uint32_t count = walks_.lanes();
     lanes_.resize(count);
@@ -142,7 +151,8 @@ class Replay : public shows::Footage {
     });
     edit_members(stage, &Stage::dress, people_, count, [&](uint32_t i) {
       const uint32_t person = lanes_[i].person.value_or(0);
-      return looks_[colour_of(person, lanes_[i].posture.speed) * complexions.size() + person % complexions.size()];
+      return looks_[colour_of(person, lanes_[i].posture.speed) * complexions.size() +
+                    recording_.tracks[person].person % complexions.size()];
     });
     if (trails_) lay_trails();
   }
@@ -154,7 +164,7 @@ class Replay : public shows::Footage {
   [[nodiscard]] std::vector<shows::Fact> facts() const override {
     std::vector<shows::Fact> facts{{"people_present", static_cast<double>(present_)}};
     if (!clicked_) return facts;
-    const Track& track = recording_.people[*clicked_];
+    const Track& track = recording_.tracks[*clicked_];
     if (track.number) facts.push_back({"clicked_id", *track.number});
     facts.push_back({"clicked_speed", glm::length(velocity_at(track, time_))});
     return facts;
@@ -211,12 +221,13 @@ class Replay : public shows::Footage {
   }
 
   /// Ids that are not numbers sort first.
-  [[nodiscard]] bool has_numbers() const { return recording_.people.front().number.has_value(); }
+  [[nodiscard]] bool has_numbers() const { return recording_.tracks.front().number.has_value(); }
 
   /// An index into `colours_`.
   [[nodiscard]] size_t colour_of(uint32_t person, float speed) const {
     if (!by_id_) return static_cast<size_t>(std::min(speed / made_->top_speed * speed_shades, speed_shades - 1.0F));
-    const double number = has_numbers() ? std::abs(recording_.people[person].number.value()) : person + 1;
+    const double number =
+        has_numbers() ? std::abs(recording_.tracks[person].number.value()) : recording_.tracks[person].person + 1;
     return speed_shades + static_cast<size_t>(std::fmod(number, 10));
   }
 
@@ -228,7 +239,7 @@ class Replay : public shows::Footage {
       const std::optional<uint32_t> person = shows_trails_ ? lanes_[i / trail_pieces].person : std::nullopt;
       float length = 0;
       if (person) {
-        const Track& track = recording_.people[*person];
+        const Track& track = recording_.tracks[*person];
         const float age = static_cast<float>(i % trail_pieces) / trail_pieces;
         const double until = time_ - trail_s * age;
         const glm::vec2 from = place_at(track, until - trail_s / trail_pieces);
@@ -251,6 +262,7 @@ class Replay : public shows::Footage {
   std::vector<uint32_t> colours_ = all_colours();
   std::vector<Look> looks_;  ///< For each colour, each complexion.
   CrowdId people_, trails_;
+  std::vector<CrowdId> floors_;
   bool by_id_ = false;
   bool shows_trails_ = true;
   bool shows_legend_ = true;

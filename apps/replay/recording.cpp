@@ -1,10 +1,10 @@
 #include "replay/recording.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <fstream>
 
 #include "replay/gathering.hpp"
+#include "tables/text_file.hpp"
 
 namespace throng::replay {
 namespace {
@@ -13,24 +13,19 @@ namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
 Recording read_by_contents(const fs::path& path, const Hints& hints) {
-  std::error_code status;
-  if (fs::is_directory(path, status)) reject(ErrorCode::bad_file, "this is a folder, not a file");
-  if (fs::is_other(path, status)) reject(ErrorCode::bad_file, "this is a pipe or a device. Save it as a file");
-  const uint64_t size = fs::file_size(path, status);
-  if (status == std::errc::no_such_file_or_directory) reject(ErrorCode::not_found, "no such file");
-  if (status) reject(ErrorCode::io, "cannot read it: {}", status.message());
-  if (size > max_file_bytes)
-    reject(ErrorCode::over_limit, "it has {} bytes, and the limit is {}", size, max_file_bytes);
-  if (size == 0) reject(ErrorCode::bad_file, "the file is empty");
+  tables::check_file(path, max_file_bytes);
+  std::string signature(16, '\0');
+  std::ifstream(path, std::ios::binary).read(signature.data(), std::ssize(signature));
+  if (signature == "SQLite format 3\0"sv) return read_jupedsim(path, hints);
+  if (signature.starts_with("\x89HDF")) return read_hdf5(path, hints);
+  if (signature.starts_with("PK\x03\x04"))
+    reject(ErrorCode::bad_file, "this is a zip archive or a workbook. Unpack it, or save it as CSV");
 
-  std::string head(std::min<uint64_t>(size, 512), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head)))
-    reject(ErrorCode::io, "cannot read it: {}", std::generic_category().message(errno));
-  if (head.starts_with("SQLite format 3\0"sv)) return read_jupedsim(path, hints);
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
-    reject(ErrorCode::bad_file, "this is UTF-16 text. Save it as UTF-8");
-  if (head.find('\0') != std::string::npos)
-    reject(ErrorCode::bad_file, "this is neither text nor an SQLite database. Unpack it, or save it as CSV");
+  tables::TextFile file(path, max_file_bytes);
+  const std::string_view start = file.next();
+  const size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  if (first != std::string_view::npos && start[first] == '<') return read_sumo(path, hints);
+  if (first != std::string_view::npos && start[first] == '{') return read_pathfinder(path, hints);
   return read_text(path, hints);
 }
 
@@ -42,6 +37,12 @@ Recording read_recording(const fs::path& path, const Hints& hints) {
   } catch (const Exception& failure) {
     reject(failure.code(), "{}: {}", path.string(), failure.what());
   }
+}
+
+uint32_t Floors::version_at(double time) const {
+  // A film's frame and a file's may be one moment, and still round apart.
+  const auto next = std::ranges::upper_bound(changes, time + 1e-6, {}, &Change::time);
+  return changes.empty() ? 0 : (next == changes.begin() ? next : std::prev(next))->version;
 }
 
 glm::vec2 place_at(const Track& track, double time) {

@@ -1,4 +1,4 @@
-// Reads recorded trajectories: Jülich text, JuPedSim SQLite, Vadere, ETH/UCY, and CSV with named columns.
+// Reads recorded trajectories. docs/replay.md lists the formats.
 #pragma once
 
 #include <cstdint>
@@ -22,30 +22,48 @@ struct Hints {
   std::optional<double> fps;
   std::optional<double> unit;  ///< In metres.
   std::string columns;         ///< Such as "frame,id,-,x,y". Empty: not given.
+  std::optional<bool> y_is_up;
 };
 
 struct Sample {
-  double time = 0;     ///< In the file's own seconds.
-  glm::vec2 place{};   ///< Metres from `Recording::origin`.
-  uint32_t line = 0;   ///< Or a database's row.
-  bool lands = false;  ///< It is the end of a footstep.
+  double time = 0;         ///< In the file's own seconds.
+  glm::vec2 place{};       ///< Metres from `Recording::origin`.
+  float height = 0;        ///< The file's z, in metres.
+  uint32_t line : 31 = 0;  ///< Or a database's row.
+  uint32_t lands : 1 = 0;  ///< It is the end of a footstep.
 };
 
+/// One stay of one person. Somebody who is gone for long has a track for each.
 struct Track {
   std::string id;
   std::optional<double> number;  ///< If the id is a whole number.
   std::vector<Sample> samples;   ///< At least one, at rising times.
+  uint32_t person = 0;           ///< Their rank among the ids.
 };
 
 /// An outline and then its holes, in metres from `Recording::origin`. A ring's last corner joins its first.
 using Polygon = std::vector<std::vector<glm::dvec2>>;
 
+/// Where people can walk, which may change as doors open and close.
+struct Floors {
+  struct Change {
+    double time = 0;
+    uint32_t version = 0;
+  };
+  std::vector<std::vector<Polygon>> versions;  ///< Empty: the file does not say.
+  std::vector<Change> changes;                 ///< In order of time.
+
+  /// Before any change, the first holds.
+  [[nodiscard]] uint32_t version_at(double time) const;
+};
+
 struct Recording {
-  std::vector<Track> people;  ///< At least one, in order of id.
+  std::vector<Track> tracks;  ///< At least one, in order of id and then of time.
+  uint32_t people = 0;
   double start = 0, end = 0;
   glm::dvec2 min{}, max{};  ///< Of the file's x and y, in metres.
   glm::dvec2 origin{};
-  std::vector<Polygon> floor;      ///< Where people can walk. Empty: the file does not say.
+  Floors floors;
   std::vector<std::string> notes;  ///< What was assumed, overruled or left out.
 };
 

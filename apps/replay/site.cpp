@@ -155,16 +155,18 @@ std::vector<Trapezoid> trapezoids_of(const Polygon& polygon) {
     }
     for (size_t i = 0; i < crossed.size(); ++i) pair_up(*crossed[i], i % 2 == 0 ? crossed[i + 1] : nullptr);
     if (pieces.size() > 4 * edges.size())
-      throw Exception({ErrorCode::bad_file, "table geometry, column wkt: a polygon's edges cross each other"});
+      throw Exception({ErrorCode::bad_file, "its geometry: a polygon's edges cross each other"});
   }
   return pieces;
 }
 
-Site::Site(const Recording& recording) : polygons(recording.floor), has_walls(!polygons.empty()) {
+Site::Site(const Recording& recording) : floors(recording.floors.versions), has_walls(!floors.empty()) {
   const Extent walked{recording.min - recording.origin - 0.6, recording.max - recording.origin + 0.6};
-  if (!has_walls) polygons = {{walked.corners()}};
+  if (!has_walls) floors = {{Polygon{walked.corners()}}};
   Extent floor;
-  for (const Polygon& polygon : polygons) sights.insert(sights.end(), polygon[0].begin(), polygon[0].end());
+  for (const std::vector<Polygon>& polygons : floors) {
+    for (const Polygon& polygon : polygons) sights.insert(sights.end(), polygon[0].begin(), polygon[0].end());
+  }
   for (const dvec2 corner : sights) floor.add(corner);
   // People may keep to a corner of the floor, or stray from it.
   const bool is_on_floor = glm::all(glm::lessThanEqual(floor.min - 1.0, walked.min)) &&
@@ -178,7 +180,8 @@ Site::Site(const Recording& recording) : polygons(recording.floor), has_walls(!p
   grid_origin = -glm::mod(recording.origin, grid);
 }
 
-Source Site::floor() const {
+Source Site::floor(size_t version) const {
+  const std::vector<Polygon>& polygons = floors.at(version);
   scenes::Builder boards;
   scenes::Builder walls;
   for (const Polygon& polygon : polygons) {
@@ -203,7 +206,7 @@ Source Site::floor() const {
   source.images = {grid_square()};
   primitives.push_back(std::move(std::move(walls).finish({}).meshes[0].primitives[0]));
   std::erase_if(primitives, [](const Primitive& primitive) { return primitive.positions.empty(); });
-  if (primitives.empty()) throw Exception({ErrorCode::bad_file, "table geometry, column wkt: it has no area"});
+  if (primitives.empty()) throw Exception({ErrorCode::bad_file, "its geometry: it has no area"});
   return source;
 }
 

@@ -21,7 +21,7 @@ struct Site {
   /// With no geometry, the floor is a rectangle round the paths, and has no walls.
   explicit Site(const Recording& recording);
 
-  [[nodiscard]] Source floor() const;
+  [[nodiscard]] Source floor(size_t version = 0) const;
   [[nodiscard]] Scenery scenery() const;
 
   /// At a slant, with the longer side across the picture.
@@ -30,7 +30,7 @@ struct Site {
   [[nodiscard]] Camera plan(Frame frame) const;
   [[nodiscard]] Camera close_to(glm::dvec2 place, Frame frame) const;
 
-  std::vector<Polygon> polygons;
+  std::vector<std::vector<Polygon>> floors;
   bool has_walls;
   double grid = 1;                 ///< Metres between the lines on the floor,
   glm::dvec2 grid_origin{};        ///< which lie at round numbers of the file's own.

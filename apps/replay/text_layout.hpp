@@ -4,17 +4,17 @@
 #include <array>
 
 #include "replay/gathering.hpp"
+#include "tables/table.hpp"
 
 namespace throng::replay {
 
 namespace column {
 /// A footstep starts at `time`, `x` and `y`.
 enum Role : size_t { id, frame, time, x, y, z, end_time, end_x, end_y, count };
-inline constexpr size_t absent = SIZE_MAX;
 }  // namespace column
 
-struct TextLayout {
-  [[nodiscard]] bool has(column::Role role) const { return columns.at(role) != column::absent; }
+struct TextLayout : tables::Layout {
+  [[nodiscard]] bool has(column::Role role) const { return columns.at(role) != tables::absent; }
   /// The column that tells when a row is.
   [[nodiscard]] column::Role clock() const { return has(column::time) ? column::time : column::frame; }
 
@@ -23,14 +23,12 @@ struct TextLayout {
   bool named = false;
   /// Ids may be any text, since a header or the user has vouched for their column.
   bool text_ids = false;
-  std::vector<std::string> header;  ///< Empty: it has none.
-  char delimiter = ',';
-  size_t body_offset = 0;  ///< In bytes.
-  size_t body_line = 1;
+  /// Ids that look like decimals are names, as SUMO's "1.1" and "1.10" are.
+  bool dotted_ids = false;
   Statements stated;
 };
 
-/// `head` is the start of the file.
-TextLayout find_layout(std::string_view head, const Hints& hints);
+/// `start` is the file's first block.
+TextLayout find_layout(std::string_view start, const Hints& hints);
 
 }  // namespace throng::replay

@@ -1,10 +1,8 @@
-// Reads the rows of every text format. It goes a block at a time, so the text is never all in memory.
+// Reads the rows of every text format.
 #include <algorithm>
-#include <fstream>
 #include <map>
 
 #include "replay/text_layout.hpp"
-#include "tables/rows.hpp"
 
 namespace throng::replay {
 namespace {
@@ -14,37 +12,6 @@ using column::Role;
 
 constexpr std::array<std::string_view, column::count> role_names{"id", "frame",   "time", "x",   "y",
                                                                  "z",  "endTime", "endX", "endY"};
-
-class Blocks {
- public:
-  Blocks(const std::filesystem::path& path, size_t offset) : file_(path, std::ios::binary) {
-    file_.seekg(static_cast<std::streamoff>(offset));
-  }
-
-  std::string_view next() {
-    file_.read(block_.data(), std::ssize(block_));
-    if (file_.bad() || (file_.fail() && !file_.eof())) reject(ErrorCode::io, "cannot read all of it");
-    return {block_.data(), static_cast<size_t>(file_.gcount())};
-  }
-
- private:
-  std::ifstream file_;
-  std::string block_ = std::string(1 << 18, '\0');
-};
-
-/// Counting lines is far quicker than reading them.
-void check_length(const std::filesystem::path& path, size_t offset) {
-  if (std::filesystem::file_size(path) < max_rows) return;
-  Blocks blocks(path, offset);
-  uint64_t feeds = 0;
-  uint64_t returns = 0;
-  for (std::string_view block; !(block = blocks.next()).empty();) {
-    const char ending = feeds > 0 || block.find('\n') != std::string_view::npos ? '\n' : '\r';
-    for (size_t at = 0; (at = block.find(ending, at)) != std::string_view::npos; ++at)
-      ++(ending == '\n' ? feeds : returns);
-    if (std::max(feeds, returns) > max_rows) reject(ErrorCode::over_limit, "it has more than {} rows", max_rows);
-  }
-}
 
 /// The whole paths of the first few people, under one guess at which column is the id.
 class Guess {
@@ -61,7 +28,7 @@ class Guess {
     std::vector<double> steps;
     std::vector<double> bends;
     for (auto& [id, path] : paths_) {
-      std::ranges::sort(path, {}, &Record::frame);
+      std::ranges::sort(path, {}, &Step::frame);
       for (size_t i = 2; i < path.size(); ++i) {
         steps.push_back(glm::distance(path[i].place, path[i - 1].place));
         bends.push_back(glm::length(path[i].place - 2.0 * path[i - 1].place + path[i - 2].place));
@@ -72,11 +39,11 @@ class Guess {
   }
 
  private:
-  struct Record {
+  struct Step {
     double frame;
     glm::dvec2 place;
   };
-  std::map<double, std::vector<Record>> paths_;
+  std::map<double, std::vector<Step>> paths_;
 };
 
 /// Read the wrong way round, a "person" is a frame, and leaps from one real person to the next.
@@ -88,108 +55,90 @@ bool is_clearly_better(const std::optional<Guess::Shape>& one, const std::option
 class TextReader {
  public:
   TextReader(const std::filesystem::path& path, const Hints& hints)
-      : path_(path), hints_(hints), layout_(find_layout(Blocks(path, 0).next(), hints)) {}
+      : hints_(hints),
+        layout_(find_layout(TextFile(path, max_file_bytes).next(), hints)),
+        table_(path, layout_, {max_file_bytes, max_rows}) {
+    table_.is_data = [this](const Rows& row) {
+      return layout_.text_ids && parse_number(table_.cell(row, layout_.clock()), table_.mark);
+    };
+    list_fields();
+  }
 
   Recording read() && {
-    check_length(path_, layout_.body_offset);
+    find_mark();
     look_at_first_rows();
     if (!layout_.named) find_order();
     Gathering gathering(layout_.stated, hints_, "line");
     for (std::string& note : notes_) gathering.note(std::move(note));
     uint64_t gaps = 0;
-    for_each_row([&](const Rows& row) {
-      if (is_gap(row)) {
+    table_.read([&](const Record& record) {
+      if (!has_no_place(record)) {
+        gather(record, gathering);
+      } else if (!table_.cell(record.row, column::id).empty()) {
         ++gaps;
-      } else {
-        gather(row, gathering);
       }
       return true;
     });
     if (gaps > 0) gathering.note(fmt::format("rows with neither x nor y are taken as gaps: {} of them", gaps));
-    return std::move(gathering).finish();
+    Recording recording = std::move(gathering).finish();
+    if (has_times_of_day_ && recording.end - recording.start > 23 * 3600)
+      reject(ErrorCode::bad_file,
+             "its times have no dates, and seem to pass midnight. Write them as 2026-03-02T23:59:59");
+    return recording;
   }
 
  private:
-  /// Until `visit` returns false.
-  template <typename Visit>
-  void for_each_row(const Visit& visit) const {
-    Blocks blocks(path_, layout_.body_offset);
-    for (Rows row({}, layout_.delimiter, layout_.body_line, [&] { return blocks.next(); }); row.next();) {
-      if (row.unclosed) refuse(row.line, ": a quote is never closed");
-      if (row.cells.empty() || row.cells == layout_.header || row.cells[0] == "\x1A") continue;
-      if (is_comment(row.cells[0]) && !(layout_.text_ids && parse_number(cell(row, layout_.clock()), mark_))) continue;
-      if (!visit(row)) return;
+  void list_fields() {
+    table_.fields.clear();
+    for (size_t role = 0; role < column::count; ++role) {
+      const bool is_known = layout_.named || role > column::frame;
+      const auto kind = role == column::time                  ? Field::Kind::time
+                        : role == column::id && layout_.named ? Field::Kind::text
+                                                              : Field::Kind::number;
+      table_.fields.push_back({layout_.columns.at(role), std::string(is_known ? role_names.at(role) : ""), kind,
+                               role == column::x || role == column::y || role == column::time});
     }
   }
 
-  [[nodiscard]] const std::string& cell(const Rows& row, Role role) const {
-    static const std::string none;
-    return layout_.columns.at(role) < row.cells.size() ? row.cells[layout_.columns.at(role)] : none;
-  }
-
-  [[noreturn]] void refuse_cell(const Rows& row, Role role, std::string_view cause) const {
-    const bool is_known = layout_.named || role > column::frame;
-    refuse(row.line, fmt::format(", column {}{}: {}", layout_.columns.at(role) + 1,
-                                 is_known ? fmt::format(" ({})", role_names.at(role)) : "", cause));
-  }
-
-  [[nodiscard]] double number(const Rows& row, Role role) const {
-    const std::string& text = cell(row, role);
-    const std::optional<double> value = parse_number(text, mark_);
-    if (value && std::abs(*value) <= max_magnitude) return *value;
-    if (text.empty()) refuse_cell(row, role, "it is missing, and should be a number");
-    if (value) refuse_cell(row, role, fmt::format("{} is too large", text));
-    refuse_cell(row, role, fmt::format("\"{}\" is not a number such as -12{}5", text.substr(0, 64), mark_));
-  }
-
-  /// As a tracker marks a frame in which it lost somebody. A row that was cut short is no gap.
-  [[nodiscard]] bool is_gap(const Rows& row) const {
+  /// As a tracker marks a frame in which it lost somebody, and SUMO one with nobody on foot. A row that was cut short
+  /// is neither.
+  [[nodiscard]] bool has_no_place(const Record& record) const {
     const auto is_void = [&](Role role) {
-      const std::string& text = cell(row, role);
+      const std::string& text = table_.cell(record.row, role);
       return text.empty() ? layout_.delimiter != blanks : text == "nan" || text == "NaN" || text == "NA";
     };
-    return is_void(column::x) && is_void(column::y) && !cell(row, column::id).empty() &&
-           parse_number(cell(row, layout_.clock()), mark_);
+    return !record.numbers[column::x] && is_void(column::x) && is_void(column::y) && record.numbers[layout_.clock()];
   }
 
-  /// For the decimal mark, the number of cells and a typical z.
-  void look_at_first_rows() {
-    constexpr size_t most_rows = 100'000;
-    constexpr size_t heights_wanted = 1000;
-    const char usual = layout_.delimiter == ';' ? ',' : '.';
-    const char unusual = usual == '.' ? ',' : '.';
-    std::optional<char> proved;
-    std::optional<std::pair<size_t, std::string>> doubt;
-    bool has_bare_numbers = false;
-    std::vector<std::string> heights;
-    size_t rows = 0;
-    for_each_row([&](const Rows& row) {
-      if (rows == 0) {
-        width_ = row.cells.size();
-        has_float_ids_ = cell(row, column::frame).find_first_of(".,") != std::string::npos;
-      }
-      for (const Role role : {column::x, column::y, layout_.clock()}) {
-        const std::string& text = cell(row, role);
-        if (!proved && (parse_number(text, '.') || parse_number(text, ','))) proved = mark_proved_by(text);
-        if (role != column::frame && text.find(unusual) != std::string::npos && !doubt) doubt = {row.line, text};
-        has_bare_numbers |= role != layout_.clock() && text.find_first_of(".,") == std::string::npos;
-      }
-      if (heights.size() < heights_wanted) heights.push_back(cell(row, column::z));
-      return ++rows < (proved ? heights_wanted : most_rows);
-    });
-    if (rows == 0) refuse(layout_.body_line - 1, ": there are no rows below this header");
-    if (!proved && doubt && has_bare_numbers) {
-      refuse(doubt->first,
-             fmt::format(": \"{}\" may have decimals or thousands. Save the file with \"{}\" for decimals, "
-                         "and nothing between thousands",
-                         doubt->second.substr(0, 64), usual));
+  void find_mark() {
+    const std::optional<Doubt> doubt = table_.find_mark();
+    if (!doubt) return;
+    if (doubt->has_bare_numbers) {
+      refuse(doubt->line, fmt::format(": \"{:.64}\" may have decimals or thousands. Save the file with \"{}\" for "
+                                      "decimals, and nothing between thousands",
+                                      doubt->text, table_.mark));
     }
-    mark_ = proved.value_or(doubt ? unusual : usual);
-    if (!proved && doubt) notes_.push_back(fmt::format("assumed that \"{}\" marks decimals", mark_));
+    table_.mark = table_.mark == '.' ? ',' : '.';
+    notes_.push_back(fmt::format("assumed that \"{}\" marks decimals", table_.mark));
+  }
 
-    std::vector<double> values;
-    for (const std::string& text : heights) values.push_back(parse_number(text, mark_).value_or(0));
-    layout_.stated.height = median(std::move(values));
+  /// For the number of cells, the kind of times and a typical z.
+  void look_at_first_rows() {
+    constexpr size_t heights_wanted = 1000;
+    std::vector<double> heights;
+    table_.read([&](const Record& record) {
+      if (heights.empty()) {
+        width_ = record.row.cells.size();
+        has_float_ids_ = table_.cell(record.row, column::frame).find_first_of(".,") != std::string::npos;
+        const std::string& time = table_.cell(record.row, column::time);
+        has_times_of_day_ = time.find(':') <= 2;
+        if (parse_time(time)) layout_.stated.tick = 1;
+      }
+      heights.push_back(record.numbers[column::z].value_or(0));
+      return heights.size() < heights_wanted;
+    });
+    if (heights.empty()) refuse(layout_.body_line - 1, ": there are no rows below this header");
+    layout_.stated.height = median(std::move(heights));
   }
 
   /// Jülich has "id frame x y z", ETH/UCY "frame id x y", and ETH's obsmat "frame id x z y vx vz vy".
@@ -197,12 +146,12 @@ class TextReader {
     constexpr size_t obsmat_width = 8;
     Guess id_first;
     Guess frame_first;
-    for_each_row([&](const Rows& row) {
-      if (is_gap(row)) return true;
-      const double first = number(row, column::id);
-      const double second = number(row, column::frame);
+    table_.read([&](const Record& record) {
+      if (has_no_place(record)) return true;
+      const double first = table_.number(record, column::id);
+      const double second = table_.number(record, column::frame);
       if (!id_first.follows(first) && !frame_first.follows(second)) return true;
-      const glm::dvec2 place(number(row, column::x), number(row, column::y));
+      const glm::dvec2 place(table_.number(record, column::x), table_.number(record, column::y));
       if (id_first.follows(first)) id_first.add(first, second, place);
       if (frame_first.follows(second)) frame_first.add(second, first, place);
       return true;
@@ -230,6 +179,7 @@ class TextReader {
              "--columns frame,id,x,y");
     }
     layout_.named = true;
+    list_fields();
   }
 
   /// A cell too many or too few moves the others along, and they may all still be numbers.
@@ -244,30 +194,38 @@ class TextReader {
     }
   }
 
-  void gather(const Rows& row, Gathering& gathering) const {
-    const double time = number(row, layout_.clock());
-    const glm::dvec2 place(number(row, column::x), number(row, column::y));
+  void gather(const Record& record, Gathering& gathering) const {
+    const Rows& row = record.row;
+    const double time = table_.number(record, layout_.clock());
+    const glm::dvec3 place{table_.number(record, column::x), table_.number(record, column::y),
+                           hints_.y_is_up == true ? need_z(record) : record.numbers[column::z].value_or(0)};
     check_width(row);
-    const std::string& id = cell(row, column::id);
-    if (id.empty()) refuse_cell(row, column::id, "it is missing");
-    const uint32_t person = gathering.person(id, mark_);
+    const std::string& id = table_.cell(row, column::id);
+    if (id.empty()) table_.refuse_cell(row.line, column::id, "it is missing");
+    const uint32_t person = gathering.person(id, layout_.dotted_ids ? '\0' : table_.mark);
     if (!layout_.text_ids && !gathering.has_whole_id(person))
-      refuse_cell(row, column::id, fmt::format("\"{}\" is not a whole number", id.substr(0, 64)));
+      table_.refuse_cell(row.line, column::id, fmt::format("\"{:.64}\" is not a whole number", id));
     gathering.add(person, time, place, row.line);
 
     if (!layout_.has(column::time) || !layout_.has(column::end_time) || !layout_.has(column::end_x) ||
         !layout_.has(column::end_y))
       return;
-    const double end = number(row, column::end_time);
-    if (end < time) refuse_cell(row, column::end_time, "the step ends before it starts");
-    gathering.add(person, std::max(end, time + 1e-6), {number(row, column::end_x), number(row, column::end_y)},
-                  row.line, true);
+    const double end = table_.number(record, column::end_time);
+    if (end < time) table_.refuse_cell(row.line, column::end_time, "the step ends before it starts");
+    gathering.add(person, std::max(end, time + 1e-6),
+                  {table_.number(record, column::end_x), table_.number(record, column::end_y), place.z}, row.line,
+                  true);
   }
 
-  const std::filesystem::path& path_;
+  [[nodiscard]] double need_z(const Record& record) const {
+    if (!layout_.has(column::z)) reject(ErrorCode::invalid_argument, "--up y needs a column z, and it has none");
+    return table_.number(record, column::z);
+  }
+
   const Hints& hints_;
   TextLayout layout_;
-  char mark_ = '.';
+  Table table_;
+  bool has_times_of_day_ = false;
   size_t width_ = 0;
   bool has_float_ids_ = false;  ///< In the second column, as ETH/UCY files write them.
   std::vector<std::string> notes_;

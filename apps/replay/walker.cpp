@@ -2,7 +2,7 @@
 
 #include "replay/site.hpp"
 #include "scenes/measures.hpp"
-#include "tables/rows.hpp"
+#include "tables/cells.hpp"
 
 namespace throng::replay {
 namespace {
@@ -19,7 +19,7 @@ Figure pedestrian(const shows::Loading& loading) {
 
 Figure on_the_spot(const shows::Loading& loading, const std::string& model) {
   if (shows::is_baked(model)) return loading.figure(model);
-  Source source = shows::read_source(model);
+  Source source = shows::read_source(model, loading.reading);
   BakeOptions options;
   if (!source.clips.empty()) options.in_place = {"*"};
   return loading.bake(std::move(source), options);

@@ -50,8 +50,8 @@ glm::vec2 velocity_at(const Track& track, double time) {
 }
 
 Walks::Walks(const Recording& recording, const Strides& strides) : recording_(recording), strides_(strides) {
-  progress_.reserve(recording.people.size());
-  for (const Track& track : recording.people) follow(track);
+  progress_.reserve(recording.tracks.size());
+  for (const Track& track : recording.tracks) follow(track);
   fill_lanes();
 }
 
@@ -88,34 +88,34 @@ void Walks::follow(const Track& track) {
 }
 
 void Walks::fill_lanes() {
-  const std::vector<Track>& people = recording_.people;
-  std::vector<uint32_t> arrivals(people.size());
+  const std::vector<Track>& tracks = recording_.tracks;
+  std::vector<uint32_t> arrivals(tracks.size());
   std::iota(arrivals.begin(), arrivals.end(), 0U);
-  std::ranges::stable_sort(arrivals, {}, [&](uint32_t person) { return people[person].samples.front().time; });
+  std::ranges::stable_sort(arrivals, {}, [&](uint32_t person) { return tracks[person].samples.front().time; });
   using Vacancy = std::pair<double, uint32_t>;
   std::priority_queue<Vacancy, std::vector<Vacancy>, std::greater<>> vacancies;
   for (const uint32_t person : arrivals) {
     uint32_t lane = lanes();
-    if (!vacancies.empty() && vacancies.top().first + 2 * slack_s < people[person].samples.front().time) {
+    if (!vacancies.empty() && vacancies.top().first + 2 * slack_s < tracks[person].samples.front().time) {
       lane = vacancies.top().second;
       vacancies.pop();
     } else {
       lanes_.emplace_back();
     }
     lanes_[lane].push_back(person);
-    vacancies.emplace(people[person].samples.back().time, lane);
+    vacancies.emplace(tracks[person].samples.back().time, lane);
   }
 }
 
 std::optional<uint32_t> Walks::person_in(uint32_t lane, double time) const {
   const auto found = std::ranges::lower_bound(
-      lanes_[lane], time - slack_s, {}, [&](uint32_t person) { return recording_.people[person].samples.back().time; });
-  if (found == lanes_[lane].end() || recording_.people[*found].samples.front().time > time + slack_s) return {};
+      lanes_[lane], time - slack_s, {}, [&](uint32_t person) { return recording_.tracks[person].samples.back().time; });
+  if (found == lanes_[lane].end() || recording_.tracks[*found].samples.front().time > time + slack_s) return {};
   return *found;
 }
 
 Posture Walks::posture(uint32_t person, double time) const {
-  const Track& track = recording_.people[person];
+  const Track& track = recording_.tracks[person];
   const std::vector<Sample>& samples = track.samples;
   const size_t later = std::ranges::upper_bound(samples, time, {}, &Sample::time) - samples.begin();
   const size_t from = std::max<size_t>(later, 1) - 1;
@@ -136,7 +136,7 @@ Posture Walks::posture(uint32_t person, double time) const {
 double Walks::busiest_time() const {
   std::vector<double> arrivals;
   std::vector<double> departures;
-  for (const Track& track : recording_.people) {
+  for (const Track& track : recording_.tracks) {
     arrivals.push_back(track.samples.front().time);
     departures.push_back(track.samples.back().time);
   }
@@ -155,12 +155,12 @@ double Walks::busiest_time() const {
 }
 
 float Walks::high_speed() const {
-  const std::vector<Track>& people = recording_.people;
+  const std::vector<Track>& tracks = recording_.tracks;
   std::vector<float> speeds;
-  for (size_t i = 0; i < people.size(); i += people.size() / 1000 + 1) {
-    const std::vector<Sample>& samples = people[i].samples;
+  for (size_t i = 0; i < tracks.size(); i += tracks.size() / 1000 + 1) {
+    const std::vector<Sample>& samples = tracks[i].samples;
     for (size_t at = 0; at < samples.size(); at += samples.size() / 50 + 1)
-      speeds.push_back(glm::length(velocity_at(people[i], samples[at].time)));
+      speeds.push_back(glm::length(velocity_at(tracks[i], samples[at].time)));
   }
   const auto high = speeds.begin() + std::ssize(speeds) * 98 / 100;
   std::ranges::nth_element(speeds, high);

@@ -28,7 +28,7 @@ class Walks {
 
   /// People take turns in lanes, so that a crowd needs only as many members as are ever there at once.
   [[nodiscard]] uint32_t lanes() const { return static_cast<uint32_t>(lanes_.size()); }
-  /// An index into `Recording::people`.
+  /// An index into `Recording::tracks`.
   [[nodiscard]] std::optional<uint32_t> person_in(uint32_t lane, double time) const;
   [[nodiscard]] Posture posture(uint32_t person, double time) const;
 

@@ -1,8 +1,7 @@
-// Rows and numbers, as spreadsheets and people save them. Quoting is RFC 4180's.
+// Splits text into rows and cells. Quoting is RFC 4180's.
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,20 +16,11 @@ inline constexpr char blanks = ' ';
 /// Throws `Exception`. The cause follows the line's number, so it starts with ":" or ",".
 [[noreturn]] void refuse(size_t line, std::string_view cause);
 
-std::string trimmed(std::string text);
-std::string lower_case(std::string text);
 /// Removes the first line from `text`, and returns it without its ending.
 std::string_view take_line(std::string_view& text);
-/// "x (mm)" and "x [mm]" are the column x, in mm.
-std::pair<std::string, std::string> name_and_unit(const std::string& cell);
 
 /// It starts with `#`, and is not a spreadsheet's error such as "#DIV/0!".
 bool is_comment(std::string_view text);
-
-/// The decimal mark that a number proves its file to use. "1.234" and "1,234" prove none.
-std::optional<char> mark_proved_by(std::string_view cell);
-/// It is finite. Thousands may be set apart.
-std::optional<double> parse_number(std::string_view cell, char mark);
 
 class Rows {
  public:

@@ -36,6 +36,10 @@ std::vector<std::string> trajectory_seeds() {
           "37.8e2 1.0 8.4 0 3.5 1 0 0\n7.9e2 1.0 9.5 0 3.7 1 0 0\n8.0e2 1.0 10.6 0 3.9 1 0 0\n",
           "0pedestrianId simTime endTime-PID1 startX-PID1 startY endX endY\n1 0 1.5 0 0 1 1\n1 1.2 2 1 1 2 1\n",
           "0\uFEFFRun\nY (mm);\"Time [ms]\";x/mm;ID\n1.250,5;0;\u22123;\"a\"\"b\"\nNaN;40;NA;c\n1 300,5;80;+4;c\n",
+          "0$VISION\n* x\n$PEDESTRIAN:NO;SIMSEC;COORDCENTX;COORDCENTY\n1;0.0;1;2\n1;3.0;4.6;4\n",
+          "0t,id,x,y,z\ns,,m,m,m\n2026-03-02T10:00:00.5Z,1,1,0,2\n2026-03-02 11:00:01+01:00,1,2,1,2\nTotal,,3,1,4\n",
+          R"(0{"1": {"0.0": {"position": {"x": 1, "y": 2, "z": 0}}, "3.0": {"position": {"x": 4.6, "y": 4}}}})",
+          R"(0<fcd-export><timestep time="0"><person id="p" x="1" y="2"/><vehicle id="c"/></timestep></fcd-export>)",
           "7Anna,0,walks,1,2\nAnna,0.5,runs,2,2\n",
           "0WKT GEOMETRYCOLLECTION (MULTIPOLYGON Z (((0 0 1,9 0 1,9 9 1,0 0 1), (5 1,7 1,7 3)), EMPTY), POLYGON EMPTY)",
           "0" + database_with_floor("POLYGON ((0 0, 9 0, 9 1e1, 0 0))")};
@@ -47,9 +51,9 @@ bool is_near(glm::dvec2 place) {
 }
 
 void check_promises(const replay::Recording& recording) {
-  require(!recording.people.empty() && recording.end - recording.start <= replay::max_seconds, "it has a length");
+  require(!recording.tracks.empty() && recording.end - recording.start <= replay::max_seconds, "it has a length");
   require(is_near(recording.min - recording.origin) && is_near(recording.max - recording.origin), "it has bounds");
-  for (const replay::Track& track : recording.people) {
+  for (const replay::Track& track : recording.tracks) {
     require(!track.samples.empty() && track.samples.front().time >= recording.start &&
                 track.samples.back().time <= recording.end,
             "a track lies within the recording");
@@ -59,8 +63,11 @@ void check_promises(const replay::Recording& recording) {
     for (const replay::Sample& sample : track.samples)
       require(is_near(sample.place) && is_near(place_at(track, sample.time + 0.01)), "people are within reach");
   }
-  for (const replay::Polygon& polygon : recording.floor) {
-    for (const auto& ring : polygon) require(ring.size() >= 3 && std::ranges::all_of(ring, is_near), "a ring is whole");
+  for (const std::vector<replay::Polygon>& floor : recording.floors.versions) {
+    for (const replay::Polygon& polygon : floor) {
+      for (const auto& ring : polygon)
+        require(ring.size() >= 3 && std::ranges::all_of(ring, is_near), "a ring is whole");
+    }
   }
 }
 

@@ -1,6 +1,8 @@
 find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
 
-throng_add_tests(recordings SOURCES reading_test.cpp LIBRARIES throng_recordings SQLite::SQLite3)
+throng_add_tests(recordings SOURCES reading_test.cpp
+  LIBRARIES throng_recordings PkgConfig::throng_hdf5 SQLite::SQLite3 ZLIB::ZLIB)
 
 find_package(nlohmann_json REQUIRED)
 throng_add_tests(replay TOGETHER
