@@ -1,7 +1,6 @@
-
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/outputs.hpp"
+#include "cli/context.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
 #include "throng/edit.hpp"
@@ -29,19 +28,19 @@ void apply_flags(const BakeCommand& command, Source& source, BakeOptions& option
 
 }  // namespace
 
-std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command) {
-  Source source = read_source(command.model.text);
-  for (const std::string& file : command.clips_from) add_clips(source, read_source(file)).value();
-  for (const std::string& file : command.levels) add_level(source, read_source(file)).value();
+std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command, const ReadOptions& reading) {
+  Source source = read_source(command.model.text, reading);
+  for (const std::string& file : command.clips_from) add_clips(source, read_source(file, reading)).value();
+  for (const std::string& file : command.levels) add_level(source, read_source(file, reading)).value();
   BakeOptions options;
-  if (command.recipe) apply_recipe(*command.recipe, source, options).value();
+  if (command.recipe) apply_recipe(*command.recipe, source, options, reading).value();
   apply_flags(command, source, options);
   return {std::move(source), std::move(options)};
 }
 
-void run(const BakeCommand& command, Gpu& /*gpu*/) {
-  if (!command.estimate) check_output(command.output, ".throng");
-  auto [source, options] = prepare_bake(command);
+void run(const BakeCommand& command, Context& context) {
+  if (!command.estimate) context.files.add_output(command.output, ".throng");
+  auto [source, options] = prepare_bake(command, context.files.reading());
   if (command.estimate) {
     report_warnings(source);
     Progress progress("Baking", "the bake");

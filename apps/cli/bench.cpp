@@ -2,9 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/gpu.hpp"
+#include "cli/context.hpp"
 #include "cli/json.hpp"
-#include "cli/outputs.hpp"
 #include "cli/timing.hpp"
 #include "throng/formats.hpp"
 #include "throng/renderer.hpp"
@@ -84,9 +83,9 @@ CrowdOptions crowd_options(const BenchCommand& command) {
 }
 
 /// A model gets a socket at each joint that is to carry an item.
-Figure load_carrier(const BenchCommand& command) {
-  if (command.items.empty() || is_baked(command.model.text)) return load_figure(command.model);
-  Source source = read_source(command.model.text);
+Figure load_carrier(const BenchCommand& command, const ReadOptions& reading) {
+  if (command.items.empty() || is_baked(command.model.text)) return load_figure(command.model, reading);
+  Source source = read_source(command.model.text, reading);
   for (const std::string& name : command.items) {
     if (std::ranges::count(source.sockets, name, &Socket::name) == 0) source.sockets.push_back({name, name});
   }
@@ -95,15 +94,15 @@ Figure load_carrier(const BenchCommand& command) {
 
 }  // namespace
 
-void run(const BenchCommand& command, Gpu& gpu) {
+void run(const BenchCommand& command, Context& context) {
   const scenes::Benchmark scene(checked_count(command.count));
   if (command.edits > scene.count()) refuse("--edit must be no more than --count, which is {}", scene.count());
   if (command.frames < 1 || command.frames > most_frames) refuse("--frames must be from 1 to {}", most_frames);
-  if (command.png) check_output(*command.png, ".png");
+  if (command.png) context.files.add_output(*command.png, ".png");
 
   const Clock::time_point start = Clock::now();
-  Renderer renderer = gpu.open(renderer_options(command));
-  const Figure figure = load_carrier(command);
+  Renderer renderer = context.gpu.open(renderer_options(command));
+  const Figure figure = load_carrier(command, context.files.reading());
   std::optional<uint32_t> clip;
   if (command.clip || !figure.clips().empty()) clip = figure.find_clip(command.clip.value_or("0")).value();
   renderer.set_scenery(scene.scenery()).value();

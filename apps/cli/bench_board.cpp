@@ -51,7 +51,7 @@ size_t shared_squares(const Board& board) {
 
 }  // namespace
 
-void run(const BenchBoardCommand& command, Gpu& /*gpu*/) {
+void run(const BenchBoardCommand& command, Context& /*context*/) {
   if (command.count < 1 || command.count > limits::board_pieces) {
     refuse("--count must be from 1 to {}", with_commas(limits::board_pieces));
   }

@@ -5,9 +5,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/gpu.hpp"
+#include "cli/context.hpp"
 #include "cli/json.hpp"
-#include "cli/outputs.hpp"
 #include "cli/timing.hpp"
 #include "throng/builtin.hpp"
 #include "throng/formats.hpp"
@@ -173,10 +172,10 @@ Json time_loads(Renderer& renderer, Palettes& palettes, uint32_t count) {
 
 }  // namespace
 
-void run(const BenchLayerCommand& command, Gpu& gpu) {
+void run(const BenchLayerCommand& command, Context& context) {
   const uint32_t count = checked_count(command.count);
-  if (command.png) check_output(*command.png, ".png");
-  Renderer renderer = gpu.open({.samples = 1, .cascades = 0});
+  if (command.png) context.files.add_output(*command.png, ".png");
+  Renderer renderer = context.gpu.open({.samples = 1, .cascades = 0});
   Palettes palettes(renderer.stage());
   std::optional<Wood> scene;
   const double setup_ms = ms_of([&] { scene.emplace(renderer, palettes, count); });

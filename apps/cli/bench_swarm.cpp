@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/gpu.hpp"
+#include "cli/context.hpp"
 #include "cli/json.hpp"
 #include "scenes/cpu_swarm.hpp"
 #include "throng/builtin.hpp"
@@ -75,8 +75,8 @@ Outcome run_on_cpu(const SwarmOptions& settings, uint32_t count, uint32_t steps)
   return {"one CPU thread", std::move(times), {swarm.members().begin(), swarm.members().end()}, swarm.counters()};
 }
 
-Outcome run_on_gpu(const SwarmOptions& settings, uint32_t count, uint32_t steps, Gpu& gpu) {
-  Renderer renderer = gpu.open({.width = 16, .height = 16, .samples = 1, .cascades = 0});
+Outcome run_on_gpu(const SwarmOptions& settings, uint32_t count, uint32_t steps, Context& context) {
+  Renderer renderer = context.gpu.open({.width = 16, .height = 16, .samples = 1, .cascades = 0});
   Stage& stage = renderer.stage();
   const CrowdId crowd = stage.add_crowd(bake(builtin_source("box").value()).value(), count).value();
   Outcome outcome{.device = renderer.device().name, .members = scatter(settings, count)};
@@ -115,13 +115,13 @@ double mean_speed(std::span<const Swarmer> members) {
 
 }  // namespace
 
-void run(const BenchSwarmCommand& command, Gpu& gpu) {
+void run(const BenchSwarmCommand& command, Context& context) {
   const uint32_t count = checked_count(command.count);
   if (count < 1) refuse("--count must be at least 1");
   if (command.steps < 1 || command.steps > most_steps) refuse("--steps must be from 1 to {}", most_steps);
   const SwarmOptions settings = settings_for(count, command.seed);
   auto [device, times, members, counters] =
-      command.on_gpu ? run_on_gpu(settings, count, command.steps, gpu) : run_on_cpu(settings, count, command.steps);
+      command.on_gpu ? run_on_gpu(settings, count, command.steps, context) : run_on_cpu(settings, count, command.steps);
 
   std::ranges::sort(times);
   const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };

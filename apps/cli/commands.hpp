@@ -14,7 +14,7 @@
 
 namespace throng::cli {
 
-class Gpu;
+struct Context;
 
 struct BakeCommand {
   FigureName model;
@@ -36,7 +36,7 @@ struct BakeCommand {
 };
 
 /// Reads the model, and applies the recipe and the flags.
-std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command);
+std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command, const ReadOptions& reading);
 
 struct ExportCommand {
   BakeCommand bake;                       ///< Its output is the folder.
@@ -153,17 +153,17 @@ struct BenchLayerCommand {
 
 struct DevicesCommand {};
 
-void run(const BakeCommand& command, Gpu& gpu);
-void run(const ExportCommand& command, Gpu& gpu);
-void run(const InfoCommand& command, Gpu& gpu);
-void run(const PoseCommand& command, Gpu& gpu);
-void run(const RenderCommand& command, Gpu& gpu);
-void run(const ViewCommand& command, Gpu& gpu);
-void run(const DemoCommand& command, Gpu& gpu);
-void run(const BenchCommand& command, Gpu& gpu);
-void run(const BenchSwarmCommand& command, Gpu& gpu);
-void run(const BenchBoardCommand& command, Gpu& gpu);
-void run(const BenchLayerCommand& command, Gpu& gpu);
-void run(const DevicesCommand& command, Gpu& gpu);
+void run(const BakeCommand& command, Context& context);
+void run(const ExportCommand& command, Context& context);
+void run(const InfoCommand& command, Context& context);
+void run(const PoseCommand& command, Context& context);
+void run(const RenderCommand& command, Context& context);
+void run(const ViewCommand& command, Context& context);
+void run(const DemoCommand& command, Context& context);
+void run(const BenchCommand& command, Context& context);
+void run(const BenchSwarmCommand& command, Context& context);
+void run(const BenchBoardCommand& command, Context& context);
+void run(const BenchLayerCommand& command, Context& context);
+void run(const DevicesCommand& command, Context& context);
 
 }  // namespace throng::cli

@@ -4,7 +4,7 @@
 
 namespace throng::cli {
 
-void run(const DevicesCommand& /*command*/, Gpu& /*gpu*/) {
+void run(const DevicesCommand& /*command*/, Context& /*context*/) {
   const std::vector<DeviceInfo> devices = list_devices().value();
   for (size_t index = 0; index < devices.size(); ++index) {
     const DeviceInfo& device = devices[index];

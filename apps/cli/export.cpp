@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/context.hpp"
 
 namespace throng::cli {
 namespace {
@@ -42,10 +43,10 @@ std::string morphed_nodes(const Source& source) {
   return names;
 }
 
-Subject load_subject(const ExportCommand& command) {
+Subject load_subject(const ExportCommand& command, const ReadOptions& reading) {
   const FigureName& model = command.bake.model;
   if (!is_baked(model.text)) {
-    auto [source, options] = prepare_bake(command.bake);
+    auto [source, options] = prepare_bake(command.bake, reading);
     std::string morphed = morphed_nodes(source);
     return {bake_source(std::move(source), options, !model.no_cache), options.fps, std::move(morphed)};
   }
@@ -53,14 +54,14 @@ Subject load_subject(const ExportCommand& command) {
     refuse("{}: this is baked already, so {} cannot apply. Give the model that it came from.", model.text,
            command.baking_flags.front());
   }
-  return {load_figure(model), command.bake.fps};
+  return {load_figure(model, reading), command.bake.fps};
 }
 
 }  // namespace
 
-void run(const ExportCommand& command, Gpu& /*gpu*/) {
+void run(const ExportCommand& command, Context& context) {
   check_folder(command.bake.output);
-  const auto [figure, fps, morphed] = load_subject(command);
+  const auto [figure, fps, morphed] = load_subject(command, context.files.reading());
   ExportOptions options = command.options;
   options.fps = fps;
   const Result<Exported> result = export_figure(figure, command.bake.output, options);

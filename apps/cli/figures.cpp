@@ -17,14 +17,15 @@ fs::path cache_folder() {
   return {};
 }
 
-shows::Loading watched_loading(Progress& progress, bool use_cache) {
+shows::Loading watched_loading(Progress& progress, bool use_cache, const ReadOptions& reading) {
   return {.cache = use_cache ? cache_folder() : fs::path(),
           .progress = [&progress](std::string_view step, float done) { return progress.show(step, done); },
           .warn =
               [&progress](std::string_view warning) {
                 progress.clear();
                 report_warning(warning);
-              }};
+              },
+          .reading = reading};
 }
 
 void report_warnings(const Source& source) {
@@ -36,14 +37,15 @@ Figure bake_source(Source source, const BakeOptions& options, bool use_cache) {
   return watched_loading(progress, use_cache).bake(std::move(source), options);
 }
 
-Figure load_figure(const FigureName& name) {
-  if (is_baked(name.text)) return Figure::load(name.text).value();
-  return bake_source(read_source(name.text), {}, !name.no_cache);
+Figure load_figure(const FigureName& name, const ReadOptions& reading) {
+  Progress progress("Baking", "the bake");
+  return watched_loading(progress, !name.no_cache, reading).figure(name.text);
 }
 
-shows::Staging load(const shows::Loader& loader, const shows::Wishes& wishes, bool use_cache) {
+shows::Staging load(const shows::Loader& loader, const shows::Wishes& wishes, bool use_cache,
+                    const ReadOptions& reading) {
   Progress progress("Loading", "loading");
-  return loader(wishes, watched_loading(progress, use_cache));
+  return loader(wishes, watched_loading(progress, use_cache, reading));
 }
 
 }  // namespace throng::cli

@@ -20,8 +20,9 @@ using shows::read_source;
 /// By the XDG Base Directory Specification, which has relative paths ignored. Empty if the user has no home.
 std::filesystem::path cache_folder();
 /// Reports warnings, and shows progress.
-shows::Loading watched_loading(Progress& progress, bool use_cache);
-shows::Staging load(const shows::Loader& loader, const shows::Wishes& wishes, bool use_cache);
+shows::Loading watched_loading(Progress& progress, bool use_cache, const ReadOptions& reading = {});
+shows::Staging load(const shows::Loader& loader, const shows::Wishes& wishes, bool use_cache,
+                    const ReadOptions& reading);
 
 void report_warnings(const Source& source);
 
@@ -29,6 +30,6 @@ void report_warnings(const Source& source);
 Figure bake_source(Source source, const BakeOptions& options, bool use_cache);
 
 /// A model is baked with the default options.
-Figure load_figure(const FigureName& name);
+Figure load_figure(const FigureName& name, const ReadOptions& reading);
 
 }  // namespace throng::cli

@@ -1,4 +1,4 @@
-#include "cli/outputs.hpp"
+#include "cli/files.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -11,13 +11,39 @@ namespace throng::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+void check_apart(const fs::path& output, const fs::path& input) {
+  if (std::error_code missing; !fs::equivalent(output, input, missing)) return;
+  throw Exception({ErrorCode::not_allowed, fmt::format("the output {} would replace the input {}. Choose another name.",
+                                                       output.string(), input.string())});
+}
+
+}  // namespace
+
 std::string extension_of(const fs::path& path) {
   std::string extension = path.extension().string();
   std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
   return extension;
 }
 
-void check_output(const fs::path& path, std::string_view extension) {
+ReadOptions Files::reading() {
+  ReadOptions noting = options;
+  noting.on_file = [this](const fs::path& path) { add_input(path); };
+  return noting;
+}
+
+void Files::add_input(const fs::path& path) {
+  for (const fs::path& output : outputs_) check_apart(output, path);
+  inputs_.push_back(path);
+}
+
+void Files::check_not_input(const fs::path& output) const {
+  if (std::error_code missing; !fs::exists(output, missing)) return;
+  for (const fs::path& input : inputs_) check_apart(output, input);
+}
+
+void Files::add_output(const fs::path& path, std::string_view extension) {
   const std::string name = path.string();
   if (name.empty()) refuse("the output's name is empty");
   std::error_code status;
@@ -40,6 +66,8 @@ void check_output(const fs::path& path, std::string_view extension) {
     refuse("{}: cannot write it: {}", name, std::generic_category().message(errno));
   }
   fs::remove(probe, status);
+  check_not_input(path);
+  outputs_.push_back(path);
 }
 
 }  // namespace throng::cli

@@ -1,9 +1,8 @@
 #include "cli/film.hpp"
 
 #include "cli/console.hpp"
-#include "cli/gpu.hpp"
+#include "cli/context.hpp"
 #include "cli/json.hpp"
-#include "cli/outputs.hpp"
 #include "cli/progress.hpp"
 #include "cli/surfaces.hpp"
 #include "throng/formats.hpp"
@@ -38,7 +37,7 @@ SurfaceFiles numbered(SurfaceFiles files, uint32_t frame) {
   return files;
 }
 
-void check(const ShowOptions& options) {
+void check(const ShowOptions& options, Files& files) {
   if (!(options.fps >= 0.01 && options.fps <= 1000)) refuse("--fps must be from 0.01 to 1000, not {}", options.fps);
   if (!(options.motion_step >= 1e-6 && options.motion_step <= 60))
     refuse("--motion-step must be from a microsecond to 60 seconds, not {}", options.motion_step);
@@ -47,8 +46,8 @@ void check(const ShowOptions& options) {
   const FrameRange range = options.frames.value_or(FrameRange{});
   if (range.first > range.last.value_or(last_frame) || range.last.value_or(0) > last_frame)
     refuse("--frames A:B needs A to be at most B, and B at most {}", with_commas(last_frame));
-  if (!is_video(options)) return check_picture_files(options.surfaces, options.output);
-  check_output(options.output, ".mp4");
+  if (!is_video(options)) return check_picture_files(options.surfaces, options.output, files);
+  files.add_output(options.output, ".mp4");
   if (!outputs_for(options.surfaces).empty())
     refuse("ids, depths, normals and motion go with pictures, not with a video");
 }
@@ -73,6 +72,7 @@ class Projector {
     played_ += time_of(played_) == now ? 1 : 0;
     const Camera camera = shot_.camera(now);
     show_.advance(now, camera);
+    if (options_.surfaces.legend) whereabouts = ask_whereabouts(show_);
     show_.renderer.draw(camera, now).value();
   }
 
@@ -94,6 +94,8 @@ class Projector {
     if (!progress_.show(step, done)) refuse("cancelled");
   }
 
+  Whereabouts whereabouts;  ///< In the latest moment.
+
  private:
   shows::Show& show_;
   const shows::Shot& shot_;
@@ -112,11 +114,17 @@ std::string write_still(shows::Show& show, const ShowOptions& options, Projector
   return options.output + ":";
 }
 
-std::string write_frames(shows::Show& show, const ShowOptions& options, Projector& projector) {
+std::string write_frames(shows::Show& show, const ShowOptions& options, const Files& all, Projector& projector) {
   const FrameRange range = options.frames.value_or(FrameRange{});
   const double whole = std::clamp(std::ceil(show.duration.count() * options.fps - 1e-6), 1.0, last_frame + 1.0);
   const uint32_t last = range.last.value_or(static_cast<uint32_t>(whole) - 1);
   if (range.first > last) refuse("--frames starts at {}, and {} ends at frame {}", range.first, show.title, last);
+  for (uint32_t frame = range.first; frame <= last && !is_video(options); ++frame) {
+    const auto& [id, legend, depth, normal, motion] = options.surfaces;
+    for (const std::optional<std::string>& name : {std::optional(options.output), id, legend, depth, normal, motion}) {
+      if (name) all.check_not_input(numbered(*name, frame));
+    }
+  }
   std::optional<VideoWriter> video;
   if (is_video(options))
     video = VideoWriter::create(options.output, options.width, options.height, options.fps).value();
@@ -127,7 +135,7 @@ std::string write_frames(shows::Show& show, const ShowOptions& options, Projecto
     projector.draw(projector.time_of(frame));
     const Image picture = projector.picture();
     (video ? video->add(picture) : write_png(picture, numbered(options.output, frame))).value();
-    write_surfaces(show.renderer, numbered(options.surfaces, frame));
+    write_surfaces(show, projector.whereabouts, numbered(options.surfaces, frame));
     projector.report(fmt::format("frame {}", frame),
                      static_cast<float>(frame - range.first + 1) / static_cast<float>(count));
   }
@@ -149,30 +157,33 @@ shows::Wishes wishes_of(const ShowOptions& options) {
           .aspect = static_cast<float>(options.width) / static_cast<float>(options.height)};
 }
 
-void film(const shows::Loader& loader, const ShowOptions& options, Gpu& gpu) {
+void film(const shows::Loader& loader, const ShowOptions& options, Context& context) {
   shows::Wishes wishes = wishes_of(options);
   wishes.film = true;
   // Finer than in a window, since nobody is waiting for the next frame.
   wishes.error_px = options.error_px.value_or(0.5F);
-  check(options);
+  check(options, context.files);
   RendererOptions size{.width = options.width,
                        .height = options.height,
                        .samples = options.samples,
                        .outputs = outputs_for(options.surfaces)};
   if (options.shadows != Shadows::cascades) size.cascades = 0;
-  Renderer renderer = gpu.open(size);
+  Renderer renderer = context.gpu.open(size);
 
-  const std::unique_ptr<shows::Show> show = shows::start(load(loader, wishes, !options.no_cache), renderer);
+  const std::unique_ptr<shows::Show> show =
+      shows::start(load(loader, wishes, !options.no_cache, context.files.reading()), renderer);
   for (const auto& [control, value] : options.settings) show->set(control, value);
   const bool still = !options.frames && !is_video(options);
   std::string wrote;
+  Whereabouts whereabouts;
   {
     Progress progress("Drawing", "drawing");
     Projector projector(*show, options, progress);
-    wrote = still ? write_still(*show, options, projector) : write_frames(*show, options, projector);
+    wrote = still ? write_still(*show, options, projector) : write_frames(*show, options, context.files, projector);
+    whereabouts = projector.whereabouts;
   }
   fmt::print("Wrote {} {}, drawn on {}\n", wrote, printable(show->title), renderer.device().name);
-  if (still) write_surfaces(renderer, options.surfaces);
+  if (still) write_surfaces(*show, whereabouts, options.surfaces);
   if (!options.json) return;
   const std::vector<shows::Fact> facts = show->facts();
   std::vector<Json::Member> members;

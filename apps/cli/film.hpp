@@ -8,6 +8,6 @@ namespace throng::cli {
 
 shows::Wishes wishes_of(const ShowOptions& options);
 
-void film(const shows::Loader& loader, const ShowOptions& options, Gpu& gpu);
+void film(const shows::Loader& loader, const ShowOptions& options, Context& context);
 
 }  // namespace throng::cli

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/context.hpp"
 #include "cli/json.hpp"
 #include "cli/report.hpp"
 
@@ -82,14 +83,14 @@ void report_clips_alone(const Source& source, bool json) {
 
 }  // namespace
 
-void run(const InfoCommand& command, Gpu& /*gpu*/) {
+void run(const InfoCommand& command, Context& context) {
   std::optional<Source> source;
-  if (!is_baked(command.figure.text)) source = read_source(command.figure.text);
+  if (!is_baked(command.figure.text)) source = read_source(command.figure.text, context.files.options);
   if (source && !source->clips.empty() &&
       std::ranges::all_of(source->nodes, [&](const Node& node) { return triangles_of(*source, node) == 0; })) {
     return report_clips_alone(*source, command.json);
   }
-  const Figure figure = source ? bake_source(*source, {}, !command.figure.no_cache) : load_figure(command.figure);
+  const Figure figure = source ? bake_source(*source, {}, !command.figure.no_cache) : load_figure(command.figure, {});
   if (command.json) return fmt::print("{}\n", describe(figure, source).text());
   print_figure(figure);
   if (source) print_model(*source);

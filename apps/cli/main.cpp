@@ -1,8 +1,10 @@
 // Declares the commands and their flags, and runs the one that is asked for.
+#include <csignal>
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/context.hpp"
 #include "cli/flags.hpp"
-#include "cli/gpu.hpp"
 #include "cli/replay.hpp"
 
 namespace throng::cli {
@@ -184,12 +186,15 @@ void declare(CLI::App* app, DemoCommand& command) {
 }
 
 void declare(CLI::App* app, ReplayCommand& command) {
-  app->add_option("FILE", command.file, "Jülich text, JuPedSim SQLite, Vadere, ETH/UCY or CSV")
+  app->add_option("FILE", command.file,
+                  "Jülich text or HDF5, JuPedSim, Vadere, Pathfinder, Viswalk, crowd:it, SUMO, ETH/UCY or CSV")
       ->type_name("")
       ->required();
   add_number(app, "--fps", command.hints.fps, "NUMBER", "The file's frames a second (as it states)");
   add_choice<double>(app, "--unit", command.hints.unit, {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}},
                      "Of the file's x and y (as it states, or as people's pace shows)");
+  add_choice<bool>(app, "--up", command.hints.y_is_up, {{"y", true}, {"z", false}},
+                   "The file's vertical axis (z, unless people's paths show otherwise)");
   app->add_option("--columns", command.hints.columns, "Their order, such as frame,id,-,x,y")->type_name("A,B");
   add_choice<bool>(app, "--colour", command.colour_by_id, {{"speed", false}, {"id", true}},
                    "What colours show (speed)");
@@ -254,9 +259,16 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "throng " THRONG_VERSION);
-    app_.add_option("--device", gpu_.device, "A Vulkan device's index, or part of its name")->type_name("DEVICE");
-    add_number(&app_, "--memory-budget", gpu_.memory_budget_mib, "MIB", "For crowds (7/8 of the device's memory)");
-    app_.add_flag("--validate", gpu_.validate, "Run under Vulkan's validation layer, and fail on any message");
+    app_.add_option("--device", context_.gpu.device, "A Vulkan device's index, or part of its name")
+        ->type_name("DEVICE");
+    add_number(&app_, "--memory-budget", context_.gpu.memory_budget_mib, "MIB",
+               "For crowds (7/8 of the device's memory)");
+    app_.add_flag("--validate", context_.gpu.validate, "Run under Vulkan's validation layer, and fail on any message");
+    add_repeated(&app_, "--allow-folder", "FOLDER", "Let models read this folder too, besides their own",
+                 [this](std::string_view text) {
+                   std::error_code missing;
+                   return is_directory(context_.files.options.allowed_folders.emplace_back(text), missing);
+                 });
     app_.fallthrough()->require_subcommand(0, 1);
     app_.get_formatter()->column_width(38);
     add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");
@@ -289,7 +301,8 @@ class CommandLine {
     }
     chosen_();
     finish_output();
-    if (gpu_.validation_messages > 0) refuse("the validation layer sent {} messages", gpu_.validation_messages.load());
+    if (context_.gpu.validation_messages > 0)
+      refuse("the validation layer sent {} messages", context_.gpu.validation_messages.load());
     return 0;
   }
 
@@ -299,7 +312,7 @@ class CommandLine {
     const auto command = std::make_shared<Command>();
     CLI::App* app = parent->add_subcommand(name, help);
     declare(app, *command);
-    app->final_callback([this, command] { chosen_ = [this, command] { run(*command, gpu_); }; });
+    app->final_callback([this, command] { chosen_ = [this, command] { run(*command, context_); }; });
   }
 
   [[nodiscard]] std::string words_so_far() const {
@@ -312,7 +325,7 @@ class CommandLine {
   }
 
   CLI::App app_{"Bakes animated models, and draws huge crowds of them.", "throng"};
-  Gpu gpu_;
+  Context context_;
   std::function<void()> chosen_;
 };
 
@@ -321,6 +334,10 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   using namespace throng::cli;
+#ifdef SIGXFSZ
+  // A write past the file size limit then fails as on a full disk, in the driver's cache and in ffmpeg too.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+#endif
   try {
     return CommandLine().execute(argc, argv);
   } catch (const std::bad_alloc&) {

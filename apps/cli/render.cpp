@@ -1,9 +1,8 @@
 // The commands that play a show.
 #include "cli/console.hpp"
+#include "cli/context.hpp"
 #include "cli/film.hpp"
-#include "cli/gpu.hpp"
 #include "cli/json.hpp"
-#include "cli/outputs.hpp"
 #include "cli/window.hpp"
 #include "demos/demos.hpp"
 #include "scene_file/scene_file.hpp"
@@ -37,14 +36,15 @@ bool asks_for_files(const ShowOptions& options) {
 
 }  // namespace
 
-void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Gpu& gpu) {
+void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Context& context) {
   const std::vector<shows::Fact> facts =
       viewer::view({name, loader, wishes_of(options), options.camera, options.settings,
                     options.time ? std::optional(Seconds(*options.time)) : std::nullopt},
                    {.size = options.size_given ? std::optional(std::pair(options.width, options.height)) : std::nullopt,
                     .samples = options.samples_given ? std::optional(options.samples) : std::nullopt,
                     .cache = options.no_cache ? std::filesystem::path() : cache_folder(),
-                    .open_renderer = [&](const RendererOptions& wanted) { return gpu.open(wanted); },
+                    .reading = context.files.options,
+                    .open_renderer = [&](const RendererOptions& wanted) { return context.gpu.open(wanted); },
                     .programme_of = [&](const std::string& path) { return dropped(path, options); }});
   if (!options.json) return;
   std::vector<Json::Member> members;
@@ -52,24 +52,25 @@ void open_window(const std::string& name, const shows::Loader& loader, const Sho
   fmt::print("{}\n", Json::object(members).text());
 }
 
-void run(const RenderCommand& command, Gpu& gpu) {
-  film(loader_of(command.figure), command.show, gpu);
+void run(const RenderCommand& command, Context& context) {
+  film(loader_of(command.figure), command.show, context);
 }
 
-void run(const ViewCommand& command, Gpu& gpu) {
+void run(const ViewCommand& command, Context& context) {
   if (!viewer::has_display())
     refuse("there is no display to open a window on. For a picture, run: throng render {} -o picture.png",
            command.figure);
-  open_window(std::filesystem::path(command.figure).filename().string(), loader_of(command.figure), command.show, gpu);
+  open_window(std::filesystem::path(command.figure).filename().string(), loader_of(command.figure), command.show,
+              context);
 }
 
-void run(const DemoCommand& command, Gpu& gpu) {
+void run(const DemoCommand& command, Context& context) {
   const shows::Loader loader = demos::find_demo(command.name);
   ShowOptions options = command.show;
   if (!asks_for_files(options) && viewer::has_display())
-    return open_window(command.name.empty() ? "the demo" : command.name, loader, options, gpu);
+    return open_window(command.name.empty() ? "the demo" : command.name, loader, options, context);
   if (options.output.empty()) options.output = "throng-demo.png";
-  film(loader, options, gpu);
+  film(loader, options, context);
 }
 
 }  // namespace throng::cli

@@ -1,9 +1,9 @@
 #include "cli/replay.hpp"
 
 #include "cli/console.hpp"
+#include "cli/context.hpp"
 #include "cli/film.hpp"
 #include "cli/json.hpp"
-#include "cli/outputs.hpp"
 #include "cli/window.hpp"
 #include "replay/playing.hpp"
 #include "viewer/viewer.hpp"
@@ -13,7 +13,7 @@ namespace {
 
 void print_summary(const replay::Recording& recording) {
   const auto pair = [](glm::dvec2 point) { return Json::array(std::array{point.x, point.y}); };
-  fmt::print("{}\n", Json::object({{"people", recording.people.size()},
+  fmt::print("{}\n", Json::object({{"people", recording.people},
                                    {"start", recording.start},
                                    {"end", recording.end},
                                    {"min", pair(recording.min)},
@@ -21,7 +21,7 @@ void print_summary(const replay::Recording& recording) {
                          .text());
 }
 
-void play(const ReplayCommand& command, const std::shared_ptr<const replay::Recording>& recording, Gpu& gpu) {
+void play(const ReplayCommand& command, const std::shared_ptr<const replay::Recording>& recording, Context& context) {
   ShowOptions options = command.show;
   options.json = false;
   if (command.colour_by_id) options.settings.emplace_back("colour-by-id", 1);
@@ -32,23 +32,24 @@ void play(const ReplayCommand& command, const std::shared_ptr<const replay::Reco
   if (options.time) *options.time -= recording->start;
   const std::string name = std::filesystem::path(command.file).filename().string();
   const shows::Loader loader = replay::loader_of(name, recording);
-  if (!options.output.empty()) return film(loader, options, gpu);
+  if (!options.output.empty()) return film(loader, options, context);
   if (!viewer::has_display())
     refuse("there is no display to open a window on. For a picture, add -o picture.png, or for a film -o film.mp4");
-  open_window(name, loader, options, gpu);
+  open_window(name, loader, options, context);
 }
 
 }  // namespace
 
-void run(const ReplayCommand& command, Gpu& gpu) {
+void run(const ReplayCommand& command, Context& context) {
   const std::string& output = command.show.output;
   // Before the file is read, which may take a while.
   if (const double fps = command.show.fps; fps < 0.01 || fps > 1000)
     refuse("--film-fps must be from 0.01 to 1000, not {}", fps);
-  if (!output.empty()) check_output(output, extension_of(output) == ".mp4" ? ".mp4" : ".png");
+  context.files.add_input(command.file);
+  if (!output.empty()) context.files.add_output(output, extension_of(output) == ".mp4" ? ".mp4" : ".png");
   const auto recording = std::make_shared<const replay::Recording>(replay::read_recording(command.file, command.hints));
   for (const std::string& note : recording->notes) report_warning(fmt::format("{}: {}", command.file, note));
-  if (!output.empty() || !command.show.json) play(command, recording, gpu);
+  if (!output.empty() || !command.show.json) play(command, recording, context);
   if (command.show.json) print_summary(*recording);
 }
 

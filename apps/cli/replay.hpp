@@ -12,6 +12,6 @@ struct ReplayCommand {
   ShowOptions show;  ///< Its time is on the file's clock.
 };
 
-void run(const ReplayCommand& command, Gpu& gpu);
+void run(const ReplayCommand& command, Context& context);
 
 }  // namespace throng::cli

@@ -5,7 +5,6 @@
 
 #include "cli/console.hpp"
 #include "cli/json.hpp"
-#include "cli/outputs.hpp"
 #include "throng/detail/setting.hpp"
 #include "throng/formats.hpp"
 
@@ -18,7 +17,7 @@ struct Patch {
   uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
 };
 
-Json legend_of(const Raster<uint32_t>& ids, const Stage& stage) {
+Json legend_of(const Raster<uint32_t>& ids, const shows::Show& show, const Whereabouts& whereabouts) {
   std::map<uint32_t, Patch> patches;
   for (uint32_t y = 0; y < ids.height; ++y) {
     for (uint32_t x = 0; x < ids.width; ++x) {
@@ -29,13 +28,25 @@ Json legend_of(const Raster<uint32_t>& ids, const Stage& stage) {
   }
   const auto describe = [&](const auto& entry) {
     const auto& [id, patch] = entry;
-    const Member member = stage.member_with_id(id).value();
+    const Member member = show.stage.member_with_id(id).value();
+    const auto [label, index] = show.identify(member);
+    MemberState state = show.stage.member_state(member).value();
+    if (const auto read = whereabouts.find(member.crowd.index);
+        read != whereabouts.end() && member.index < read->second->value().size()) {
+      state.transform = read->second->value()[member.index].transform;
+      state.located = true;
+    }
+    const DVec3 at = state.world_position();
     const std::array box{patch.left, patch.top, patch.right - patch.left + 1, patch.bottom - patch.top + 1};
-    return Json::object({{"id", id},
-                         {"crowd", member.crowd.index},
-                         {"member", member.index},
-                         {"pixels", patch.pixels},
-                         {"box", Json::array(box)}});
+    return Json::object(
+        {{"id", id},
+         {"kind", label.kind_name()},
+         {"crowd", label.number},
+         {"name", label.name.empty() ? std::nullopt : std::optional(label.name)},
+         {"member", index},
+         {"position", state.located ? std::optional(Json::array(std::array{at.x, at.y, at.z})) : std::nullopt},
+         {"pixels", patch.pixels},
+         {"box", Json::array(box)}});
   };
   return Json::object({{"width", ids.width}, {"height", ids.height}, {"members", Json::array(patches, describe)}});
 }
@@ -47,11 +58,11 @@ void announce(const Result<void>& written, const std::string& path, std::string_
 
 }  // namespace
 
-void check_picture_files(const SurfaceFiles& files, const std::string& picture) {
+void check_picture_files(const SurfaceFiles& files, const std::string& picture, Files& all) {
   std::map<std::filesystem::path, std::string_view> flags;
   const auto check = [&](std::string_view flag, const std::optional<std::string>& path, std::string_view extension) {
     if (!path) return;
-    check_output(*path, extension);
+    all.add_output(*path, extension);
     std::error_code status;
     const std::filesystem::path file = std::filesystem::weakly_canonical(std::filesystem::absolute(*path), status);
     const auto [other, is_new] = flags.emplace(status ? std::filesystem::path(*path) : file, flag);
@@ -74,10 +85,18 @@ std::vector<Output> outputs_for(const SurfaceFiles& files) {
   return outputs;
 }
 
-void write_surfaces(Renderer& renderer, const SurfaceFiles& files) {
+Whereabouts ask_whereabouts(const shows::Show& show) {
+  Whereabouts whereabouts;
+  for (const auto& [crowd, count] : show.unlocated_crowds())
+    whereabouts[crowd.index] = show.stage.read_members(crowd, 0, count).value();
+  return whereabouts;
+}
+
+void write_surfaces(const shows::Show& show, const Whereabouts& whereabouts, const SurfaceFiles& files) {
+  Renderer& renderer = show.renderer;
   if (const auto& path = files.id) announce(write_exr(renderer.ids().value(), {"id"}, *path), *path, "ids");
   if (const auto& path = files.legend) {
-    const Json legend = legend_of(renderer.ids().value(), renderer.stage());
+    const Json legend = legend_of(renderer.ids().value(), show, whereabouts);
     announce(detail::write_text_file(legend.text() + "\n", *path), *path, "the legend of ids");
   }
   if (const auto& path = files.depth) {

@@ -6,6 +6,6 @@
 namespace throng::cli {
 
 /// Plays a show until its window is closed. `name` is shown while it loads.
-void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Gpu& gpu);
+void open_window(const std::string& name, const shows::Loader& loader, const ShowOptions& options, Context& context);
 
 }  // namespace throng::cli

@@ -7,7 +7,8 @@ namespace throng::scene_file {
 namespace {
 
 constexpr double usual_fov = 40;
-constexpr float least_far_plane = 10'000;
+/// The near plane is no further than this share of the smallest member.
+constexpr double near_share = 1.0 / 18;
 
 struct Key {
   double time = 0;
@@ -71,8 +72,8 @@ std::vector<Key> read_keys(const Setting& entry, const Key& overview) {
   return keys;
 }
 
-Key overview_of(const Extent& extent, float aspect) {
-  const double radius = std::max(glm::length(extent.size()) / 2, 0.5);
+Key overview_of(const Extent& extent, double unit, float aspect) {
+  const double radius = std::max(glm::length(extent.size()) / 2, 0.5 * unit);
   const double half_angle = std::atan(std::tan(glm::radians(usual_fov / 2)) * std::min(aspect, 1.0F));
   return {0, extent.centre() + glm::normalize(glm::dvec3(0.3, 0.5, 1)) * radius / std::sin(half_angle),
           extent.centre()};
@@ -104,7 +105,11 @@ Seconds read_cameras(Reading& reading) {
   std::vector<shows::Shot>& shots = reading.scene.shots;
   const auto has = [&](const std::string& name) { return std::ranges::count(shots, name, &shows::Shot::name) > 0; };
   const auto add_path = [&](const std::string& name, const std::vector<Key>& keys) {
-    shots.push_back({name, [keys](Seconds now) { return camera_on(keys, now.count()); }});
+    shots.push_back({name, [keys, nearest = static_cast<float>(near_share * reading.smallest)](Seconds now) {
+                       Camera camera = camera_on(keys, now.count());
+                       if (nearest > 0) camera.near_plane = std::min(camera.near_plane, nearest);
+                       return camera;
+                     }});
   };
   const std::span<const SetCamera> of_set = reading.set ? reading.set->cameras() : std::span<const SetCamera>();
   std::vector<std::string> names_in_set;
@@ -114,7 +119,7 @@ Seconds read_cameras(Reading& reading) {
     end = std::max(end, static_cast<double>(camera.places.size() - 1) / SetCamera::places_per_second);
   }
 
-  const Key overview = overview_of(reading.extent, reading.wishes.aspect);
+  const Key overview = overview_of(reading.extent, reading.largest.unit(), reading.wishes.aspect);
   for (const Setting& entry : reading.scene.settings.items("cameras")) {
     if (entry.is(Kind::text)) {
       const auto found = std::ranges::find(of_set, entry.text(), &SetCamera::name);
@@ -134,15 +139,6 @@ Seconds read_cameras(Reading& reading) {
     if (!has(camera.name)) shots.push_back(shot_of(camera, *reading.set));
   }
   if (!has("overview")) add_path("overview", {overview});
-
-  for (shows::Shot& shot : shots) {
-    shot.camera = [own = std::move(shot.camera), extent = reading.extent](Seconds now) {
-      Camera camera = own(now);
-      const double furthest = glm::distance(to_glm(camera.eye), extent.centre()) + glm::length(extent.size());
-      camera.far_plane = std::max(least_far_plane, static_cast<float>(furthest));
-      return camera;
-    };
-  }
   return Seconds(end);
 }
 

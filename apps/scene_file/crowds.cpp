@@ -46,17 +46,25 @@ Wardrobe read_wardrobe(const Setting& entry, const Figure& figure, uint32_t seed
   Wardrobe wardrobe{read_palettes(entry, figure.roles(), seed)};
   for (const Setting& tint : entry.items("tint")) wardrobe.tints.push_back(colour(tint));
   for (const Setting& variant : entry.items("variants"))
-    wardrobe.variants.push_back(
-        static_cast<uint32_t>(find_name(variant, "variant", variant.text(), figure.variants())));
+    std::ranges::copy(variant.positions("variant", variant.text(), figure.variants()),
+                      std::back_inserter(wardrobe.variants));
   return wardrobe;
 }
 
-uint32_t find_clip(const Figure& figure, const Setting& where, const std::string& name) {
-  return where.blamed([&] { return figure.find_clip(name).value(); });
+std::vector<uint32_t> find_clips(const Figure& figure, const Setting& where, const std::string& pattern) {
+  std::vector<std::string> names;
+  for (const ClipInfo& clip : figure.clips()) names.push_back(clip.name);
+  return where.positions("clip", pattern, names);
+}
+
+uint32_t find_clip(const Figure& figure, const Setting& where) {
+  const std::vector<uint32_t> clips = find_clips(figure, where, where.name());
+  if (clips.size() > 1) where.reject(fmt::format("it fits {} clips, and should fit one", clips.size()));
+  return clips.front();
 }
 
 Mix read_clips(const Setting& entry, const Figure& figure) {
-  if (const Setting* clips = entry.find("clips")) return Mix::of(*clips, std::bind_front(find_clip, figure));
+  if (const Setting* clips = entry.find("clips")) return Mix::of(*clips, std::bind_front(find_clips, figure));
   Mix mix;
   for (uint32_t clip = 0; clip < figure.clips().size(); ++clip) mix.add(clip, scenes::share_of(figure.clips()[clip]));
   if (mix.empty() && !figure.clips().empty()) mix.add(0, 1);
@@ -84,7 +92,7 @@ Equipment read_equipment(const Setting& entry, const Crowd& crowd, Reading& read
 
 scenes::Reaction read_reaction(const Setting& entry, const Figure& figure, std::span<const std::string> sections) {
   entry.allow_keys({"clip", "start", "length", "sweep", "every", "sections", "share"});
-  scenes::Reaction reaction{.clip = find_clip(figure, entry.need("clip"), entry.need("clip").name())};
+  scenes::Reaction reaction{.clip = find_clip(figure, entry.need("clip"))};
   reaction.repeat = entry.find("length") != nullptr ? Repeat::loop : Repeat::once;
   reaction.start = Seconds(number(entry, "start", any_time, 0));
   reaction.length = Seconds(number(entry, "length", any_time, figure.clips()[reaction.clip].duration));
@@ -140,13 +148,32 @@ void read_swarm(const Setting& entry, Crowd& crowd, Reading& reading) {
 }
 
 /// Of the places, with room for the figure above each.
-Extent note_extent(std::span<const Place> places, const Figure& figure, double scale, Reading& reading) {
+void note_extent(std::span<const Place> places, const Figure& figure, double scale, Reading& reading) {
   Extent extent;
   for (const Place& place : places) extent.add(place.position);
-  if (extent.empty()) return extent;
+  if (extent.empty()) return;
   reading.extent.add(extent.min + scale * glm::dvec3(to_glm(figure.rest_bounds().min)));
   reading.extent.add(extent.max + scale * glm::dvec3(to_glm(figure.rest_bounds().max)));
-  return extent;
+}
+
+/// Where most of them are, so that one far place costs the others no precision.
+glm::dvec3 median_of(std::span<const Place> places) {
+  glm::dvec3 median(0);
+  std::vector<double> values(places.size());
+  for (int axis = 0; axis < 3 && !places.empty(); ++axis) {
+    std::ranges::transform(places, values.begin(), [&](const Place& place) { return place.position[axis]; });
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    median[axis] = *middle;
+  }
+  return median;
+}
+
+Bulk note_bulk(const Figure& figure, glm::dvec2 scales, Reading& reading) {
+  const Bulk bulk = Bulk::of(figure, scales.y);
+  reading.largest.add(bulk);
+  if (bulk.size() > 0) reading.smallest = std::min(reading.smallest, bulk.size() * scales.x / scales.y);
+  return bulk;
 }
 
 /// White, and turned about Y. A sphere is a capsule of no length.
@@ -173,14 +200,25 @@ Source capsule(float radius, float half_length) {
 
 }  // namespace
 
+Bulk Bulk::of(const Figure& figure, double scale) {
+  // Not at rest, where arms are often spread.
+  const Box box = scenes::starting_bounds(figure, scenes::commonest_clip(figure));
+  return {scale * (box.max.y - box.min.y), scale * std::max(box.max.x - box.min.x, box.max.z - box.min.z)};
+}
+
 Crowd read_crowd(const Setting& entry, Reading& reading) {
-  entry.allow_keys({"figure", "count", "layout", "seed", "scale", "clips", "speed", "in_step", "travel", "colours",
-                    "tint", "variants", "shadows", "equipment", "reactions", "swarm"});
+  entry.allow_keys({"name", "figure", "count", "layout", "seed", "scale", "clips", "speed", "in_step", "travel",
+                    "colours", "tint", "variants", "shadows", "equipment", "reactions", "swarm"});
   const uint32_t seed = reading.seed_of(entry);
-  Layout layout = read_layout(entry, seed, reading);
-  Crowd crowd{&entry, reading.figure(entry.need("figure"), entry.need("figure").text()), seed, reading.wishes.crowd(),
-              std::move(layout.places)};
+  Crowd crowd{&entry, reading.figure(entry.need("figure"), entry.need("figure").text()), seed, reading.wishes.crowd()};
+  if (const Setting* name = entry.find("name")) {
+    crowd.name = name->text();
+    if (!crowd.name.empty() && std::ranges::count(reading.scene.crowds, crowd.name, &Crowd::name) > 0)
+      name->reject(fmt::format("another crowd is named \"{}\"", crowd.name));
+  }
   crowd.scales = read_range(entry, "scale", any_scale, {1, 1});
+  Layout layout = read_layout(entry, seed, note_bulk(crowd.figure, crowd.scales, reading), reading);
+  crowd.places = std::move(layout.places);
   crowd.clips = read_clips(entry, crowd.figure);
   crowd.in_step = flag(entry, "in_step", false);
   crowd.travels = flag(entry, "travel", false);
@@ -203,7 +241,8 @@ Crowd read_crowd(const Setting& entry, Reading& reading) {
     if (crowd.scales.x != crowd.scales.y) entry.need("scale").reject("a swarm's members are all of one size");
     read_swarm(*swarm, crowd, reading);
   } else {
-    crowd.options.origin = to_dvec3(note_extent(crowd.places, crowd.figure, crowd.scales.y, reading).centre());
+    note_extent(crowd.places, crowd.figure, crowd.scales.y, reading);
+    crowd.options.origin = to_dvec3(median_of(crowd.places));
   }
   return crowd;
 }
@@ -211,20 +250,22 @@ Crowd read_crowd(const Setting& entry, Reading& reading) {
 Planting read_layer(const Setting& entry, Reading& reading) {
   entry.allow_keys({"figures", "count", "layout", "seed", "scale", "mirror", "colours"});
   Planting layer{.entry = &entry, .seed = reading.seed_of(entry)};
-  layer.places = read_layout(entry, layer.seed, reading).places;
   const glm::dvec2 scales = read_range(entry, "scale", {1, 1000}, {1, 1});
   if (scales != glm::floor(scales)) entry.need("scale").reject("a layer's scales are whole numbers");
   layer.scales = scales;
   layer.mirrors = flag(entry, "mirror", false);
   std::vector<std::string> roles;
+  Bulk bulk;
   layer.mix = Mix::of(entry.need("figures"), [&](const Setting& where, const std::string& name) {
     const Figure& figure = layer.figures.emplace_back(reading.figure(where, name));
     for (const std::string& role : figure.roles()) {
       if (std::ranges::count(roles, role) == 0) roles.push_back(role);
     }
-    note_extent(layer.places, figure, scales.y, reading);
-    return static_cast<uint32_t>(layer.figures.size() - 1);
+    bulk.add(note_bulk(figure, scales, reading));
+    return std::vector{static_cast<uint32_t>(layer.figures.size() - 1)};
   });
+  layer.places = read_layout(entry, layer.seed, bulk, reading).places;
+  for (const Figure& figure : layer.figures) note_extent(layer.places, figure, scales.y, reading);
   layer.palettes = read_palettes(entry, roles, layer.seed);
   return layer;
 }

@@ -3,8 +3,8 @@
 #include <bit>
 #include <set>
 
+#include "scene_file/covers.hpp"
 #include "scene_file/scene.hpp"
-#include "scene_file/surface.hpp"
 #include "scenes/bowl.hpp"
 
 namespace throng::scene_file {
@@ -14,7 +14,8 @@ using scenes::Dice;
 
 enum class Shape { scatter, lattice, formation, bowl, seats, csv };
 constexpr double pi = glm::pi<double>();
-constexpr double usual_spacing = 1.5;
+/// Darts are kept this share of a square lattice's spacing apart. They jam at 0.83.
+constexpr double dart_spacing = 0.6;
 
 Shape shape_of(const Setting& layout) {
   const std::array<std::vector<std::string>, 6> own_keys{{{"radius", "clearing", "size", "spacing"},
@@ -65,8 +66,8 @@ class Spots {
 
 class Planner {
  public:
-  Planner(const Setting& entry, const Setting& layout, uint32_t seed, Reading& reading)
-      : entry_(entry), layout_(layout), shape_(shape_of(layout)), seed_(seed), reading_(reading) {
+  Planner(const Setting& entry, const Setting& layout, uint32_t seed, const Bulk& bulk, Reading& reading)
+      : entry_(entry), layout_(layout), shape_(shape_of(layout)), seed_(seed), bulk_(bulk), reading_(reading) {
     heading_ = static_cast<float>(glm::radians(number(layout, "heading", any_angle, 0)));
     place_ = glm::translate(glm::dmat4(1), point(layout, "position", {})) * glm::mat4_cast(turn_by(heading_));
     const double max_slope = number(layout, "max_slope", {0, 90}, 40);
@@ -92,11 +93,16 @@ class Planner {
     return *reading_.set;
   }
 
+  /// 1.5 m for people, and in proportion for what is far larger or smaller. `widths` keeps wide figures apart.
+  [[nodiscard]] double usual_spacing(double widths) const {
+    return std::max({1.5 * bulk_.unit(), 0.6 * bulk_.height, widths * bulk_.width});
+  }
+
   void make() {
     if (shape_ == Shape::seats || shape_ == Shape::csv) {
       if (const Setting* count = entry_.find("count"))
         count->reject("this layout brings its own places. Its \"occupancy\" says how many are taken");
-      if (shape_ == Shape::csv) made_ = read_csv(layout_, reading_.scene.file.parent_path());
+      if (shape_ == Shape::csv) made_ = read_csv(layout_, reading_.scene.file.parent_path(), reading_.loading.reading);
       if (shape_ == Shape::seats) seat_on_nodes();
       return reading_.count_members(layout_, made_.places.size());
     }
@@ -114,15 +120,16 @@ class Planner {
     const bool all_over = surface_ && !square && layout_.find("radius") == nullptr;
     const double wanted = number(layout_, "spacing", {}, -1);
     const double clearing = number(layout_, "clearing", {}, 0);
-    const double room = std::pow(std::max(usual_spacing, 1.6 * wanted), 2) * (count > 1 ? count : 0);
+    const double room =
+        std::pow(std::max(wanted < 0 ? usual_spacing(1 / dart_spacing) : usual_spacing(0), 1.6 * wanted), 2) *
+        (count > 1 ? count : 0);
     const double radius = number(layout_, "radius", {}, std::sqrt(room / pi + clearing * clearing));
     const glm::dvec2 size = pair(layout_, "size", {}, {});
     if (!square && !all_over && clearing > radius) layout_.need("clearing").reject("it is wider than the \"radius\"");
     const double area = all_over ? surface_->area()
                         : square ? size.x * size.y
                                  : pi * (radius * radius - clearing * clearing);
-    // Darts jam at 0.83 of a square lattice's spacing.
-    double spacing = wanted >= 0 ? wanted : 0.6 * std::sqrt(area / count);
+    double spacing = wanted >= 0 ? wanted : dart_spacing * std::sqrt(area / count);
 
     Dice dice(seed_, for_spot, 0);
     const auto throw_dart = [&]() -> std::optional<glm::dvec3> {
@@ -133,6 +140,8 @@ class Planner {
           square ? (drawn - 0.5) * size : out * glm::dvec2(std::sin(2 * pi * drawn.y), std::cos(2 * pi * drawn.y));
       return settled({flat.x, 0, flat.y});
     };
+    std::optional<Covers> covers;
+    if (surface_) covers.emplace(*reading_.set, *surface_, bulk_.height);
     Spots spots(count, std::max(spacing, 1e-6));
     uint32_t misses = 0;
     for (uint64_t darts = 0; spots.places.size() < count; ++darts) {
@@ -142,6 +151,7 @@ class Planner {
       }
       const std::optional<glm::dvec3> dart = throw_dart();
       if (!dart || std::hypot(dart->x - place_[3].x, dart->z - place_[3].z) < clearing - 1e-6) continue;
+      if (covers && covers->bury(*dart)) continue;
       misses = spots.add_if_clear(*dart, spacing) ? 0 : misses + 1;
       if (wanted < 0 && misses % 32 == 31) spacing *= 0.95;
     }
@@ -159,7 +169,7 @@ class Planner {
     const bool wedge = layout_.find("shape") != nullptr && layout_.need("shape").choice({"block", "wedge"}) == 1;
     const double usual_columns = wedge ? max_members : std::ceil(std::sqrt(largest));
     const uint32_t columns = whole(layout_, "columns", {1, max_members}, static_cast<uint32_t>(usual_columns));
-    const glm::dvec2 spacing = pair(layout_, "spacing", some_length, glm::dvec2(usual_spacing));
+    const glm::dvec2 spacing = pair(layout_, "spacing", some_length, glm::dvec2(usual_spacing(1.1)));
     const glm::dvec2 gap = pair(layout_, "gap", {}, 3.0 * spacing);
     const double jitter = number(layout_, "jitter", {}, 0);
 
@@ -328,6 +338,7 @@ class Planner {
   const Setting& layout_;
   Shape shape_;
   uint32_t seed_;
+  Bulk bulk_;
   Reading& reading_;
   float heading_ = 0;
   glm::dmat4 place_{1};
@@ -343,9 +354,9 @@ uint32_t Layout::section_named(const std::string& name) {
   return entry->second;
 }
 
-Layout read_layout(const Setting& entry, uint32_t seed, Reading& reading) {
+Layout read_layout(const Setting& entry, uint32_t seed, const Bulk& bulk, Reading& reading) {
   const Setting plain = Setting::parse("{}");
-  return Planner(entry, entry.find("layout") != nullptr ? entry.need("layout") : plain, seed, reading).plan();
+  return Planner(entry, entry.find("layout") != nullptr ? entry.need("layout") : plain, seed, bulk, reading).plan();
 }
 
 }  // namespace throng::scene_file

@@ -10,6 +10,7 @@ namespace {
 
 using scenes::Dice;
 using scenes::edit_members;
+using shows::Label;
 
 Playback playback_of(const Crowd& crowd, uint32_t member) {
   Dice dice(crowd.seed, for_play, member);
@@ -38,14 +39,14 @@ class SceneShow : public shows::Show {
     const double floor = scene_->scenery.ground ? scene_->scenery.ground->centre.y : 0;
     stage.set_terrain({.origin = {0, floor, 0}}).value();
 
-    for (const Fixture& fixture : scene_->fixtures) add(fixture);
+    for (const Fixture& fixture : scene_->fixtures) add(fixture, Label::Kind::set);
     for (const Crowd& crowd : scene_->crowds) crowd.entry->blamed([&] { add(crowd); });
     for (const Planting& layer : scene_->layers) layer.entry->blamed([&] { add(layer); });
     for (const Hazard& hazard : scene_->obstacles) {
       obstacles_move_ = obstacles_move_ || hazard.from != hazard.to;
       if (!hazard.body) continue;
       const Look look{.tint = hazard.colour};
-      stage.dress(bodies_.emplace_back(add(*hazard.body), &hazard).first, 0, {&look, 1}).value();
+      stage.dress(bodies_.emplace_back(add(*hazard.body, Label::Kind::obstacle), &hazard).first, 0, {&look, 1}).value();
     }
     move_obstacles({});
   }
@@ -66,13 +67,17 @@ class SceneShow : public shows::Show {
   }
 
  private:
-  CrowdId add(const Fixture& fixture) {
+  [[nodiscard]] Label label_of(const Crowd& crowd, Label::Kind kind) const {
+    return {kind, static_cast<uint32_t>(&crowd - scene_->crowds.data()), crowd.name};
+  }
+
+  CrowdId add(const Fixture& fixture, Label::Kind kind) {
     CrowdOptions options = scene_->options;
     options.origin = fixture.origin;
     options.glass = fixture.glass;
     if (!fixture.has_levels) options.error_px = 0;
     if (options.shadows == Shadows::blob) options.shadows = Shadows::none;
-    const CrowdId id = add_crowd(fixture.figure, static_cast<uint32_t>(fixture.places.size()), options);
+    const CrowdId id = add_crowd(fixture.figure, static_cast<uint32_t>(fixture.places.size()), options, Label{kind});
     stage.place(id, 0, fixture.places).value();
     return id;
   }
@@ -81,7 +86,7 @@ class SceneShow : public shows::Show {
     const auto count = static_cast<uint32_t>(crowd.places.size());
     if (count == 0) return;
     members_ += count;
-    const CrowdId id = add_crowd(crowd.figure, count, crowd.options);
+    const CrowdId id = add_crowd(crowd.figure, count, crowd.options, label_of(crowd, Label::Kind::crowd));
     edit_members(stage, &Stage::place, id, count, std::bind_front(transform_of, std::cref(crowd)));
     if (!crowd.clips.empty())
       edit_members(stage, &Stage::play, id, count, std::bind_front(playback_of, std::cref(crowd)));
@@ -132,7 +137,7 @@ class SceneShow : public shows::Show {
       items_ += count;
       CrowdOptions options = crowd.options;
       if (options.shadows == Shadows::blob) options.shadows = Shadows::none;
-      const CrowdId items = add_crowd(item.figure, count, options);
+      const CrowdId items = add_crowd(item.figure, count, options, label_of(crowd, Label::Kind::equipment));
       edit_members(stage, &Stage::attach, items, count, [&](uint32_t i) {
         return Attachment{{id, bearers[i]}, item.socket, item.offset};
       });

@@ -52,6 +52,7 @@ struct Crowd {
   std::vector<Equipment> equipment;
   std::vector<scenes::Reaction> reactions;
   std::optional<SwarmOptions> swarm;
+  std::string name;
 };
 
 /// An entry of "layers".
@@ -94,6 +95,20 @@ struct Scene {
   std::vector<Hazard> obstacles;
 };
 
+/// The room that a member takes, in metres.
+struct Bulk {
+  static Bulk of(const Figure& figure, double scale);
+  void add(const Bulk& other) { *this = {std::max(height, other.height), std::max(width, other.width)}; }
+  [[nodiscard]] double size() const { return std::max(height, width); }
+  /// What a metre of the defaults becomes: 1, or for miniatures the power of ten that makes them people's size.
+  [[nodiscard]] double unit() const {
+    return size() > 0 && size() < 0.1 ? std::pow(10, std::round(std::log10(size() / 1.8))) : 1;
+  }
+
+  double height = 0;
+  double width = 0;  ///< The longer of its level sides.
+};
+
 /// What the parts of the reader share.
 struct Reading {
   /// By its name in "figures", or else as a file or `builtin:NAME`.
@@ -108,6 +123,8 @@ struct Reading {
   const shows::Loading& loading;
   std::optional<Set> set;
   Extent extent;  ///< Of all that has been placed.
+  Bulk largest;   ///< Of the members.
+  double smallest = HUGE_VAL;
   std::map<std::string, Figure> figures;
   std::map<std::pair<Obstacle::Shape, float>, Figure> shapes;
   std::vector<std::pair<size_t, glm::dmat4>> bowls;  ///< Their seats and places, so that crowds can share one.
@@ -116,9 +133,9 @@ struct Reading {
 };
 
 /// `entry` is a crowd or a layer, with its "count" and "layout".
-Layout read_layout(const Setting& entry, uint32_t seed, Reading& reading);
+Layout read_layout(const Setting& entry, uint32_t seed, const Bulk& bulk, Reading& reading);
 /// `layout` is of the kind "csv".
-Layout read_csv(const Setting& layout, const std::filesystem::path& folder);
+Layout read_csv(const Setting& layout, const std::filesystem::path& folder, const ReadOptions& options);
 Crowd read_crowd(const Setting& entry, Reading& reading);
 Planting read_layer(const Setting& entry, Reading& reading);
 Hazard read_obstacle(const Setting& entry, Reading& reading);

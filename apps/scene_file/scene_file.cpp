@@ -54,11 +54,11 @@ Figure load_figure(const Setting& entry, const Reading& reading) {
   if (!entry.is(Kind::object) || entry.members().size() == 1)
     return model.blamed([&] { return reading.loading.figure(name); });
 
-  Source source = model.blamed([&] { return shows::read_source(name); });
+  Source source = model.blamed([&] { return shows::read_source(name, reading.loading.reading); });
   BakeOptions options;
   if (const Setting* recipe = entry.find("recipe")) {
     const std::filesystem::path path = recipe->file(reading.scene.file.parent_path());
-    recipe->blamed([&] { apply_recipe(path, source, options).value(); });
+    recipe->blamed([&] { apply_recipe(path, source, options, reading.loading.reading).value(); });
   }
   if (const Setting* height = entry.find("height")) options.height = static_cast<float>(number(*height, some_length));
   if (const Setting* rotate = entry.find("rotate")) options.rotation_degrees = rotate->degrees();
@@ -99,15 +99,17 @@ Scenery read_scenery(const Setting& root, const Reading& reading) {
   const Setting& ground = is_switch ? plain : *part("ground");
   ground.allow_keys({"colour", "height", "grain"});
   // Just below a set, so that it neither cuts a valley off nor flickers through a floor.
-  const double lowest = reading.set && !reading.set->extent().empty() ? reading.set->extent().min.y - 0.02 : 0;
+  const double lowest =
+      reading.set && !reading.set->extent().empty() ? reading.set->extent().min.y - 0.02 * reading.largest.unit() : 0;
   scenery.ground->centre.y = number(ground, "height", any_length, std::min(lowest, 0.0));
   scenery.ground->colour = colour(ground, "colour", scenery.ground->colour);
-  scenery.ground->grain = static_cast<float>(number(ground, "grain", {0, 1000}, 1));
+  scenery.ground->grain = static_cast<float>(number(ground, "grain", {0, 1000}, reading.largest.unit()));
   if (is_switch && !part("ground")->flag()) scenery.ground.reset();
   return scenery;
 }
 
 void read_scene(Scene& scene, const shows::Wishes& wishes, const shows::Loading& loading) {
+  loading.reading.note(scene.file);
   scene.settings = Setting::parse(detail::read_text_file(scene.file, max_scene_bytes));
   const Setting& root = scene.settings;
   check_version(root);
@@ -123,19 +125,16 @@ void read_scene(Scene& scene, const shows::Wishes& wishes, const shows::Loading&
     const Extent& extent = reading.set.emplace(*set, scene.file.parent_path(), loading).extent();
     reading.extent = extent;
   }
-  scene.scenery = read_scenery(root, reading);
   for (const Setting& entry : root.members("figures"))
     reading.figures.emplace(entry.key(), load_figure(entry, reading));
   for (const Setting& entry : root.items("crowds")) scene.crowds.push_back(read_crowd(entry, reading));
   for (const Setting& entry : root.items("layers")) scene.layers.push_back(read_layer(entry, reading));
   for (const Setting& entry : root.items("obstacles")) scene.obstacles.push_back(read_obstacle(entry, reading));
+  if (reading.largest.size() == 0) reading.largest.height = reading.smallest = glm::length(reading.extent.size());
+  scene.scenery = read_scenery(root, reading);
   const Seconds cameras_end = read_cameras(reading);
   scene.duration =
       Seconds(number(root, "duration", {0.001, max_seconds}, cameras_end.count() > 0 ? cameras_end.count() : 10));
-  if (std::optional<Ground>& ground = scene.scenery.ground) {
-    ground->centre = {reading.extent.centre().x, ground->centre.y, reading.extent.centre().z};
-    ground->side = std::max(ground->side, static_cast<float>(8 * glm::length(reading.extent.size())));
-  }
 
   // It is the slowest step, so it waits until nothing is left to object to.
   if (!reading.set) return;

@@ -197,20 +197,6 @@ class Cutter {
   size_t total_ = 0;
 };
 
-size_t triangles_in(const Mesh& mesh) {
-  size_t count = 0;
-  for (const Primitive& primitive : mesh.primitives) count += triangle_count(primitive);
-  return count;
-}
-
-Extent extent_of(const Mesh& mesh) {
-  Extent extent;
-  for (const Primitive& primitive : mesh.primitives) {
-    for (const Vec3 position : primitive.positions) extent.add(to_glm(position));
-  }
-  return extent;
-}
-
 template <typename Named>
 std::vector<std::string> names_of(const std::vector<Named>& items) {
   std::vector<std::string> names;
@@ -220,12 +206,33 @@ std::vector<std::string> names_of(const std::vector<Named>& items) {
 
 }  // namespace
 
+Extent extent_of(const Mesh& mesh) {
+  Extent extent;
+  for (const Primitive& primitive : mesh.primitives) {
+    for (const Vec3 position : primitive.positions) extent.add(to_glm(position));
+  }
+  return extent;
+}
+
+size_t triangles_in(const Mesh& mesh) {
+  size_t count = 0;
+  for (const Primitive& primitive : mesh.primitives) count += triangle_count(primitive);
+  return count;
+}
+
+Extent placed_box(const Extent& own, const glm::dmat4& place) {
+  Extent box;
+  for (int corner = 0; corner < 8; ++corner)
+    box.add(place * glm::dvec4(glm::mix(own.min, own.max, glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2)), 1));
+  return box;
+}
+
 Set::Set(const Setting& entry, const std::filesystem::path& folder, const shows::Loading& loading) {
   entry.allow_keys({"model", "unit", "up", "glass", "hide"});
   to_scene_ = glm::dmat4(Space::of(entry).matrix());
   const Setting& file = entry.need("model");
   const std::filesystem::path path = file.file(folder);
-  model_ = file.blamed([&] { return read_set(path).value(); });
+  model_ = file.blamed([&] { return read_set(path, loading.reading).value(); });
   for (const std::string& warning : source().warnings) {
     if (loading.warn) loading.warn(fmt::format("{}: {}", source().name, warning));
   }
@@ -241,10 +248,9 @@ Set::Set(const Setting& entry, const std::filesystem::path& folder, const shows:
   for (uint32_t node = 0; node < hidden_.size(); ++node) {
     const std::optional<uint32_t> mesh = source().nodes[node].mesh;
     if (!mesh || hidden_[node] || extents[*mesh].empty()) continue;
-    for (int corner = 0; corner < 8; ++corner) {
-      const glm::dvec3 side(corner & 1, corner >> 1 & 1, corner >> 2);
-      extent_.add(place_of(node) * glm::dvec4(glm::mix(extents[*mesh].min, extents[*mesh].max, side), 1));
-    }
+    const Extent box = placed_box(extents[*mesh], place_of(node));
+    extent_.add(box.min);
+    extent_.add(box.max);
   }
   if (!(glm::length(extent_.size()) + glm::length(extent_.centre()) <= max_length))
     file.reject(fmt::format("it reaches further than {} m from the origin", max_length));

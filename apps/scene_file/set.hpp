@@ -27,6 +27,7 @@ class Set {
 
   [[nodiscard]] const Source& source() const { return model_.source; }
   [[nodiscard]] const std::vector<SetCamera>& cameras() const { return model_.cameras; }
+  [[nodiscard]] bool is_drawn(uint32_t node) const { return !hidden_[node] && source().nodes[node].mesh; }
   [[nodiscard]] const Extent& extent() const { return extent_; }
   /// From the file's space to the scene's.
   [[nodiscard]] glm::dmat4 placed(const Mat4& in_file) const;
@@ -44,6 +45,10 @@ class Set {
   std::vector<bool> glass_;   ///< For each material.
   Extent extent_;
 };
+
+size_t triangles_in(const Mesh& mesh);
+Extent extent_of(const Mesh& mesh);
+Extent placed_box(const Extent& own, const glm::dmat4& place);
 
 inline size_t triangle_count(const Primitive& primitive) {
   return (primitive.indices.empty() ? primitive.positions.size() : primitive.indices.size()) / 3;

@@ -1,7 +1,7 @@
 // The triangles of a set that members can stand on.
 #pragma once
 
-#include "scene_file/set.hpp"
+#include "scene_file/faces.hpp"
 
 namespace throng::scene_file {
 
@@ -16,19 +16,11 @@ class Surface {
   [[nodiscard]] glm::dvec3 draw(scenes::Dice& dice) const;
   /// Of its highest point there, if it has any.
   [[nodiscard]] std::optional<double> height_at(double x, double z) const;
+  [[nodiscard]] const Faces& faces() const { return faces_; }
 
  private:
-  using Triangle = std::array<glm::dvec3, 3>;
-  [[nodiscard]] glm::ivec2 cell_of(glm::dvec3 point) const;
-  /// The first and last cell of its box.
-  [[nodiscard]] std::pair<glm::ivec2, glm::ivec2> cells_of(const Triangle& triangle) const;
-  void fill_grid();
-
-  std::vector<Triangle> triangles_;
+  Faces faces_;
   std::vector<double> areas_so_far_;
-  Extent extent_;
-  int side_ = 1;  ///< Of a grid over the extent, in cells.
-  std::vector<std::vector<uint32_t>> cells_;
 };
 
 }  // namespace throng::scene_file

@@ -81,12 +81,13 @@ glm::dmat3 Space::matrix() const {
   return turn * metres.at(std::ranges::find(unit_names, unit) - unit_names.begin());
 }
 
-Mix Mix::of(const Setting& value, const std::function<uint32_t(const Setting&, const std::string&)>& find) {
+Mix Mix::of(const Setting& value, const Find& find) {
   Mix mix;
-  if (value.is(Kind::object)) {
-    for (const Setting& entry : value.members()) mix.add(find(entry, entry.key()), number(entry, {}));
-  } else {
-    for (const Setting& entry : value.items()) mix.add(find(entry, entry.name()), 1);
+  const bool has_shares = value.is(Kind::object);
+  for (const Setting& entry : has_shares ? value.members() : value.items()) {
+    const std::vector<uint32_t> choices = find(entry, has_shares ? entry.key() : entry.name());
+    for (const uint32_t choice : choices)
+      mix.add(choice, has_shares ? number(entry, {}) / static_cast<double>(choices.size()) : 1);
   }
   if (mix.empty()) value.reject("it needs at least one name, with a share above zero");
   return mix;

@@ -53,7 +53,7 @@ struct Limits {
   double high = max_length;
 };
 inline constexpr Limits any_length{-max_length, max_length};
-inline constexpr Limits some_length{0.001, max_length};
+inline constexpr Limits some_length{1e-6, max_length};
 inline constexpr Limits any_angle{-360, 360};
 inline constexpr Limits any_time{0, max_seconds};
 inline constexpr Limits fraction{0, 1};
@@ -87,8 +87,10 @@ inline const std::vector<std::string> unit_names{"m", "cm", "mm", "ft", "in"};
 /// Things to choose among at random, each with its share.
 class Mix {
  public:
-  /// A name, a list of names, or an object of names and shares. `find` gives a name's number.
-  static Mix of(const Setting& value, const std::function<uint32_t(const Setting&, const std::string&)>& find);
+  using Find = std::function<std::vector<uint32_t>(const Setting&, const std::string&)>;
+  /// A name, a list of names, or an object of names and shares. `find` gives the numbers that a name fits, which
+  /// divide its share among them.
+  static Mix of(const Setting& value, const Find& find);
 
   void add(uint32_t choice, double share);
   [[nodiscard]] bool empty() const { return choices_.empty(); }

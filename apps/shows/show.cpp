@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "throng/builtin.hpp"
-#include "throng/formats.hpp"
 
 namespace throng::shows {
 namespace {
@@ -24,7 +23,7 @@ const Named& find_named(const std::vector<Named>& items, const std::string& name
 
 Show::~Show() {
   // A show may have removed some itself.
-  for (const CrowdId crowd : crowds_) static_cast<void>(stage.remove_crowd(crowd));
+  for (const auto& [index, crowd] : crowds_) static_cast<void>(stage.remove_crowd(crowd.id));
   for (const PaletteId palette : palettes_) static_cast<void>(stage.remove_palette(palette));
   static_cast<void>(stage.set_draw_budget({}));
 }
@@ -42,10 +41,38 @@ void Show::set(const std::string& control, int64_t value) const {
   found.set(value);
 }
 
-CrowdId Show::add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options) {
-  const CrowdId crowd = crowds_.emplace_back(stage.add_crowd(figure, count, options).value());
+std::string_view Label::kind_name() const {
+  return std::array{"crowd", "equipment", "set", "obstacle", "layer"}.at(static_cast<size_t>(kind));
+}
+
+CrowdId Show::add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options, std::optional<Label> label) {
+  const CrowdId crowd = stage.add_crowd(figure, count, options).value();
+  crowds_[crowd.index] = {crowd, count, label ? std::move(*label) : Label{.number = unlabelled_++}};
   figures_added_ += count;
   return crowd;
+}
+
+Identity Show::identify(const Member& member) const {
+  const auto found = crowds_.find(member.crowd.index);
+  if (found == crowds_.end() || found->second.id != member.crowd) return {{Label::Kind::layer}};
+  const Label& label = found->second.label;
+  if (label.kind == Label::Kind::crowd) return {label, member.index};
+  const std::optional<Member> bearer = stage.member_state(member).value().parent;
+  return {label, bearer ? std::optional(bearer->index) : std::nullopt};
+}
+
+std::vector<std::pair<CrowdId, uint32_t>> Show::unlocated_crowds() const {
+  std::vector<std::pair<CrowdId, uint32_t>> unlocated;
+  for (const auto& [index, crowd] : crowds_) {
+    if (!stage.figure(crowd.id)) continue;
+    for (uint32_t i = 0; i < crowd.count; ++i) {
+      const Result<Member> member = stage.member(crowd.id, i);
+      if (!member) continue;
+      if (!stage.member_state(member.value()).value().located) unlocated.emplace_back(crowd.id, crowd.count);
+      break;
+    }
+  }
+  return unlocated;
 }
 
 PaletteId Show::add_palette(const std::vector<RoleColour>& colours) {
@@ -53,7 +80,9 @@ PaletteId Show::add_palette(const std::vector<RoleColour>& colours) {
 }
 
 Figure Loading::figure(const std::string& name, BakeOptions options) const {
-  return is_baked(name) ? Figure::load(name).value() : bake(read_source(name), std::move(options));
+  if (!is_baked(name)) return bake(read_source(name, reading), std::move(options));
+  reading.note(name);
+  return Figure::load(name).value();
 }
 
 Figure Loading::bake(Source source, BakeOptions options) const {
@@ -81,13 +110,13 @@ bool is_baked(const std::string& name) {
   return extension == ".throng" || (extension.empty() && Figure::load(name));
 }
 
-Source read_source(const std::string& name) {
+Source read_source(const std::string& name, const ReadOptions& reading) {
   constexpr std::string_view builtin = "builtin:";
   if (name.starts_with(builtin)) return builtin_source(name.substr(builtin.size())).value();
   if (is_baked(name))
     throw Exception(
         {ErrorCode::invalid_argument, name + ": this is a baked figure. Give the model that it came from."});
-  return read_model(name).value();
+  return read_model(name, reading).value();
 }
 
 }  // namespace throng::shows

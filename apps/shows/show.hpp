@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "throng/bake.hpp"
+#include "throng/formats.hpp"
 #include "throng/renderer.hpp"
 
 namespace throng::shows {
@@ -34,6 +35,22 @@ struct Fact {
 struct Shot {
   std::string name;
   std::function<Camera(Seconds)> camera;
+};
+
+/// What a crowd of the stage is to the user.
+struct Label {
+  enum class Kind { crowd, equipment, set, obstacle, layer };
+  Kind kind = Kind::crowd;
+  std::optional<uint32_t> number;  ///< Of the show's own crowd. Equipment has its bearers'.
+  std::string name;
+
+  [[nodiscard]] std::string_view kind_name() const;
+};
+
+/// Who a member of the stage is.
+struct Identity {
+  Label label;
+  std::optional<uint32_t> member;  ///< In the show's own crowd. Equipment has its bearer's.
 };
 
 /// It starts at time zero, on a renderer that outlives it, and leaves the stage as it found it.
@@ -65,15 +82,26 @@ class Show {
   bool has_memory = false;
 
   // What is added through these is removed with the show.
-  CrowdId add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options = {});
+  /// Crowds with no label are numbered as they come.
+  CrowdId add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options = {},
+                    std::optional<Label> label = {});
   PaletteId add_palette(const std::vector<RoleColour>& colours);
   [[nodiscard]] uint64_t figures_added() const { return figures_added_; }
+  [[nodiscard]] Identity identify(const Member& member) const;
+  /// Those that only the device can locate, each with how many members it started with.
+  [[nodiscard]] std::vector<std::pair<CrowdId, uint32_t>> unlocated_crowds() const;
 
   Renderer& renderer;
   Stage& stage;
 
  private:
-  std::vector<CrowdId> crowds_;
+  struct Added {
+    CrowdId id;
+    uint32_t count = 0;
+    Label label;
+  };
+  std::map<uint32_t, Added> crowds_;  ///< By their indices.
+  uint32_t unlabelled_ = 0;
   std::vector<PaletteId> palettes_;
   uint64_t figures_added_ = 0;
 };
@@ -99,6 +127,7 @@ struct Loading {
   /// Returning false cancels the loading.
   std::function<bool(std::string_view step, float done)> progress;
   std::function<void(std::string_view)> warn;
+  ReadOptions reading;
 
   /// `name` is a `.throng` file, which ignores the options, a model file, or `builtin:NAME`.
   [[nodiscard]] Figure figure(const std::string& name, BakeOptions options = {}) const;
@@ -115,6 +144,6 @@ std::unique_ptr<Show> start(const Staging& staging, Renderer& renderer);
 
 bool is_baked(const std::string& name);
 /// A model file, or `builtin:NAME`.
-Source read_source(const std::string& name);
+Source read_source(const std::string& name, const ReadOptions& reading = {});
 
 }  // namespace throng::shows

@@ -220,11 +220,16 @@ void Panels::draw_work(const std::string& picture) {
 void Panels::draw_selection(const Player::Selection& selection) const {
   const auto& [member, state, mark] = selection;
   heading(state.actor ? "ACTOR" : "MEMBER");
-  row("Index", fmt::format("{} of crowd {}", with_commas(member.index), member.crowd.index));
-  const Vec3 at = state.transform.position;
-  row("At", state.located ? fmt::format("{:.1f}, {:.1f}, {:.1f}", at.x, at.y, at.z) : dash);
-  if (state.parent)
-    row("Carried by", fmt::format("{} of crowd {}", with_commas(state.parent->index), state.parent->crowd.index));
+  const auto describe = [&](const Member& one) {
+    const auto [label, index] = player_.show()->identify(one);
+    const std::string owner = !label.name.empty() ? label.name : fmt::format("crowd {}", label.number.value_or(0));
+    return index ? fmt::format("{} of {}", with_commas(*index), owner) : std::string(label.kind_name());
+  };
+  const bool is_equipment = player_.show()->identify(member).label.kind == shows::Label::Kind::equipment;
+  row("Is", is_equipment ? "equipment" : describe(member));
+  const DVec3 at = state.world_position();
+  row("At", state.located ? fmt::format("{:.2f}, {:.2f}, {:.2f}", at.x, at.y, at.z) : dash);
+  if (state.parent) row("Carried by", describe(*state.parent));
   const Result<Figure> figure = renderer_.stage().figure(member.crowd);
   const std::span<const ClipInfo> clips = figure ? figure.value().clips() : std::span<const ClipInfo>();
   for (const ClipState& clip : state.clips) {

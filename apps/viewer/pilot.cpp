@@ -24,7 +24,7 @@ Pilot::Pilot(const Camera& from, Mode in_mode) : mode(in_mode), lens_(from), eye
   pitch_ = std::clamp(std::atan2(sight.y, std::hypot(sight.x, sight.z)), -steepest, steepest);
   reach_ = glm::length(sight);
   // So near a target only gives a direction. What is being looked at is then about where that meets the ground.
-  if (reach_ < 1.5) reach_ = std::max(reach_, std::abs(eye_.y) / std::max(-std::sin(pitch_), 0.15));
+  if (reach_ < 15 * from.near_plane) reach_ = std::max(reach_, std::abs(eye_.y) / std::max(-std::sin(pitch_), 0.15));
 }
 
 dvec3 Pilot::forward() const {
@@ -37,7 +37,8 @@ void Pilot::steer(const Steering& steering) {
   const double rate = orbits ? orbit_radians_per_height : 1.5 * lens_.fov_y;
   heading_ -= rate * steering.turn.x;
   pitch_ = std::clamp(pitch_ - rate * steering.turn.y, -steepest, steepest);
-  reach_ = std::clamp(reach_ * std::pow(zoom_per_notch, orbits ? steering.zoom : -steering.zoom), 0.2, 50'000.0);
+  reach_ = std::clamp(reach_ * std::pow(zoom_per_notch, orbits ? steering.zoom : -steering.zoom),
+                      2.0 * lens_.near_plane, 1e8);
   if (orbits) eye_ = pivot - reach_ * forward();
 
   const dvec3 right = glm::normalize(glm::cross(forward(), up));

@@ -32,7 +32,8 @@ struct Player::Report {
   bool cancelled = false;
 };
 
-Player::Player(Renderer& renderer, std::filesystem::path cache) : renderer_(renderer), cache_(std::move(cache)) {}
+Player::Player(Renderer& renderer, std::filesystem::path cache, ReadOptions reading)
+    : renderer_(renderer), cache_(std::move(cache)), reading_(std::move(reading)) {}
 
 Player::~Player() {
   cancel_loading();
@@ -65,7 +66,8 @@ void Player::open(Programme programme) {
                                    [report](std::string_view warning) {
                                      const std::scoped_lock lock(report->mutex);
                                      report->warnings.emplace_back(warning);
-                                   }};
+                                   },
+                               .reading = reading_};
   attempt([&] {
     auto staging = std::async(std::launch::async, programme.loader, programme.wishes, loading);
     load_ = Load{std::move(programme), report, std::move(staging)};

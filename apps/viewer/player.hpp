@@ -22,7 +22,7 @@ class Player {
     DVec3 mark;         ///< The spot that was clicked, carried along with the member.
   };
 
-  Player(Renderer& renderer, std::filesystem::path cache);
+  Player(Renderer& renderer, std::filesystem::path cache, ReadOptions reading = {});
   Player(const Player&) = delete;
   Player& operator=(const Player&) = delete;
   ~Player();
@@ -83,6 +83,7 @@ class Player {
 
   Renderer& renderer_;
   std::filesystem::path cache_;
+  ReadOptions reading_;
   std::optional<Load> load_;
   std::list<std::future<shows::Staging>> cancelled_;  ///< Kept until they stop, since dropping one would wait for it.
   shows::Staging staging_;

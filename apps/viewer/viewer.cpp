@@ -53,7 +53,7 @@ class Viewer {
         quality_(choose_quality(options)),
         window_(quality_.size.x, quality_.size.y),
         renderer_(options.open_renderer(in_window(quality_.renderer, window_))),
-        player_(renderer_, options.cache),
+        player_(renderer_, options.cache, options.reading),
         panels_(player_, renderer_, watch_),
         picture_size_(quality_.size) {}
 

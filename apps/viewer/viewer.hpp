@@ -20,6 +20,7 @@ struct Options {
   std::optional<std::pair<uint32_t, uint32_t>> size;
   std::optional<uint32_t> samples;
   std::filesystem::path cache;
+  ReadOptions reading;
   std::function<Renderer(const RendererOptions&)> open_renderer;
   std::function<Programme(const std::string& path)> programme_of;  ///< For a file that is dropped on the window.
 };

@@ -33,8 +33,9 @@ TEST_F(Films, AVideoHasItsFramesWhateverItIsCalled) {
   const std::string name = "-a b;$(c):d.mp4";
   succeeds(small({"render", "builtin:fish", "--output=" + name, "--frames", "0:4", "--fps", "10"}));
   EXPECT_EQ(output_of({"ffprobe", "-v", "error", "-count_frames", "-show_entries",
-                       "stream=width,height,r_frame_rate,nb_read_frames", "-of", "csv=p=0", "file:" + name}),
-            "96,54,10/1,5\n");
+                       "stream=width,height,color_space,color_transfer,color_primaries,r_frame_rate,nb_read_frames",
+                       "-of", "csv=p=0", "file:" + name}),
+            "96,54,bt709,iec61966-2-1,bt709,10/1,5\n");
 }
 
 TEST_F(Films, WithoutFfmpegNothingIsLost) {

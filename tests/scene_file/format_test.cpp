@@ -30,7 +30,7 @@ std::vector<json> scenes_with_every_key() {
     {"figures": {"a": {"model": "builtin:box", "recipe": "recipe.json", "height": 1, "rotate": 9}},
      "layers": [{"figures": "a", "count": 1, "layout": {}, "seed": 1, "scale": 1, "mirror": true, "colours": {}}]},
     {"crowds": [{"figure": "builtin:blocky", "count": 1, "layout": {}, "seed": 1, "scale": 1, "clips": 0, "speed": 1,
-       "in_step": true, "travel": false, "colours": {}, "tint": "#000000", "variants": "default", "shadows": "none",
+       "name": "fans", "in_step": true, "travel": false, "colours": {}, "tint": "#000000", "variants": "default", "shadows": "none",
        "equipment": [{"figure": "builtin:box", "socket": "head", "share": 1, "position": [0, 0, 0], "rotate": 1,
                       "scale": 1, "colours": {}, "tint": "#000000", "variants": "default"}],
        "reactions": [{"clip": 0, "start": 0, "length": 1, "sweep": 1, "every": 9, "sections": 0, "share": 1}]}]},

@@ -19,7 +19,7 @@ class Places : public SceneFile {
     const shows::Loading loading{.warn = [this](std::string_view text) { warnings += text; }};
     scene_file::Reading reading{scene, wishes, loading};
     if (!set.empty()) reading.set.emplace(Setting::parse(set), scratch.path(), loading);
-    return scene_file::read_layout(Setting::parse("{" + keys + "}"), 1, reading);
+    return scene_file::read_layout(Setting::parse("{" + keys + "}"), 1, bulk, reading);
   }
 
   /// Each place as "x y z heading section", or else the complaint.
@@ -44,6 +44,7 @@ class Places : public SceneFile {
   }
 
   std::string set;
+  scene_file::Bulk bulk{1.8, 0.5};
 };
 
 TEST_F(Places, RanksAreCentredAndTurnWithTheirLayout) {
@@ -128,7 +129,7 @@ TEST_F(Places, ATableHasItsOwnUnitUpAxisAndHeaders) {
 TEST_F(Places, ABadOrAmbiguousCellGetsItsLineAndColumn) {
   EXPECT_THAT(from_csv("Title\nn,x,y,z\n\"a\nb\",1,2,3\nc,1,two,3\n"),
               HasSubstr("a.csv: line 5, column 3 (y): \"two\""));
-  EXPECT_THAT(from_csv("x,y,z\n1,2\n"), HasSubstr("line 2, column 3 (z): it is empty"));
+  EXPECT_THAT(from_csv("x,y,z\n1,2\n"), HasSubstr("line 2, column 3 (z): it is missing"));
   EXPECT_THAT(from_csv("x,y,z\n1,5,2,5,3,5\n"), HasSubstr("line 2: it has 6 cells"));
   EXPECT_THAT(from_csv("x,y,z\n1,nan,3\n"), HasSubstr("is not a number"));
   EXPECT_THAT(from_csv("x;y;z\n1,5;2.5;3\n"), HasSubstr("line 2, column 2 (y)"));
@@ -145,6 +146,61 @@ TEST_F(Places, AnyTextIsReadOrRefusedByName) {
     const std::string answer = from_csv("x,y,z\n" + body);
     RC_ASSERT(answer.ends_with("; ") || answer.find("a.csv: line ") != std::string::npos);
   }));
+}
+
+TEST_F(Places, ARowOfTotalsIsNobodyAndARowOfUnitsIsUnderstood) {
+  const std::string head = "section,x,y,z\n";
+  const std::string rows = "A,1,0,2\nA,2,0,5\nB,4,0,1\nB,8,0,3\n";
+  const std::string places = "1 0 2 0 A; 2 0 5 0 A; 4 0 1 0 B; 8 0 3 0 B; ";
+  for (const char* last : {"Total,15,0,11\n", "Grand total:,15.0,0,11\n", "Summe,,,11\n", "Average,3.75,0,2.75\n"})
+    EXPECT_EQ(from_csv(head + rows + last), places) << last;
+  EXPECT_EQ(from_csv(head + "A,1,0,2\nA,2,0,5\nA Total,3,0,7\nB,4,0,1\nB,8,0,3\nB Total,12,0,4\nTotal,15,0,11\n"),
+            places);
+  EXPECT_THAT(from_csv(head + rows + ",15,0,11\n"), HasSubstr("line 6: its numbers are the sums"));
+  EXPECT_THAT(from_csv(head + "Total,15,0,11\n" + rows), HasSubstr("line 2: \"Total\" looks like"));
+  EXPECT_EQ(from_csv(head + "Total,1,0,2\nTotal,2,0,5\n"), "1 0 2 0 Total; 2 0 5 0 Total; ");
+  EXPECT_EQ(from_csv("x,y,z\n0,0,0\n1,0,1\n2,0,2\n3,0,3\n"), "0 0 0 0 ; 1 0 1 0 ; 2 0 2 0 ; 3 0 3 0 ; ");
+
+  EXPECT_EQ(from_csv(head + ",m,[m],metres\n" + rows), places);
+  EXPECT_THAT(from_csv(head + ",mm,mm,mm\n" + rows), HasSubstr("it is in mm"));
+  EXPECT_THAT(from_csv(head + "S\xFC"
+                              "d,0,0,0\n"),
+              HasSubstr("line 2: this is not UTF-8"));
+}
+
+TEST_F(Places, TheDefaultSpacingKeepsFiguresOfAnySizeApart) {
+  for (const scene_file::Bulk figure : {scene_file::Bulk{4, 14}, {0.0018, 0.0005}}) {
+    bulk = figure;
+    for (const char* kind : {"scatter", "lattice"}) {
+      const std::vector<Place> places = lay(fmt::format(R"("count": 30, "layout": {{"kind": "{}"}})", kind)).places;
+      double least = HUGE_VAL;
+      for (size_t i = 0; i < places.size(); ++i) {
+        for (size_t k = 0; k < i; ++k) least = std::min(least, glm::distance(places[i].position, places[k].position));
+      }
+      EXPECT_GT(least, 0.99 * bulk.width) << kind;
+      EXPECT_LT(least, 1.2 * bulk.size()) << kind;
+    }
+  }
+}
+
+TEST_F(Places, AScatterLeavesOutWhatIsBuriedAndKeepsWhatHasACeiling) {
+  set = R"({"model": "set.gltf"})";
+  const auto count_under = [&](const std::string& covers, const std::string& on) {
+    write_set(R"({"name": "Floor", "mesh": 0, "scale": [4, 1, 4]}, )" + covers);
+    return std::ranges::count_if(lay(R"("count": 400, "layout": {"on": )" + on + "}").places, [](const Place& place) {
+      return place.position.y < 0.1 && std::max(std::abs(place.position.x), std::abs(place.position.z)) < 2;
+    });
+  };
+  const auto top = [](double height) {
+    return fmt::format(R"({{"name": "Top", "mesh": 0, "scale": [2, 1, 2], "translation": [0, {}, 0]}})", height);
+  };
+  const std::string ceiling =
+      R"(, {"mesh": 0, "scale": [2, 1, 2], "rotation": [1, 0, 0, 0], "translation": [0, 2.8, 0]})";
+  EXPECT_EQ(count_under(top(1), R"(["Floor", "Top"])"), 0);
+  EXPECT_EQ(count_under(top(3), R"(["Floor", "Top"])"), 0);
+  EXPECT_EQ(count_under(top(1), R"("Floor")"), 0);
+  EXPECT_GT(count_under(top(3) + ceiling, R"(["Floor", "Top"])"), 40);
+  EXPECT_GT(count_under(top(0.01), R"("Floor")"), 40);
 }
 
 }  // namespace
