@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libvulkan-dev libvulkan1 glslc mesa-vulkan-drivers
   libglm-dev libfmt-dev libzstd-dev libxxhash-dev libmeshoptimizer-dev libcli11-dev nlohmann-json3-dev
-  libdraco-dev libwebp-dev libstb-dev libassimp-dev libtinyexr-dev zlib1g-dev libbullet-dev libsqlite3-dev
+  libdraco-dev libwebp-dev libstb-dev libtinyobjloader-dev libtinyexr-dev zlib1g-dev libbullet-dev libsqlite3-dev
   libutfcpp-dev libexpat1-dev libhdf5-dev
   libglfw3-dev libimgui-dev libfreetype-dev fonts-open-sans
 )

@@ -26,11 +26,6 @@ inline constexpr const char* unnamed_standard_output = "/proc/self/fd/1";
 /// A function of the system's Vulkan loader, which then stays loaded. Null if there is no loader.
 void* vulkan_loader_function(const char* name);
 
-/// On some damaged files a parser aborts, overruns the stack or allocates for ever, and no caller can catch that.
-/// So `read` first runs in a child process, with time and memory to suit a file of `file_bytes`.
-/// Returns false if the child died, and fails as `read` did if it failed. Where there is no `fork`, returns true.
-bool survives_rehearsal(uint64_t file_bytes, const std::function<void()>& read);
-
 /// Another program, whose standard input we write.
 class FedProcess {
  public:

@@ -48,8 +48,12 @@ Image decode_image(Bytes bytes) {
   const std::string_view text = as_text(bytes);
   if (bytes.empty()) fail(ErrorCode::bad_file, "the image is empty");
   check_limit("bytes", bytes.size(), limits::file_bytes);
-  if (text.starts_with("\xABKTX 20")) fail(ErrorCode::unsupported, "KTX2 images are not read");
-  if (text.starts_with("DDS ")) fail(ErrorCode::unsupported, "DDS images are not read");
+  if (text.starts_with("\xABKTX 20"))
+    fail(ErrorCode::unsupported,
+         "KTX2 images are not read. `gltf-transform ktxdecompress IN.glb OUT.glb` converts a model's, and `ktx extract "
+         "IN.ktx2 OUT.png` one");
+  if (text.starts_with("DDS "))
+    fail(ErrorCode::unsupported, "DDS images are not read. `magick IN.dds OUT.png` converts one");
 
   int width = 0;
   int height = 0;

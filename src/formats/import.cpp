@@ -41,6 +41,10 @@ std::optional<uint32_t> Import::add_image(std::string_view what, const std::func
     const ErrorCode code = image.error().code;
     if (code == ErrorCode::over_limit || code == ErrorCode::out_of_memory || code == ErrorCode::not_allowed)
       throw Exception(image.error());
+    if (code == ErrorCode::unsupported && !options_.allow_untextured) {
+      fail(code, "{}. To go without it, pass --allow-untextured, or set ReadOptions::allow_untextured",
+           image.error().message);
+    }
     warn(image.error().message + ". Its materials go without it");
     return std::nullopt;
   }

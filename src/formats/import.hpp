@@ -46,7 +46,8 @@ class Import {
     return find_model_file(model_, name, options_);
   }
 
-  /// Adds the image that `load` returns. If that is missing or unreadable, warns about `what` instead.
+  /// Adds the image that `load` returns. If that is missing or damaged, warns about `what` instead.
+  /// A whole image of a kind that is not read is an error, unless the options allow it.
   std::optional<uint32_t> add_image(std::string_view what, const std::function<Image()>& load);
 
   Source source;

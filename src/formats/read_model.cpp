@@ -6,8 +6,10 @@
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
-#include "formats/assimp/assimp.hpp"
+#include "formats/fbx/fbx.hpp"
 #include "formats/gltf/gltf.hpp"
+#include "formats/read_obj.hpp"
+#include "formats/see_through.hpp"
 #include "formats/vox/vox.hpp"
 #include "source/evaluate.hpp"
 #include "source/validate.hpp"
@@ -42,7 +44,7 @@ bool looks_like_obj(std::string_view text) {
 
 /// The content decides. The extension counts only for the kinds of text that may start in any way.
 Reader reader_for(std::string_view text, const std::filesystem::path& path) {
-  if (text.starts_with("Kaydara FBX Binary")) return formats::assimp::read_fbx;
+  if (text.starts_with("Kaydara FBX Binary")) return formats::fbx::read;
   if (text.starts_with("glTF")) return formats::gltf::read;
   if (text.starts_with("VOX ")) return formats::vox::read;
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
@@ -52,10 +54,10 @@ Reader reader_for(std::string_view text, const std::filesystem::path& path) {
     if (text.starts_with(start)) fail(ErrorCode::bad_file, "this is {}", what);
   }
   const std::string extension = formats::lower_case(path.extension().string());
-  if (text.substr(0, 4096).find("FBXHeaderExtension") != std::string_view::npos) return formats::assimp::read_fbx;
-  if (extension == ".fbx" && text.starts_with(';')) return formats::assimp::read_fbx;
+  if (text.substr(0, 4096).find("FBXHeaderExtension") != std::string_view::npos) return formats::fbx::read;
+  if (extension == ".fbx" && text.starts_with(';')) return formats::fbx::read;
   if (looks_like_obj(text) || (extension == ".obj" && text.find('\0') == std::string_view::npos))
-    return formats::assimp::read_obj;
+    return formats::read_obj;
   fail(ErrorCode::bad_file, "this is not a glTF, GLB, FBX or OBJ model, nor a MagicaVoxel one");
 }
 
@@ -104,6 +106,7 @@ void import_model(Import& import) {
   import.source.file = std::filesystem::absolute(path);
   const formats::Bytes content = formats::without_byte_order_mark(bytes);
   reader_for(formats::as_text(content), path)(import, content);
+  formats::settle_see_through(import);
   if (!import.set) name_roles_after_materials(import);
   drop_unused_images(import.source);
   validate_structure(import.source);

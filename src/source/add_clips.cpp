@@ -77,7 +77,7 @@ Clip retargeted(const Source& into, const Source& from, const Clip& clip, JointM
     }
   }
 
-  Clip result{clip.name, clip.duration, {}, clip.events, clip.stride, clip.share};
+  Clip result{clip.name, clip.duration, {}, clip.events, clip.stride, clip.share, clip.turn_degrees};
   for (const JointPair& pair : match.pairs) {
     const Node& node = into.nodes[pair.into];
     Track track = track_for(pair, tracks);

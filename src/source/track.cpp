@@ -1,6 +1,7 @@
 #include "source/track.hpp"
 
 #include <algorithm>
+#include <cfloat>
 
 #include "base/vectors.hpp"
 #include "source/evaluate.hpp"
@@ -9,58 +10,20 @@ namespace throng {
 namespace {
 
 constexpr float tolerance = 2e-4F;
-constexpr int most_halvings = 7;
 
-struct Key {
-  float time;
+struct Folded {
   Transform value;
-  float reach;  ///< The summed lengths of the links, against which a position's error is measured.
+  float reach = 0;  ///< The summed lengths of the links, against which a position's error is measured.
 };
 
-Key key_at(std::span<const Track> chain, float time) {
-  Key key{time, {}, 0};
+Folded fold_at(std::span<const Track> chain, float time) {
+  Folded folded;
   for (const Track& link : chain) {
-    const Transform next = compose(key.value, link.at(time));
-    key.reach += glm::distance(to_glm(next.position), to_glm(key.value.position));
-    key.value = next;
+    const Transform next = compose(folded.value, link.at(time));
+    folded.reach += glm::distance(to_glm(next.position), to_glm(folded.value.position));
+    folded.value = next;
   }
-  return key;
-}
-
-bool blends_to(const Key& from, const Key& to, float t, const Key& exact) {
-  const auto error = [&](Vec3 Transform::*part) {
-    return glm::distance(glm::mix(to_glm(from.value.*part), to_glm(to.value.*part), t), to_glm(exact.value.*part));
-  };
-  const quat blend = glm::normalize(glm::slerp(to_glm(from.value.rotation), to_glm(to.value.rotation), t));
-  const quat turn = glm::conjugate(blend) * to_glm(exact.value.rotation);
-  return error(&Transform::position) <= tolerance * exact.reach &&
-         error(&Transform::scale) <= tolerance * glm::length(to_glm(exact.value.scale)) &&
-         glm::length(vec3(turn.x, turn.y, turn.z)) <= tolerance;
-}
-
-/// Appends `goal`, after as many keys as it takes to get there from the last one.
-void extend(std::vector<Key>& keys, std::span<const Track> chain, const Key& goal, int halvings) {
-  const Key last = keys.back();
-  const auto at = [&](float t) { return key_at(chain, std::lerp(last.time, goal.time, t)); };
-  // Not the middle: an eased move passes through it just as a straight one does.
-  if (halvings == 0 || (blends_to(last, goal, 0.3F, at(0.3F)) && blends_to(last, goal, 0.7F, at(0.7F)))) {
-    keys.push_back(goal);
-    return;
-  }
-  extend(keys, chain, at(0.5F), halvings - 1);
-  extend(keys, chain, goal, halvings - 1);
-}
-
-std::vector<float> key_times(std::span<const Track> chain) {
-  std::vector<float> times;
-  for (const Track& link : chain) {
-    for (const std::optional<Channel>& channel : link.channels) {
-      if (channel) times.insert(times.end(), channel->times.begin(), channel->times.end());
-    }
-  }
-  std::sort(times.begin(), times.end());
-  times.erase(std::unique(times.begin(), times.end()), times.end());
-  return times;
+  return folded;
 }
 
 template <typename Floats>
@@ -71,12 +34,18 @@ Floats sample(const std::optional<Channel>& channel, float time, const Floats& r
   return std::bit_cast<Floats>(value);
 }
 
+/// Unset if it stays at rest, and of one key if it stays anywhere else.
 template <typename Floats>
-Channel channel_of(Property property, std::span<const Key> keys, Floats Transform::*part) {
+std::optional<Channel> channel_of(Property property, const Transform& rest, std::span<const Keyed<Transform>> keys,
+                                  Floats Transform::*part) {
+  const auto stays = [&](const Transform& at) {
+    return std::ranges::all_of(keys, [&](const Keyed<Transform>& key) { return key.value.*part == at.*part; });
+  };
+  if (stays(rest)) return std::nullopt;
   Channel channel{.property = property};
-  for (const Key& key : keys) {
-    const auto value = std::bit_cast<std::array<float, sizeof(Floats) / 4>>(key.value.*part);
-    channel.times.push_back(key.time);
+  for (const auto& [time, transform] : keys.first(stays(keys.front().value) ? 1 : keys.size())) {
+    const auto value = std::bit_cast<std::array<float, sizeof(Floats) / 4>>(transform.*part);
+    channel.times.push_back(static_cast<float>(time));
     channel.values.insert(channel.values.end(), value.begin(), value.end());
   }
   return channel;
@@ -96,24 +65,41 @@ Transform compose(const Transform& parent, const Transform& child) {
           to_public(to_glm(parent.scale) * to_glm(child.scale))};
 }
 
+float blend_error(const Transform& from, const Transform& to, float t, const Transform& exact, float reach) {
+  const auto error = [&](Vec3 Transform::*part) {
+    return glm::distance(glm::mix(to_glm(from.*part), to_glm(to.*part), t), to_glm(exact.*part));
+  };
+  const quat blend = glm::normalize(glm::slerp(to_glm(from.rotation), to_glm(to.rotation), t));
+  const quat turn = glm::conjugate(blend) * to_glm(exact.rotation);
+  const float size = std::max({glm::length(to_glm(from.scale)), glm::length(to_glm(to.scale)), FLT_MIN});
+  return std::max({error(&Transform::position) / std::max(reach, FLT_MIN), error(&Transform::scale) / size,
+                   glm::length(vec3(turn.x, turn.y, turn.z))});
+}
+
+Track track_through(const Transform& rest, std::span<const Keyed<Transform>> keys) {
+  return {rest,
+          {channel_of(Property::position, rest, keys, &Transform::position),
+           channel_of(Property::rotation, rest, keys, &Transform::rotation),
+           channel_of(Property::scale, rest, keys, &Transform::scale)}};
+}
+
 Track fold(std::span<const Track> chain) {
-  Track folded;
-  for (const Track& link : chain) folded.rest = compose(folded.rest, link.rest);
-  std::vector<Key> keys;
-  for (const float time : key_times(chain)) {
-    const Key key = key_at(chain, time);
-    // Nothing blends to a key that is not finite, however many come between.
-    if (keys.empty() || !is_finite(to_matrix(key.value))) {
-      keys.push_back(key);
-    } else {
-      extend(keys, chain, key, most_halvings);
+  Transform rest;
+  std::vector<Moment> moments;
+  for (const Track& link : chain) {
+    rest = compose(rest, link.rest);
+    for (const std::optional<Channel>& channel : link.channels) {
+      for (size_t i = 0; channel && i < channel->times.size(); ++i) moments.push_back({channel->times[i]});
     }
   }
-  if (keys.empty()) return folded;
-  folded.channels = {channel_of(Property::position, keys, &Transform::position),
-                     channel_of(Property::rotation, keys, &Transform::rotation),
-                     channel_of(Property::scale, keys, &Transform::scale)};
-  return folded;
+  const auto at = [&](double time) { return fold_at(chain, static_cast<float>(time)); };
+  const auto blends = [](const Keyed<Folded>& from, const Keyed<Folded>& to, float t, const Folded& exact) {
+    // Nothing blends to a key that is not finite, however many come between.
+    return !(blend_error(from.value.value, to.value.value, t, exact.value, exact.reach) > tolerance);
+  };
+  std::vector<Keyed<Transform>> keys;
+  for (const auto& [time, folded] : resample(std::move(moments), at, blends)) keys.push_back({time, folded.value});
+  return track_through(rest, keys);
 }
 
 void add_track(Clip& clip, uint32_t node, Track track) {

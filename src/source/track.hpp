@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "source/resample.hpp"
 #include "throng/source.hpp"
 
 namespace throng {
@@ -20,6 +21,12 @@ struct Track {
 
 /// Exact unless an uneven scale of the parent meets a rotation of the child, which would shear.
 Transform compose(const Transform& parent, const Transform& child);
+
+/// How far a straight blend of two keys is from `exact`: in shares of `reach` or of the scale, or in half radians.
+float blend_error(const Transform& from, const Transform& to, float t, const Transform& exact, float reach);
+
+/// Linear channels, for whatever leaves `rest`.
+Track track_through(const Transform& rest, std::span<const Keyed<Transform>> keys);
 
 /// One track that moves as the chain does, given parents first. Its keys are linear, and as dense as a turn about a
 /// pivot needs to stay within a few parts in ten thousand.

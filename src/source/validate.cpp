@@ -100,6 +100,8 @@ void check_primitive(const Source& source, const Primitive& primitive) {
   check_vertex_list("normal", primitive.normals, vertices);
   for (const auto& uvs : primitive.uvs) check_vertex_list("texture coordinate", uvs, vertices);
   check_vertex_list("colour", primitive.colours, vertices);
+  check_vertex_list("tangent", primitive.tangents, vertices);
+  check_vertex_list("dual-quaternion share", primitive.dual_quaternion, vertices);
   check_influences(primitive);
   check_each("morph target", primitive.morphs, [&](const MorphTarget& target) {
     check_vertex_list("position", target.positions, vertices);
@@ -240,6 +242,7 @@ void check_clip(const Source& source, const Clip& clip) {
   check_not_negative("duration", clip.duration);
   check_not_negative("share", clip.share);
   check_finite("stride", clip.stride);
+  check_finite("turn", clip.turn_degrees);
   check_each("event", clip.events, [&](const ClipEvent& event) {
     check_not_negative("time", event.time);
     if (event.time > clip.duration)
@@ -271,6 +274,12 @@ void check_variants(const Source& source) {
     if (variant.name.empty()) fail(invalid, "it has no name");
     if (variant.name == default_variant) fail(invalid, "that is the name of the model's own textures");
     if (!names.insert(variant.name).second) fail(invalid, "another variant has that name");
+    check_each("factor swap", variant.factors, [&](const FactorSwap& swap) {
+      check_index("material", swap.material, source.materials.size());
+      check_finite("base colour", swap.base_colour);
+      check_finite("emissive colour", swap.emissive);
+      check_finite("finish", Vec2{swap.metallic, swap.roughness});
+    });
     check_each("swap", variant.swaps, [&](const ImageSwap& swap) {
       check_index("material", swap.material, source.materials.size());
       check_index("image", swap.image, source.images.size());

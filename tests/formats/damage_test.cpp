@@ -108,7 +108,7 @@ TEST(Damage, AnyValueAnywhereInAGltfNeverCrashes) {
   }
 }
 
-TEST(Damage, WhatWouldStopAssimpIsAnError) {
+TEST(Damage, AnFbxWithACycleOrAStrayIndexSaysSo) {
   FbxFile cycle;
   const int hips = cycle.node("Hips", 0);
   cycle.connect(hips, cycle.node("Spine", hips));
@@ -116,7 +116,7 @@ TEST(Damage, WhatWouldStopAssimpIsAnError) {
 
   FbxFile stray;
   stray.bind(stray.skin(stray.triangle(stray.node("Body", 0))), stray.node("Arm", 0), {}, {3}, {1});
-  EXPECT_TRUE(fails_with(stray.read(), ErrorCode::bad_file, "index out of range"));
+  EXPECT_TRUE(fails_with(stray.read(), ErrorCode::bad_file, "\"Arm\": vertex 3 is out of range"));
 
   FbxFile keyless;
   keyless.animate(keyless.take("Late", 5, 6), keyless.node("Box", 0), "Lcl Translation", {0}, {{0, 0, 1}});

@@ -1,10 +1,6 @@
 // Files that claim too much, writes that are cut short, and hosts that make life hard for a child process.
 #include <fmt/core.h>
 
-#include <atomic>
-#include <mutex>
-#include <thread>
-
 #include "base/failure.hpp"
 #include "base/platform.hpp"
 #include "formats/gltf_file.hpp"
@@ -75,8 +71,8 @@ TEST_F(Claims, OfAGltfAreRefusedBeforeTheyAreUnpacked) {
   const std::string targets = "[" + repeated(R"({"POSITION": 0})", 3000) + "]";
   expect_refused(read_any, with_rows(60'000).set("@/targets", targets).glb(), ErrorCode::over_limit,
                  "limit for a model of");
-  expect_refused(read_any, GltfFile().set("/nodes", "[" + repeated("{}", 65'536) + "]").glb(), ErrorCode::over_limit,
-                 "65536 nodes");
+  expect_refused(read_any, GltfFile().set("/nodes", "[" + repeated("{}", 1 << 20) + "]").glb(), ErrorCode::over_limit,
+                 "1048576 nodes");
 
   // Edgebreaker's header, with 2^28 - 1 faces, and with 2^25 - 1.
   for (const auto& [top, cause] : {std::pair("\x7F", "268435455 triangles"), {"\x0F", "limit for a model of"}}) {
@@ -119,7 +115,6 @@ TEST_F(Claims, OfAnImageAreRefusedBeforeTheyAreUnpacked) {
   }
 }
 
-// assimp takes the 3.8 GB that this claims if it can, and otherwise leaves the mesh out.
 TEST_F(Claims, OfAnFbxAreRefused) {
   // A binary record is its end, the count and the bytes of its properties, its name, the properties and its children.
   std::string file = "Kaydara FBX Binary  \0\x1A\0"s + words({7400});
@@ -150,7 +145,7 @@ TEST_F(Claims, OfAnFbxAreRefused) {
     record("C", 3, text("OO") + id(1) + id(0), none);
     record("C", 3, text("OO") + id(2) + id(1), none);
   });
-  expect_refused(read_any, file.append(13, 0), ErrorCode::bad_file, "FBX file stops assimp");
+  expect_refused(read_any, file.append(13, 0), ErrorCode::bad_file, "does not hold the 480000000 numbers");
 }
 
 TEST_F(Claims, OfARecipeAreRefused) {
@@ -253,32 +248,6 @@ TEST(Outputs, ACacheThatCannotBeWrittenCostsOnlyTimeAndIsTidied) {
   EXPECT_TRUE(fs::remove(cache / ".throng-00000001.part"));
   ASSERT_THAT(names_in(cache.path()), ElementsAre(testing::EndsWith(".throng")));
   EXPECT_TRUE(Figure::load(cache / names_in(cache.path())[0]));
-}
-
-TEST(Rehearsal, StartsAgainIfAnotherThreadHeldALockAtTheFork) {
-  if (is_sanitized()) GTEST_SKIP() << "a sanitizer holds signals back, and has locks of its own";
-  std::mutex lock;
-  std::atomic<bool> held = false;
-  const Scratch folder;
-  const std::jthread other([&] {
-    const std::lock_guard guard(lock);
-    held = true;
-    while (!fs::exists(folder / "forked")) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  });
-  while (!held) std::this_thread::yield();
-  EXPECT_TRUE(platform::survives_rehearsal(0, [&] {
-    write_text(folder / "forked", "");
-    const std::lock_guard guard(lock);
-  }));
-}
-
-TEST(Rehearsal, GivesTheSameVerdictsInAHostThatIgnoresItsChildren) {
-  const auto before = std::signal(SIGCHLD, SIG_IGN);
-  EXPECT_TRUE(platform::survives_rehearsal(0, [] {}));
-  EXPECT_FALSE(platform::survives_rehearsal(0, [] { std::abort(); }));
-  const auto refusal = guarded([] { return platform::survives_rehearsal(0, [] { fail(ErrorCode::bad_file, "no"); }); });
-  EXPECT_TRUE(fails_with(refusal, ErrorCode::bad_file, "no"));
-  static_cast<void>(std::signal(SIGCHLD, before));
 }
 
 }  // namespace

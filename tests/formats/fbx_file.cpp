@@ -97,10 +97,10 @@ int FbxFile::take(const std::string& name, double start, double stop) {
 }
 
 void FbxFile::curve(int curve_node, const std::string& part, const std::vector<double>& times,
-                    const std::vector<float>& values) {
+                    const std::vector<float>& values, const std::string& more) {
   std::vector<int64_t> keys(times.size());
   std::transform(times.begin(), times.end(), keys.begin(), ticks);
-  connect(object("AnimationCurve", "AnimCurve::", "", array("KeyTime", keys) + array("KeyValueFloat", values)),
+  connect(object("AnimationCurve", "AnimCurve::", "", array("KeyTime", keys) + array("KeyValueFloat", values) + more),
           curve_node, "d|" + part);
 }
 
@@ -114,6 +114,14 @@ void FbxFile::animate(int layer, int node, const std::string& property, const st
     for (size_t i = 0; i < part.size(); ++i) part[i] = values[i][axis];
     curve(curve_node, std::string(1, "XYZ"[axis]), times, part);
   }
+}
+
+void FbxFile::slide(int layer, int node, const std::vector<double>& times, const std::vector<float>& values,
+                    const std::string& more) {
+  const int curve_node = object("AnimationCurveNode", "AnimCurveNode::", "", "");
+  connect(curve_node, layer);
+  connect(curve_node, node, "Lcl Translation");
+  curve(curve_node, "X", times, values, more);
 }
 
 void FbxFile::animate_shape(int layer, int channel, const std::vector<double>& times,

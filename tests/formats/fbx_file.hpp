@@ -30,6 +30,9 @@ class FbxFile {
   /// Returns the channel of a shape that moves one vertex.
   int shape(int blend_shape, const std::string& name, int vertex, vec3 offset);
 
+  /// Moves the node along x by a curve of this text, beyond its times and values.
+  void slide(int layer, int node, const std::vector<double>& times, const std::vector<float>& values,
+             const std::string& more);
   /// Returns the take's layer. With both times zero, it states no span.
   int take(const std::string& name, double start, double stop);
   void animate(int layer, int node, const std::string& property, const std::vector<double>& times,
@@ -43,7 +46,7 @@ class FbxFile {
 
  private:
   void curve(int curve_node, const std::string& part, const std::vector<double>& times,
-             const std::vector<float>& values);
+             const std::vector<float>& values, const std::string& more = "");
 
   double centimetres_ = 100;
   std::string settings_;

@@ -3,6 +3,7 @@
 #include "base/names.hpp"
 #include "formats/fbx_file.hpp"
 #include "formats/posing.hpp"
+#include "throng/bake.hpp"
 #include "throng/edit.hpp"
 
 namespace throng::test {
@@ -85,7 +86,7 @@ TEST_F(Fbx, AGeometricTransformMovesTheMeshAndNotTheChildren) {
   triangle(parent);
   triangle(node("Lid", parent));
   EXPECT_TRUE(
-      same_points(posed_corners(read().value()), {{1, 0, 7}, {1, 1, 7}, {0, 0, 7}, {1, 0, 0}, {2, 0, 0}, {1, 1, 0}}));
+      same_points(posed_corners(read().value()), {{1, 0, 0}, {2, 0, 0}, {1, 1, 0}, {1, 0, 7}, {1, 1, 7}, {0, 0, 7}}));
 }
 
 TEST_F(Fbx, AVertexKeepsEveryInfluenceAndOneWithNoneStaysWithItsNode) {
@@ -180,6 +181,111 @@ TEST_F(Fbx, ClipsFromAFileWithNoSkinAndAnotherPrefixMoveTheModel) {
   EXPECT_THAT(names_of(model.clips), ElementsAre("Walking"));
   EXPECT_THAT(model.warnings, IsEmpty());
   EXPECT_TRUE(same_points(posed_corners(model, &model.clips.at(0), 1), {{0, 3, 3}, {1, 3, 3}, {0, 4, 3}}));
+}
+
+TEST_F(Fbx, EachOfTheSixRotationOrdersAndNoneUnlessRotationIsActive) {
+  const std::array<std::string_view, 6> orders{"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
+  const vec3 degrees(20, 50, 110);
+  std::vector<vec3> expected;
+  for (size_t order = 0; order < orders.size(); ++order) {
+    triangle(node("Box", 0, {{"Lcl Rotation", degrees}, {"RotationOrder", vec3(order)}}));
+    mat4 turn(1);
+    for (const char axis : orders.at(order)) turn = turned(degrees * mat3(1)[axis - 'x']) * turn;
+    std::ranges::copy(triangle_under(turn), std::back_inserter(expected));
+  }
+  triangle(node(
+      "Plain", 0,
+      {{"Lcl Rotation", degrees}, {"RotationOrder", vec3(5)}, {"PreRotation", degrees}, {"RotationActive", vec3(0)}}));
+  std::ranges::copy(triangle_under(turned(degrees)), std::back_inserter(expected));
+  EXPECT_TRUE(same_points(posed_corners(read().value()), expected));
+}
+
+TEST_F(Fbx, AChildTakesItsParentsScaleAlongItsOwnAxesFullyOrNotAtAll) {
+  const int parent = node("Parent", 0);
+  for (const float inherit : {0.0F, 1.0F, 2.0F})
+    triangle(node("Child", parent,
+                  {{"InheritType", vec3(inherit)}, {"Lcl Translation", {1, 0, 0}}, {"Lcl Rotation", {0, 0, 90}}}));
+  animate(take("Stretch", 0, 1), parent, "Lcl Scaling", {0, 1}, {{1, 1, 1}, {5, 3, 1}});
+  const Source source = read().value();
+  EXPECT_TRUE(same_points(
+      posed_corners(source, &source.clips.at(0), 0.5F),
+      {{3, 0, 0}, {3, 3, 0}, {1, 0, 0}, {3, 0, 0}, {3, 2, 0}, {0, 0, 0}, {3, 0, 0}, {3, 1, 0}, {2, 0, 0}}, 1e-2F));
+}
+
+TEST_F(Fbx, ScaleCompensationAddsNoNodeWhileScalesAreEven) {
+  triangle(node("Hand", node("Arm", 0, {{"Lcl Scaling", vec3(2)}}),
+                {{"InheritType", vec3(2)}, {"Lcl Translation", {1, 0, 0}}}));
+  const Source source = read().value();
+  EXPECT_THAT(names_of(source.nodes), ElementsAre("RootNode", "Arm", "Hand"));
+  EXPECT_TRUE(same_points(posed_corners(source), triangle_under(moved({2, 0, 0}))));
+}
+
+TEST_F(Fbx, AShapePassesThroughItsInBetweensAndRestsAtItsWeight) {
+  const int shapes = object("Deformer", "Deformer::", "BlendShape", "");
+  connect(shapes, triangle(node("Face", 0)));
+  const int channel =
+      object("Deformer", "SubDeformer::", "BlendShapeChannel", "DeformPercent: 25\nFullWeights: *2 {a: 50,100}\n");
+  connect(channel, shapes);
+  for (const std::string offset : {"0,0,2", "4,0,0"})
+    connect(object("Geometry", "Geometry::", "Shape", "Indexes: *1 {a: 0}\nVertices: *3 {a: " + offset + "}\n"),
+            channel);
+  animate_shape(take("Talk", 0, 1), channel, {0, 1}, {0, 100});
+  const Source source = read().value();
+  EXPECT_TRUE(same_points({posed_corners(source)[0], posed_corners(source, &source.clips.at(0), 0.75F)[0]},
+                          {{0, 0, 1}, {2, 0, 1}}, 5e-3F));
+}
+
+TEST_F(Fbx, ADualQuaternionSkinKeepsItsGirthWhereALinearOnePinches) {
+  const int skin_id = object("Deformer", "Deformer::", "Skin",
+                             "SkinningType: \"Blend\"\nIndexes: *2 {a: 1,2}\nBlendWeights: *2 {a: 1,0.5}\n");
+  connect(skin_id, triangle(node("Body", 0)));
+  for (const float degrees : {-60.0F, 60.0F})
+    bind(skin_id, node("Joint", 0, {{"Lcl Rotation", {0, 0, degrees}}}), {}, {0, 1, 2}, {1, 1, 1});
+  const Source source = read().value();
+  const PosedMesh mesh = bake(source).value().pose({}).value();
+  EXPECT_NEAR(std::ranges::max(mesh.positions, {}, &Vec3::x).x, 1, 1e-3);
+  EXPECT_NEAR(std::ranges::max(mesh.positions, {}, &Vec3::y).y, 0.75, 1e-3);
+  EXPECT_TRUE(fails_with(bake(source, {.method = Method::bones}), ErrorCode::unsupported, "dual quaternions"));
+}
+
+TEST_F(Fbx, WhatIsHiddenIsNotDrawnAndATakeCanShowIt) {
+  triangle(node("Proxy", node("Helpers", 0, {{"Visibility", vec3(0)}})));
+  const int flag = node("Flag", 0, {{"Visibility", vec3(0)}});
+  triangle(flag);
+  slide(take("Idle", 0, 1), flag, {0}, {0}, "");
+  animate(take("Wave", 0, 2), flag, "Visibility", {0, 1, 1, 2}, {vec3(0), vec3(0), vec3(1), vec3(1)});
+  const Source source = read().value();
+  const std::vector<vec3> nothing(3, vec3(0));
+  EXPECT_TRUE(same_points(posed_corners(source, &source.clips.at(0), 0.5F), nothing));
+  EXPECT_TRUE(same_points(posed_corners(source, &source.clips.at(1), 0.5F), nothing));
+  EXPECT_TRUE(same_points(posed_corners(source, &source.clips.at(1), 1.5F), triangle_under(mat4(1))));
+}
+
+TEST_F(Fbx, WhatIsNotEvaluatedIsRefusedWithTheSettingThatAvoidsIt) {
+  FbxFile cached;
+  cached.connect(cached.object("Deformer", "Deformer::", "VertexCacheDeformer", ""),
+                 cached.triangle(cached.node("Cape", 0)));
+  EXPECT_TRUE(fails_with(cached.read(), ErrorCode::unsupported, "\"Cape\": a vertex cache moves it"));
+
+  FbxFile curved;
+  curved.connect(curved.object("Geometry", "Geometry::", "NurbsSurface", ""), curved.node("Hull", 0));
+  EXPECT_TRUE(fails_with(curved.read(), ErrorCode::unsupported, "Convert NURBS surface to"));
+
+  write_text(folder / "old.fbx", "; FBX 6.1.0 project file\nFBXHeaderExtension: {\nFBXVersion: 6100\n}\n");
+  EXPECT_TRUE(fails_with(read_model(folder / "old.fbx"), ErrorCode::unsupported, "version 6.1, which is too old"));
+
+  const int hand = node("Hand", 0);
+  const int sword = node("Sword", 0);
+  triangle(sword);
+  const int constraint = object("Constraint", "Constraint::Grip", "Parent-Child", "");
+  connect(sword, constraint, "Constrained object (Child)");
+  connect(hand, constraint, "Source (Parent)");
+  EXPECT_TRUE(read());
+  const int layer = take("Swing", 0, 1);
+  slide(layer, hand, {0, 1}, {0, 1}, "");
+  EXPECT_TRUE(fails_with(read(), ErrorCode::unsupported, "Bake Animation"));
+  slide(layer, sword, {0, 1}, {0, 1}, "");
+  EXPECT_TRUE(read());
 }
 
 }  // namespace

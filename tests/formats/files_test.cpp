@@ -1,4 +1,10 @@
 // Kinds of file, images and OBJ.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <random>
+
 #include "formats/gltf_file.hpp"
 #include "formats/posing.hpp"
 
@@ -110,7 +116,7 @@ TEST_F(Files, AnObjFromWindowsBringsItsMaterialsAndTextures) {
 
   const Material& leaf = source.materials.at(parts[0].material.value());
   EXPECT_EQ(leaf.base_colour, Colour{});
-  EXPECT_EQ(leaf.alpha_cutoff, 0.5F);
+  EXPECT_TRUE(leaf.see_through);
   EXPECT_THAT(source.images.at(leaf.base_colour_map.value().image).rgba, ElementsAre(10, 20, 30, 255, 40, 50, 60, 0));
   const Material& bark = source.materials.at(parts[1].material.value());
   EXPECT_EQ(bark.role, "Bark");
@@ -125,7 +131,37 @@ TEST_F(Files, AnObjMayLeaveOutTheZeroBeforeAPoint) {
 
 TEST_F(Files, AnObjWithoutItsLibraryIsPlainAndOneWithABadIndexIsRefused) {
   EXPECT_THAT(read("a.obj", "mtllib gone.mtl\n" + triangle_obj).value().warnings, ElementsAre(HasSubstr("gone.mtl")));
-  EXPECT_TRUE(fails_with(read("a.obj", triangle_obj + "f 1 2 9\n"), ErrorCode::bad_file, "index out of range"));
+  EXPECT_TRUE(fails_with(read("a.obj", triangle_obj + "f 1 2 9\n"), ErrorCode::bad_file, "vertex 9 is out of range"));
+}
+
+TEST_F(Files, AnObjsMistakeGetsItsLine) {
+  EXPECT_TRUE(fails_with(read("a.obj", "v 0 0 0\r\nv 1,5 0 0\r\n"), ErrorCode::bad_file,
+                         "line 2: \"1,5 0 0\" should be numbers"));
+  EXPECT_TRUE(
+      fails_with(read("a.obj", triangle_obj + "\nf 1 2 4"), ErrorCode::bad_file, "line 6: vertex 4 is out of range"));
+}
+
+RC_GTEST_PROP(Polygons, AnyStarOfAnyNumberOfCornersIsCoveredOnce, (uint32_t seed)) {
+  std::mt19937 random(seed);
+  const uint32_t count = 4 + random() % 300;
+  std::vector<vec2> outline;
+  std::string text;
+  std::string face = "f";
+  for (uint32_t i = 0; i < count; ++i) {
+    const float angle = glm::two_pi<float>() * static_cast<float>(i) / static_cast<float>(count);
+    outline.push_back(vec2(std::cos(angle), std::sin(angle)) * static_cast<float>(1 + random() % 9));
+    text += fmt::format("v {} 3 {}\n", outline.back().x, outline.back().y);
+    face += fmt::format(" {}", i + 1);
+  }
+  float area = 0;
+  for (uint32_t i = 0; i < count; ++i) area += glm::determinant(glm::mat2(outline[i], outline[(i + 1) % count])) / 2;
+  const Scratch folder;
+  write_text(folder / "star.obj", text + face);
+  const std::vector<vec3> corners = posed_corners(read_model(folder / "star.obj").value());
+  float covered = 0;
+  for (size_t i = 0; i < corners.size(); i += 3)
+    covered += glm::length(glm::cross(corners[i + 1] - corners[i], corners[i + 2] - corners[i])) / 2;
+  RC_ASSERT(std::abs(covered / area - 1) < 1e-4);
 }
 
 }  // namespace

@@ -99,18 +99,6 @@ TEST_F(GltfMaterial, WebpIsRead) {
   EXPECT_EQ(image(material(R"({"normalTexture": {"index": 0}})").normal_map), opaque);
 }
 
-TEST_F(GltfMaterial, Ktx2FallsBackWithAWarningThatNamesIt) {
-  add_texture("\xABKTX 20\xBB\r\n\x1A\n");
-  set("/images/0/name", R"("fur")").set("/textures/0", R"({"extensions": {"KHR_texture_basisu": {"source": 0}}})");
-  set("/extensionsRequired", R"(["KHR_texture_basisu"])");
-  EXPECT_FALSE(material(R"({"normalTexture": {"index": 0}})").normal_map);
-  EXPECT_THAT(source.warnings, ElementsAre(AllOf(HasSubstr("image 0 \"fur\""), HasSubstr("KTX2"))));
-
-  set("/textures/0/source", add_texture(png_of(red_and_clear)));
-  EXPECT_EQ(image(material(R"({"normalTexture": {"index": 0}})").normal_map), red_and_clear);
-  EXPECT_THAT(source.warnings, IsEmpty());
-}
-
 TEST_F(GltfMaterial, AMissingRemoteOrDamagedTextureIsAWarningAndLeavesNoGlow) {
   write_text(folder / "cut.png", png_of(red_and_clear).substr(0, 45));
   set("/textures/0/source", "0");
@@ -122,18 +110,16 @@ TEST_F(GltfMaterial, AMissingRemoteOrDamagedTextureIsAWarningAndLeavesNoGlow) {
   }
 }
 
-TEST_F(GltfMaterial, BlendingBecomesACutOutThatKeepsFaintHair) {
-  add_texture(png_of({2, 1, {9, 9, 9, 102, 9, 9, 9, 10}}));
-  const Material& read = material(R"({"alphaMode": "BLEND",
-      "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.3], "baseColorTexture": {"index": 0}}})");
-  EXPECT_GT(read.base_colour.a * 102 / 255, read.alpha_cutoff.value());
-  EXPECT_LT(read.base_colour.a * 10 / 255, read.alpha_cutoff.value());
-}
-
-TEST_F(GltfMaterial, EvenlyBlendedGlassStaysVisible) {
-  EXPECT_FALSE(
-      material(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.1]}})").alpha_cutoff);
-  EXPECT_THAT(source.warnings, ElementsAre(HasSubstr("material 0 is see-through")));
+TEST_F(GltfMaterial, BlendingKeepsItsAlphaUnlessThatIsOneAllOver) {
+  add_texture(png_of({2, 1, {9, 9, 9, 255, 9, 9, 9, 200}}));
+  EXPECT_TRUE(
+      material(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}})").see_through);
+  const Material& veil =
+      material(R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.1]}})");
+  EXPECT_TRUE(veil.see_through);
+  EXPECT_EQ(veil.base_colour.a, 0.1F);
+  EXPECT_THAT(source.warnings, IsEmpty());
+  EXPECT_FALSE(material(R"({"alphaMode": "BLEND"})").see_through);
 }
 
 TEST_F(GltfMaterial, SpecularGlossinessFactorsConvertBackToWhatTheyCameFrom) {
@@ -207,14 +193,15 @@ TEST_F(GltfVariants, SwapImagesOnlyOnThePrimitivesThatTheyMap) {
   EXPECT_EQ(image(source.materials[unmapped].base_colour_map).rgba[0], 0);
 }
 
-TEST_F(GltfVariants, WhatIsNoImageIsLeftOutWithAWarning) {
+TEST_F(GltfVariants, AColourIsTakenAndAMapThatDoesNotFitIsLeftOutWithAWarning) {
   set("/materials/2", R"({"normalTexture": {"index": 1},
       "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1], "baseColorTexture": {"index": 2, "texCoord": 1}}})");
   set("/extensions/KHR_materials_variants/variants/1/name", R"("default")");
   source = read().value();
   EXPECT_THAT(source.variants[0].swaps, IsEmpty());
-  EXPECT_THAT(source.warnings, ElementsAre(HasSubstr("renamed \"default 2\""), HasSubstr("keeps its factors"),
-                                           HasSubstr("keeps its colour map"), HasSubstr("lack of a normal map")));
+  EXPECT_EQ(source.variants[0].factors.at(0).base_colour, (Colour{1, 0, 0}));
+  EXPECT_THAT(source.warnings, ElementsAre(HasSubstr("renamed \"default 2\""), HasSubstr("keeps its colour map"),
+                                           HasSubstr("lack of a normal map")));
 }
 
 TEST_F(GltfVariants, AWrongMappingIsNamed) {

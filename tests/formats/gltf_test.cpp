@@ -133,7 +133,7 @@ TEST_F(Gltf, AChannelOfSomethingElseIsLeftOutWithAWarning) {
   set("/extensionsUsed", R"(["KHR_animation_pointer"])");
   const Source source = read().value();
   EXPECT_THAT(source.clips.at(0).channels, IsEmpty());
-  EXPECT_THAT(source.warnings, ElementsAre(HasSubstr("KHR_animation_pointer is ignored"), HasSubstr("animations[0]")));
+  EXPECT_THAT(source.warnings, ElementsAre(HasSubstr("animations[0]")));
 }
 
 TEST_F(Gltf, BadNumbersAreErrorsThatNameTheirPlace) {

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/posing.hpp"
+#include "throng/bake.hpp"
 #include "throng/edit.hpp"
 #include "throng/formats.hpp"
 
@@ -117,6 +118,29 @@ TEST(Samples, FbxModelsKeepTheirTrianglesTakesAndInfluences) {
     for (const Primitive& primitive : source.meshes.at(0).primitives) most = std::max(most, primitive.influences);
     EXPECT_EQ(most, influences) << file;
   }
+}
+
+TEST(Samples, EveryFbxPosesAsUfbxEvaluatesIt) {
+  SKIP_WITHOUT_SAMPLES();
+  size_t models = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(sample("fbx/poses"))) {
+    SCOPED_TRACE(entry.path().stem());
+    const json reference = json::parse(read_text(entry.path()));
+    // Only a bake evaluates dual quaternions.
+    const Figure figure = bake(read_model(sample("fbx") / reference["file"].get<std::string>()).value()).value();
+    for (const json& clip : reference["clips"]) {
+      for (const json& pose : clip["poses"]) {
+        PoseRequest request{.time = Seconds(pose["time"].get<double>())};
+        if (clip["index"] >= 0) request.clip = clip["index"].get<uint32_t>();
+        const PosedMesh mesh = figure.pose(request).value();
+        std::vector<vec3> corners;
+        for (const uint32_t index : mesh.indices) corners.push_back(to_glm(mesh.positions[index]));
+        EXPECT_LT(pose_error(corners, pose), 0.01) << clip["index"] << " at " << pose["time"];
+      }
+    }
+    ++models;
+  }
+  EXPECT_GT(models, 0U);
 }
 
 }  // namespace

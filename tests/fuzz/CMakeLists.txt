@@ -1,8 +1,9 @@
 # tools/fuzz.sh builds a program for each target. The ordinary build runs them all over their seeds.
-set(targets figure vox gltf source scene trajectories)
+set(targets figure vox gltf fbx source scene trajectories)
 set(figure_needs PkgConfig::throng_libxxhash)
 set(vox_needs throng::formats)
 set(gltf_needs throng::formats meshoptimizer::meshoptimizer)
+set(fbx_needs throng::formats PkgConfig::throng_zlib)
 set(source_needs throng::formats)
 set(scene_needs throng_shows)
 set(trajectories_needs throng_recordings SQLite::SQLite3)

@@ -35,7 +35,8 @@ void read_looks(const FigureData& figure) {
       for (uint32_t vertex = 0; vertex < figure.levels[level].vertices; ++vertex) {
         const uint32_t look = figure.texels.at(figure.layouts[level].surfaces + vertex * stride).w;
         const uint32_t material = variant * figure.material_count + (look & 0xFFFF);
-        const uint32_t masked = figure.texels.at(figure.materials + material * kernel::texels_per_material + 1).w;
+        const uint32_t masked =
+            figure.texels.at(figure.materials + material * kernel::material_texels(figure.features) + 1).w;
         roles.insert(roles.end(), {look >> 24, masked & 255, masked >> 8 & 255, masked >> 16 & 255});
       }
     }

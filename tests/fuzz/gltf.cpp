@@ -73,8 +73,7 @@ std::vector<std::string> gltf_seeds() {
 
 bool read_gltf(std::string_view input) {
   const std::string file = as_file(input);
-  if (!file.starts_with("glTF") && !file.starts_with('{'))
-    return false;  // It could be FBX or OBJ, which assimp parses.
+  if (!file.starts_with("glTF") && !file.starts_with('{')) return false;  // FBX and OBJ have a target of their own.
   const Result<SetModel> set = read_set(write_fixture("input.gltf", file));
   if (!accepted(set)) return false;
   const Source& source = set.value().source;

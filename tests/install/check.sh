@@ -14,7 +14,7 @@ fail() { echo "FAILED: $*" >&2 && exit 1; }
 quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log" && fail "$*"; }; }
 configure() { quietly cmake -S consumer -B "$@" -G Ninja -DCMAKE_EXPORT_COMPILE_COMMANDS=ON; }
 without() { printf -- '-DCMAKE_DISABLE_FIND_PACKAGE_%s=ON\n' "$@"; }
-mapfile -t without_extras < <(without assimp draco tinyexr nlohmann_json glfw3 CLI11 Bullet GTest)
+mapfile -t without_extras < <(without draco tinyexr nlohmann_json glfw3 CLI11 Bullet GTest)
 
 # A pyramid, two metres tall.
 printf 'v %s\n' '-0.4 0 -0.4' '0.4 0 -0.4' '0.4 0 0.4' '-0.4 0 0.4' '0 2 0' >model.obj
@@ -28,7 +28,7 @@ draws_a_crowd() {
 
 links_no_importer() {
   quietly "$1"
-  if { ldd "$1" && nm -C "$1"; } | grep -iE 'assimp|tinygltf|draco|glfw'; then fail "$1 links more than the stage"; fi
+  if { ldd "$1" && nm -C "$1"; } | grep -iE 'tinyobj|tinygltf|draco|glfw'; then fail "$1 links more than the stage"; fi
 }
 
 # Where the system allows it, the command runs with an empty folder mounted over the checkout, for it alone.

@@ -73,10 +73,10 @@ TEST_F(AddClips, AnArmatureInCentimetresLyingOnItsBackMovesTheSame) {
 }
 
 TEST_F(AddClips, PivotHelpersOnEitherSideAreSeenThrough) {
-  clips.nodes.push_back({"mixamorig1:Spine_$AssimpFbx$_Rotation", 0, {.position = {0, 0.5F, 0}}});
+  clips.nodes.push_back({"mixamorig1:Spine Rotation", 0, {.position = {0, 0.5F, 0}}});
   clips.nodes[1] = {"mixamorig1:Spine", 3, {.position = {0, 0.5F, 0}}};
   clips.clips[0].channels[1].node = 3;
-  model.nodes.push_back({"mixamorig:Head_$AssimpFbx$_Translation", 1, {.position = {0, 1, 0}}});
+  model.nodes.push_back({"mixamorig:Head Translation", 1, {.position = {0, 1, 0}}});
   model.nodes[2] = {"mixamorig:Head", 3};
   expect_the_head_to_follow();
 }

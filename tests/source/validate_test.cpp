@@ -122,7 +122,7 @@ TEST(Validate, TheLongestChainOfNodesPassesUntilItIsClosedOrLengthened) {
   source.nodes[2].parent = limits::nodes - 1;
   EXPECT_TRUE(fails_with(check(source), ErrorCode::invalid_argument, "cycle"));
   source.nodes.emplace_back();
-  EXPECT_TRUE(fails_with(check(source), ErrorCode::over_limit, "65536 nodes"));
+  EXPECT_TRUE(fails_with(check(source), ErrorCode::over_limit, "1048576 nodes"));
 }
 
 }  // namespace

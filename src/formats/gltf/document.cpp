@@ -13,8 +13,9 @@ namespace {
 constexpr auto known_extensions = std::to_array<std::string_view>({
     "EXT_meshopt_compression", "EXT_texture_webp", "KHR_draco_mesh_compression", "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_materials_variants", "KHR_mesh_quantization",
-    "KHR_texture_transform",
-    "KHR_texture_basisu",                      // Each such texture gets its own warning.
+    "KHR_texture_transform", "EXT_mesh_gpu_instancing", "KHR_animation_pointer", "KHR_meshopt_compression",
+    "KHR_node_visibility", "VRM",
+    "KHR_texture_basisu",                      // Each such texture gets its own message.
     "KHR_lights_punctual", "KHR_xmp_json_ld",  // Lights and metadata are no part of a figure.
 });
 
@@ -130,8 +131,12 @@ Bytes Document::part_of_buffer(const Field& range) {
 Bytes Document::view(const Field& reference) {
   const uint32_t index = reference.index_in(root_["bufferViews"]);
   const Field view = root_["bufferViews"].at(index);
-  const Field packing = view.extension("EXT_meshopt_compression");
+  const Field newer = view.extension("KHR_meshopt_compression");
+  const Field packing = newer ? newer : view.extension("EXT_meshopt_compression");
   if (!packing) return part_of_buffer(view);
+  // A file that does not require the extension has the same data unpacked as well.
+  if (!can_decode_meshopt(packing, part_of_buffer(packing)) && view["buffer"].entry_of(root_["buffers"])["uri"])
+    return part_of_buffer(view);
   if (!unpacked_views_.contains(index)) {
     unpacked_views_[index] = decode_meshopt(*import_, packing, part_of_buffer(packing));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/failure.hpp"
 #include "formats/gltf/uri.hpp"
 #include "formats/images.hpp"
 #include "source/validate.hpp"
@@ -72,8 +73,7 @@ Materials::Use Materials::use(const Field& reference) {
   std::optional<Import::Set>& set = document_->import().set;
   if (set && field.extension("KHR_materials_transmission")["transmissionFactor"].number(0) >= 0.5F) {
     set->glass.insert(index);
-  } else if (field["alphaMode"].text("") == "BLEND") {
-    blended_.push_back(index);
+    material.see_through = false;
   }
   const Use use{index, place_uv_sets(document_->import(), field, material)};
   std::vector<Material>& materials = document_->import().source.materials;
@@ -109,6 +109,16 @@ Material Materials::read(const Field& field) {
     material.metallic_roughness_map = read_texture(pbr["metallicRoughnessTexture"]);
     // The factors only scale the map. Alone, they would turn a whole person into metal.
     if (pbr["metallicRoughnessTexture"] && !material.metallic_roughness_map) material.metallic = 0;
+  }
+
+  material.see_through = alpha_mode == "BLEND";
+  // Nothing refracts, so a figure's glass lets through what it would transmit. The rest stands for its reflections.
+  const Field transmission = field.extension("KHR_materials_transmission");
+  if (transmission && !transmission["transmissionTexture"] && !material.alpha_cutoff && !document_->import().set) {
+    const float clear =
+        0.9F * std::clamp(transmission["transmissionFactor"].number(0), 0.0F, 1.0F) * (1 - material.metallic);
+    material.base_colour.a = (material.see_through ? material.base_colour.a : 1) * (1 - clear);
+    material.see_through = material.see_through || clear > 0;
   }
 
   material.emissive_map = read_texture(field["emissiveTexture"]);
@@ -151,7 +161,7 @@ std::optional<Texture> Materials::read_texture(const Field& info) {
 }
 
 std::optional<uint32_t> Materials::image_of(const Field& texture) {
-  // A KTX2 image is tried last, for the warning that names it.
+  // A KTX2 image is tried last, for the error that names it.
   bool has_image = false;
   for (const Field& holder :
        {texture.extension("EXT_texture_webp"), texture, texture.extension("KHR_texture_basisu")}) {
@@ -176,8 +186,12 @@ std::optional<uint32_t> Materials::load_image(const Field& reference) {
   }
   const std::string_view uri = image["uri"].text();
   const std::string_view name = image["name"].text(lower_case(uri.substr(0, 5)) == "data:" ? "" : uri);
-  return images_[index] =
-             import.add_image(describe("image", index, name), [&] { return decode_image(read_uri(import, uri)); });
+  return images_[index] = import.add_image(describe("image", index, name), [&] {
+    const Result<std::vector<uint8_t>> bytes = guarded([&] { return read_uri(import, uri); });
+    // One that is on a network is as good as missing.
+    if (!bytes && bytes.error().code == ErrorCode::unsupported) fail(ErrorCode::not_found, "{}", bytes.error().message);
+    return decode_image(bytes.value());
+  });
 }
 
 }  // namespace throng::formats::gltf

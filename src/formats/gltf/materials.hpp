@@ -28,9 +28,6 @@ class Materials {
   /// The index after the last is the specification's default.
   const Material& as_written(uint32_t index);
 
-  /// The materials in use whose alpha mode is BLEND.
-  [[nodiscard]] const std::vector<uint32_t>& blended() const { return blended_; }
-
  private:
   Material read(const Field& field);
   SpecularGlossiness read_specular_glossiness(const Field& field);
@@ -42,7 +39,6 @@ class Materials {
   std::map<uint32_t, Material> written_;
   std::map<uint32_t, Use> uses_;
   std::map<uint32_t, std::optional<uint32_t>> images_;
-  std::vector<uint32_t> blended_;
 };
 
 }  // namespace throng::formats::gltf

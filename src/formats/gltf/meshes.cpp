@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "formats/cut_outs.hpp"
 #include "formats/gltf/accessor.hpp"
 #include "formats/gltf/draco.hpp"
 #include "formats/gltf/materials.hpp"
@@ -78,6 +77,8 @@ class PrimitiveReader {
 
     primitive.positions = read_list<Vec3>(positions);
     primitive.normals = read_list<Vec3>(attribute("NORMAL", {"VEC3"}));
+    if (document_->import().source.materials[use.material].normal_map && !primitive.normals.empty())
+      primitive.tangents = read_list<Tangent>(attribute("TANGENT", {"VEC4"}));
     primitive.colours = read_list<Colour>(attribute("COLOR_0", {"VEC4", "VEC3"}));
     for (size_t set = 0; set < primitive.uvs.size(); ++set) {
       primitive.uvs[set] = read_list<Vec2>(attribute(fmt::format("TEXCOORD_{}", use.uv_sets[set]), {"VEC2"}));
@@ -242,7 +243,6 @@ void read_meshes(Document& document) {
   for (size_t i = 0; i < copies.size(); ++i) {
     if (copies[i] > 0) source.meshes[i] = read_mesh(document, materials, meshes.at(i), entries);
   }
-  turn_blending_into_cut_outs(document.import(), materials.blended());
   read_variants(document, materials, entries);
 }
 

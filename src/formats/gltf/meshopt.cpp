@@ -6,8 +6,8 @@
 namespace throng::formats::gltf {
 namespace {
 
-/// The densest that any of the codecs gets: two bits for sixteen bytes.
-constexpr uint64_t greatest_ratio = 64;
+/// The densest that any of the codecs gets: two bits for a byte of each of 256 vertices.
+constexpr uint64_t greatest_ratio = 1024;
 
 using Codec = int (*)(void*, size_t, size_t, const unsigned char*, size_t);
 using Filter = void (*)(void*, size_t, size_t);
@@ -27,12 +27,27 @@ Filter filter_for(const Field& filter, uint64_t stride) {
   if (name == "OCTAHEDRAL" && (stride == 4 || stride == 8)) return meshopt_decodeFilterOct;
   if (name == "QUATERNION" && stride == 8) return meshopt_decodeFilterQuat;
   if (name == "EXPONENTIAL" && stride % 4 == 0) return meshopt_decodeFilterExp;
+#if MESHOPTIMIZER_VERSION >= 250
+  if (name == "COLOR" && (stride == 4 || stride == 8)) return meshopt_decodeFilterColor;
+#endif
   filter.reject("\"{}\" is not a filter for elements of {} bytes", name, stride);
 }
 
 }  // namespace
 
+bool can_decode_meshopt(const Field& packing, Bytes packed) {
+  constexpr uint8_t vertex_codec_1 = 0xA1;
+  const bool newer_codec = packing["mode"].text() == "ATTRIBUTES" && !packed.empty() && packed[0] == vertex_codec_1;
+  return (!newer_codec || MESHOPTIMIZER_VERSION >= 230) &&
+         (packing["filter"].text("") != "COLOR" || MESHOPTIMIZER_VERSION >= 250);
+}
+
 std::vector<uint8_t> decode_meshopt(Import& import, const Field& packing, Bytes packed) {
+  if (!can_decode_meshopt(packing, packed)) {
+    packing.fail_here(ErrorCode::unsupported,
+                      "this needs a newer meshoptimizer than throng was built with. Pack the model with "
+                      "`gltfpack -cc` instead of `-cz` or `-ce khr`, or build throng with meshoptimizer 1.0");
+  }
   const uint64_t count = packing["count"].whole();
   const uint64_t stride = packing["byteStride"].whole();
   const Codec decode = codec_for(packing["mode"], count, stride);

@@ -1,6 +1,7 @@
-// The nodes of the default scene, their skins and their clips.
+// The nodes of the default scene, their instances and their skins.
 #include "base/vectors.hpp"
 #include "formats/gltf/accessor.hpp"
+#include "formats/gltf/clips.hpp"
 #include "formats/gltf/gltf.hpp"
 #include "formats/gltf/meshes.hpp"
 #include "formats/gltf/uri.hpp"
@@ -51,23 +52,25 @@ void hide_other_scenes(const Document& document, std::vector<Node>& nodes) {
   }
 }
 
-void read_morph_weights(const Document& document, Source& source) {
-  for (size_t i = 0; i < source.nodes.size(); ++i) {
-    Node& node = source.nodes[i];
-    if (!node.mesh) continue;
-    const size_t targets = morph_target_count(source.meshes[*node.mesh]);
-    const Field own = document["nodes"].at(i)["weights"];
-    const Field weights = own ? own : document["meshes"].at(*node.mesh)["weights"];
-    document.import().reserve(targets, sizeof(float));
-    for (size_t target = 0; target < std::min(targets, weights.size()); ++target) {
-      node.morph_weights.push_back(weights.at(target).number());
+void read_morph_weights(const Document& document, const Holders& holders, Source& source) {
+  for (size_t i = 0; i < holders.size(); ++i) {
+    for (const Holder& holder : holders[i]) {
+      Node& node = source.nodes[holder.node];
+      const size_t targets = morph_target_count(source.meshes[*node.mesh]);
+      if (targets == 0) break;
+      const Field own = document["nodes"].at(i)["weights"];
+      const Field weights = own ? own : document["meshes"].at(*node.mesh)["weights"];
+      document.import().reserve(targets, sizeof(float));
+      for (size_t target = 0; target < std::min(targets, weights.size()); ++target) {
+        node.morph_weights.push_back(weights.at(target).number());
+      }
     }
   }
 }
 
 void read_lenses(const Document& document) {
   Import& import = document.import();
-  for (uint32_t i = 0; i < import.source.nodes.size(); ++i) {
+  for (uint32_t i = 0; i < document["nodes"].size(); ++i) {
     const Field reference = document["nodes"].at(i)["camera"];
     if (!reference) continue;
     const Field camera = reference.entry_of(document["cameras"]);
@@ -99,57 +102,57 @@ Skin read_skin(Document& document, const Field& field) {
   return skin;
 }
 
-Interpolation interpolation_of(const Field& field) {
-  const std::string_view name = field.text("LINEAR");
-  if (name == "STEP") return Interpolation::step;
-  if (name == "LINEAR") return Interpolation::linear;
-  if (name == "CUBICSPLINE") return Interpolation::cubic;
-  field.reject("\"{}\" is not STEP, LINEAR or CUBICSPLINE", name);
-}
-
-std::optional<std::pair<Property, std::string_view>> property_and_type(std::string_view path) {
-  if (path == "translation") return {{Property::position, "VEC3"}};
-  if (path == "rotation") return {{Property::rotation, "VEC4"}};
-  if (path == "scale") return {{Property::scale, "VEC3"}};
-  if (path == "weights") return {{Property::morph_weights, "SCALAR"}};
-  return std::nullopt;
-}
-
-Clip read_clip(Document& document, const Field& field) {
+/// Each instance becomes a child that holds the mesh, under the node's own name. So does a mesh that clips hide.
+Holders make_holders(Document& document, const Visibility& visibility) {
   Import& import = document.import();
-  Clip clip{.name = std::string(field["name"].text(""))};
-  for (const Field& entry : field["channels"].items()) {
-    const Field sampler = entry["sampler"].entry_of(field["samplers"]);
-    const Accessor times(document, sampler["input"], {"SCALAR"});
-    if (!times.field()["bufferView"] && times.count() > times.field()["sparse"]["count"].whole(0) + 1) {
-      times.field().reject("it has no data for its {} key times", times.count());
-    }
-    Channel channel{.interpolation = interpolation_of(sampler["interpolation"]), .times = times.read_all(import)};
-    if (!channel.times.empty()) clip.duration = std::max(clip.duration, channel.times.back());
-
-    const Field target = entry["target"];
-    const auto property = property_and_type(target["path"].text());
-    if (!target["node"] || !property) {
-      import.warn(field.place() + " animates something other than a node's place or morphs, which is left out");
+  std::vector<Node>& nodes = import.source.nodes;
+  Holders holders(nodes.size());
+  for (uint32_t index = 0; index < holders.size(); ++index) {
+    if (!visibility.may_show[index]) nodes[index].mesh = nodes[index].skin = std::nullopt;
+    if (!nodes[index].mesh) continue;
+    const Field field = document["nodes"].at(index);
+    const Field attributes = field.extension("EXT_mesh_gpu_instancing")["attributes"];
+    std::vector<Transform> places;
+    const auto read = [&]<typename Part>(const char* name, std::string_view type, Part Transform::*part) {
+      if (!attributes[name]) return;
+      const Accessor values(document, attributes[name], {type});
+      if (!places.empty() && values.count() != places.size())
+        attributes.reject("it has {} of {}, and {} of another", values.count(), name, places.size());
+      check_limit("nodes and instances or more", nodes.size() + values.count(), limits::nodes);
+      import.reserve(values.count(), sizeof(Node) + nodes[index].name.size());
+      places.resize(values.count());
+      for (size_t i = 0; i < places.size(); ++i) places[i].*part = values.read_as<Part>(i);
+    };
+    read("TRANSLATION", "VEC3", &Transform::position);
+    read("ROTATION", "VEC4", &Transform::rotation);
+    read("SCALE", "VEC3", &Transform::scale);
+    const bool instanced = !places.empty();
+    if (!instanced && !visibility.switches[index]) {
+      holders[index].push_back({index});
       continue;
     }
-    channel.node = target["node"].index_in(document["nodes"]);
-    channel.property = property->first;
-    const std::optional<uint32_t>& mesh = import.source.nodes[channel.node].mesh;
-    const size_t targets = mesh ? morph_target_count(import.source.meshes[*mesh]) : 0;
-    const size_t per_key = (channel.property == Property::morph_weights ? targets : 1) *
-                           (channel.interpolation == Interpolation::cubic ? 3 : 1);
-    if (per_key == 0) continue;  // Morphs of a mesh that is not drawn.
-
-    const Accessor values(document, sampler["output"], {property->second});
-    if (values.count() != times.count() * per_key) {
-      sampler.reject("it has {} values, but its {} keys need {}", values.count(), times.count(),
-                     times.count() * per_key);
+    if (nodes[index].skin) {
+      field.fail_here(
+          ErrorCode::unsupported,
+          instanced
+              ? "a skinned mesh cannot have instances. Export its copies as meshes"
+              : "a clip shows or hides this skinned mesh, which is not evaluated. Scale its joints to zero instead");
     }
-    channel.values = values.read_all(import);
-    clip.channels.push_back(std::move(channel));
+    if (!instanced) places.emplace_back();
+    for (Transform place : places) {
+      holders[index].push_back({static_cast<uint32_t>(nodes.size()), place.scale});
+      if (!visibility.at_rest[index]) place.scale = {};
+      nodes.push_back({nodes[index].name + (instanced ? "" : " geometry"), index, place, nodes[index].mesh});
+    }
+    nodes[index].mesh.reset();
   }
-  return clip;
+  return holders;
+}
+
+/// VRM 0 avatars face -Z, and everything else in glTF +Z.
+void turn_round(Source& source) {
+  for (Node& node : source.nodes) node.parent = node.parent.value_or(source.nodes.size());
+  source.nodes.push_back({.name = "VRM", .rest = {.rotation = {0, 1, 0, 0}}});
 }
 
 }  // namespace
@@ -161,11 +164,15 @@ void read(Import& import, Bytes file) {
   Source& source = import.source;
   source.nodes = read_nodes(document);
   hide_other_scenes(document, source.nodes);
+  const Visibility visibility(document);
+  const Holders holders = make_holders(document, visibility);
   read_meshes(document);
-  read_morph_weights(document, source);
+  read_morph_weights(document, holders, source);
   if (import.set) read_lenses(document);
   for (const Field& skin : document["skins"].items()) source.skins.push_back(read_skin(document, skin));
-  for (const Field& clip : document["animations"].items()) source.clips.push_back(read_clip(document, clip));
+  for (const Field& clip : document["animations"].items())
+    source.clips.push_back(read_clip(document, holders, visibility, clip));
+  if (document["extensions"]["VRM"]) turn_round(source);
 }
 
 }  // namespace throng::formats::gltf

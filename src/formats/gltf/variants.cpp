@@ -42,20 +42,25 @@ void name_variants(Import& import, const Field& variants) {
 }
 
 auto factors_of(const Material& m) {
-  return std::tie(m.base_colour, m.metallic, m.roughness, m.emissive, m.normal_scale, m.occlusion_strength,
-                  m.alpha_cutoff, m.double_sided, m.unlit);
+  return std::tie(m.base_colour, m.metallic, m.roughness, m.emissive);
 }
 
-/// Makes `wearer`, which is the file's material `own` or a copy of it, look as much like `other` as images can.
+auto flags_of(const Material& m) {
+  return std::tie(m.normal_scale, m.occlusion_strength, m.alpha_cutoff, m.see_through, m.double_sided, m.unlit);
+}
+
+/// Makes `wearer`, which is the file's material `own` or a copy of it, look as much like `other` as swaps can.
 void add_swaps(Import& import, Materials& materials, TextureVariant& variant, uint32_t wearer, uint32_t own,
                uint32_t other) {
   const Material& from = materials.as_written(own);
   const Material& to = materials.as_written(other);
   const auto leave_out = [&](std::string_view what) {
-    import.warn(fmt::format(R"(variant "{}" can only swap images, so {} keeps its {})", variant.name,
+    import.warn(fmt::format(R"(variant "{}" can only swap images and colours, so {} keeps its {})", variant.name,
                             describe("material", own, from.name), what));
   };
-  if (factors_of(from) != factors_of(to)) leave_out("factors and flags");
+  if (flags_of(from) != flags_of(to)) leave_out("flags and strengths");
+  if (factors_of(from) != factors_of(to))
+    variant.factors.push_back({wearer, to.base_colour, to.metallic, to.roughness, to.emissive});
   for (size_t i = 0; i < material_maps.size(); ++i) {
     const auto kind = static_cast<MapKind>(i);
     const std::optional<Texture>& before = map_of(from, kind);

@@ -138,7 +138,7 @@ class Parser {
     size_.reset();
     const Bytes voxels = content.take(4 * uint64_t{content.count()});
     import_.reserve(limits::roles, sizeof(VoxelRole));
-    check_limit("models", document_.models.size() + 1, limits::nodes);
+    check_limit("models", document_.models.size() + 1, most_parts);
     std::map<Int3, Brick> bricks;
     for (size_t i = 0; i < voxels.size(); i += 4) {
       const ivec3 p(voxels[i], voxels[i + 1], voxels[i + 2]);

@@ -65,7 +65,7 @@ class SceneBuilder {
     const auto found = document_.nodes.find(id);
     if (found == document_.nodes.end()) fail(ErrorCode::bad_file, "its scene needs node {}, which is missing", id);
     if (depth > max_depth) fail(ErrorCode::bad_file, "node {} contains itself, or lies over {} deep", id, max_depth);
-    if (++visits_ > 4 * limits::nodes) fail(ErrorCode::over_limit, "its scene has more than {} parts", limits::nodes);
+    if (++visits_ > 4 * most_parts) fail(ErrorCode::over_limit, "its scene has more than {} parts", most_parts);
     import_.reserve(frames_, sizeof(Key));
     const SceneNode& node = found->second;
     if (node.hidden || document_.hidden_layers.contains(node.layer)) return;
@@ -91,7 +91,7 @@ class SceneBuilder {
   void add_part(const std::string& name, int32_t model, bool mirrored, std::span<const Key> world) {
     import_.reserve(frames_, 3 * sizeof(Transform));
     import_.reserve(name.size(), 3);
-    check_limit("nodes", rig_.nodes.size() + 1, limits::nodes);
+    check_limit("nodes", rig_.nodes.size() + 1, most_parts);
     const mat3 to_y_up(y_up(vec3(1, 0, 0)), y_up(vec3(0, 1, 0)), y_up(vec3(0, 0, 1)));
     const auto node = static_cast<uint32_t>(rig_.nodes.size());
     std::array channels{Channel{node, Property::position, Interpolation::step},

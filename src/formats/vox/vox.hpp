@@ -6,6 +6,8 @@
 
 namespace throng::formats::vox {
 
+inline constexpr uint32_t most_parts = 65'535;  ///< Models, or nodes.
+
 /// From the file's axes to ours.
 template <typename Vector>
 Vector y_up(Vector v) {

@@ -1,17 +1,17 @@
-#include "formats/cut_outs.hpp"
+#include "formats/see_through.hpp"
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/srgb.hpp"
 #include "base/vectors.hpp"
-#include "source/validate.hpp"
 
 namespace throng::formats {
 namespace {
 
 /// Exporters mark many a solid material as blended.
-constexpr float nearly_opaque = 0.95F;
+constexpr float opaque = 0.99F;
 
 struct AlphaRange {
   float least = 1;
@@ -59,27 +59,32 @@ void make_glass(const Source& source, Material& material, float opacity) {
 
 }  // namespace
 
-void turn_blending_into_cut_outs(Import& import, std::span<const uint32_t> materials) {
-  if (materials.empty()) return;
+void settle_see_through(Import& import) {
   Source& source = import.source;
+  if (std::ranges::none_of(source.materials, &Material::see_through)) return;
   const std::vector<AlphaRange> vertex_ranges = vertex_ranges_by_material(source);
+  std::set<uint32_t> varied;
+  for (const TextureVariant& variant : import.set ? std::span<TextureVariant>() : source.variants) {
+    for (const ImageSwap& swap : variant.swaps) varied.insert(swap.material);
+    for (const FactorSwap& swap : variant.factors) varied.insert(swap.material);
+  }
   std::map<uint32_t, AlphaRange> image_ranges;
-  for (const uint32_t index : materials) {
+  for (uint32_t index = 0; index < source.materials.size(); ++index) {
     Material& material = source.materials[index];
+    if (!material.see_through || varied.contains(index)) continue;
     AlphaRange alpha = vertex_ranges[index];
     if (const auto& map = material.base_colour_map) {
       const auto [entry, is_new] = image_ranges.try_emplace(map->image);
       if (is_new) entry->second = range_of(source.images[map->image]);
       alpha = {alpha.least * entry->second.least, alpha.greatest * entry->second.greatest};
     }
-    if (alpha.least < alpha.greatest / 2) {
-      material.alpha_cutoff = alpha.greatest / 2;
-    } else if (const float opacity = alpha.greatest * material.base_colour.a; import.set && opacity < nearly_opaque) {
+    const float opacity = alpha.greatest * material.base_colour.a;
+    if (alpha.least * material.base_colour.a < opaque) {
+      if (!import.set || alpha.least < alpha.greatest / 2 || opacity >= opaque) continue;
       make_glass(source, material, opacity);
       import.set->glass.insert(index);
-    } else if (alpha.least * material.base_colour.a < 1) {
-      import.warn(describe("material", index, material.name) + " is see-through, and will be drawn opaque");
     }
+    material.see_through = false;
     material.base_colour.a = 1;
   }
 }
