@@ -19,6 +19,8 @@ void apply_flags(const BakeCommand& command, Source& source, BakeOptions& option
   if (!command.in_place.empty()) options.in_place = command.in_place;
   if (command.height) options.height = command.height;
   if (command.fps) options.fps = command.fps;
+  if (command.max_texture_px) options.max_texture_px = command.max_texture_px;
+  if (command.compress_textures) options.compress_textures = true;
   if (command.no_interpolation) options.interpolate = false;
   for (const Socket& socket : command.sockets) {
     std::erase_if(source.sockets, [&](const Socket& other) { return other.name == socket.name; });

@@ -31,6 +31,8 @@ struct BakeCommand {
   std::optional<float> fps;
   std::optional<float> tolerance;
   std::optional<float> height;
+  std::optional<uint32_t> max_texture_px;
+  bool compress_textures = false;
   bool no_interpolation = false;
   bool estimate = false;
 };

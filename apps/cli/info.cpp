@@ -25,6 +25,7 @@ Json describe_clip(const ClipInfo& clip) {
                        {"error", clip.error},
                        {"seam", clip.seam},
                        {"stride", describe_vector(clip.stride)},
+                       {"turn", clip.turn_degrees},
                        {"speed", speed_of(clip)},
                        {"share", clip.share},
                        {"events", Json::array(clip.events, event)},
@@ -36,6 +37,13 @@ Json describe_level(const LevelInfo& level) {
                        {"vertices", level.vertices},
                        {"triangles", level.triangles},
                        {"error", level.error}});
+}
+
+Json describe_texture(const TextureInfo& texture) {
+  return Json::object({{"width", texture.width},
+                       {"height", texture.height},
+                       {"images", texture.images},
+                       {"compressed", texture.compressed}});
 }
 
 Json describe_model(const Source& source) {
@@ -60,6 +68,7 @@ Json describe(const Figure& figure, const std::optional<Source>& source) {
                        {"sockets", Json::array(figure.sockets())},
                        {"roles", Json::array(figure.roles())},
                        {"variants", Json::array(figure.variants())},
+                       {"textures", Json::array(figure.textures(), describe_texture)},
                        {"bounds", describe_box(figure.rest_bounds())},
                        {"interpolates", figure.interpolates()},
                        {"worst_error_mm", 1000 * worst_error(figure)},

@@ -94,7 +94,7 @@ void add_baking(CLI::App* app, BakeCommand& command) {
                      "How mesh levels store their motion (auto)");
   add_patterns(app, "--clips", command.clips, "The clips to keep; * and ? are wildcards (all)");
   add_patterns(app, "--drop", command.drop, "Nodes whose meshes are left out");
-  add_patterns(app, "--in-place", command.in_place, "Clips whose travel becomes their stride");
+  add_patterns(app, "--in-place", command.in_place, "Clips whose travel becomes their stride and turn");
   add_number(app, "--fps", command.fps, "NUMBER", "Frames a second, whatever the tolerance");
   add_number(app, "--tolerance", command.tolerance, "FRACTION", "Of the figure's size, that a pose may stray (0.0025)");
   app->add_flag("--no-interpolation", command.no_interpolation, "Show the nearest frame instead of blending two");
@@ -117,6 +117,8 @@ void declare(CLI::App* app, BakeCommand& command) {
   add_figure(app, "MODEL", command.model)->description("A glTF, FBX, OBJ or .vox file, or builtin:blocky");
   const CLI::Option* output = add_output(app, command.output, "F.throng");
   add_baking(app, command);
+  add_number(app, "--max-texture", command.max_texture_px, "PIXELS", "Shrink images whose longer side is more (none)");
+  app->add_flag("--compress-textures", command.compress_textures, "Store images as BC3, in a quarter of the memory");
   app->add_flag("--estimate", command.estimate, "Print the memory that the figure would take, and write nothing");
   app->parse_complete_callback([&command, output] {
     if (!command.estimate && output->empty()) throw CLI::RequiredError("--output");
@@ -269,6 +271,8 @@ class CommandLine {
                    std::error_code missing;
                    return is_directory(context_.files.options.allowed_folders.emplace_back(text), missing);
                  });
+    app_.add_flag("--allow-untextured", context_.files.options.allow_untextured,
+                  "Leave out KTX2 and DDS textures instead of failing");
     app_.fallthrough()->require_subcommand(0, 1);
     app_.get_formatter()->column_width(38);
     add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");

@@ -58,7 +58,8 @@ Row clip_row(size_t index, const ClipInfo& clip) {
           with_commas(clip.frames),
           millimetres(clip.error),
           millimetres(clip.seam),
-          stride > 0 ? fmt::format("{:.3f} m", stride) : "",
+          (stride > 0 ? fmt::format("{:.3f} m", stride) : "") +
+              (clip.turn_degrees != 0 ? fmt::format(" turning {:.0f} deg", clip.turn_degrees) : ""),
           stride > 0 ? fmt::format("{:.2f} m/s", speed_of(clip)) : "",
           listed(events)};
 }
@@ -109,6 +110,8 @@ void print_figure(const Figure& figure) {
   if (!figure.sockets().empty()) fmt::print("Sockets: {}\n", listed(figure.sockets()));
   if (!figure.roles().empty()) fmt::print("Roles: {}\n", listed(figure.roles()));
   if (figure.variants().size() > 1) fmt::print("Variants: {}\n", listed(figure.variants()));
+  for (const auto& [width, height, images, compressed] : figure.textures())
+    fmt::print("Textures: {} of {} x {}{}\n", counted(images, "image"), width, height, compressed ? ", as BC3" : "");
 
   std::vector<Row> clips{{"Clip", "Name", "Duration", "Frames", "Error", "Seam", "Stride", "Speed", "Events"}};
   for (const ClipInfo& clip : figure.clips()) clips.push_back(clip_row(clips.size() - 1, clip));

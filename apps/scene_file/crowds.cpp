@@ -233,7 +233,8 @@ Crowd read_crowd(const Setting& entry, Reading& reading) {
   for (const Setting& item : entry.items("reactions"))
     crowd.reactions.push_back(read_reaction(item, crowd.figure, layout.sections));
 
-  if (crowd.travels && std::ranges::all_of(crowd.figure.clips(), [](auto& clip) { return clip.stride == Vec3{}; }))
+  if (crowd.travels && std::ranges::all_of(crowd.figure.clips(),
+                                           [](auto& clip) { return clip.stride == Vec3{} && clip.turn_degrees == 0; }))
     entry.need("travel").reject(
         R"(none of the figure's clips has a stride. A recipe's "in_place" or "stride" gives one)");
   if (const Setting* swarm = entry.find("swarm")) {

@@ -236,7 +236,10 @@ class Planner {
       // A node whose own Z is up faces its -Y.
       const bool z_up = std::abs(place[2].y) > std::hypot(place[2].x, place[2].z);
       const glm::dvec3 front = z_up ? -place[1] : place[2];
-      const std::string section = nodes[node].parent ? nodes[*nodes[node].parent].name : "";
+      // Instances have the name of the node that holds them.
+      std::optional<uint32_t> holder = nodes[node].parent;
+      if (holder && nodes[*holder].name == nodes[node].name && nodes[*holder].parent) holder = nodes[*holder].parent;
+      const std::string section = holder ? nodes[*holder].name : "";
       made_.places.push_back(
           {place[3], static_cast<float>(std::atan2(front.x, front.z)), 0, made_.section_named(section)});
     }

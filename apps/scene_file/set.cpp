@@ -62,6 +62,10 @@ class Part {
         if (!is_new) continue;
         to.positions.push_back(to_vec3(moved(piece.place, from.positions[vertex]) - origin_));
         if (!from.normals.empty()) to.normals.push_back(turned(turn, from.normals[vertex]));
+        if (!from.tangents.empty()) {
+          const auto [direction, handedness] = from.tangents[vertex];
+          to.tangents.push_back({turned(glm::dmat3(piece.place), direction), mirrored ? -handedness : handedness});
+        }
         if (!from.colours.empty()) to.colours.push_back(from.colours[vertex]);
         for (size_t set = 0; set < from.uvs.size(); ++set) {
           if (!from.uvs[set].empty()) to.uvs[set].push_back(from.uvs[set][vertex]);
@@ -84,7 +88,8 @@ class Part {
   }
 
   Primitive& primitive_like(const Primitive& from) {
-    const std::array lists{from.normals.empty(), from.colours.empty(), from.uvs[0].empty(), from.uvs[1].empty()};
+    const std::array lists{from.normals.empty(), from.colours.empty(), from.uvs[0].empty(), from.uvs[1].empty(),
+                           from.tangents.empty()};
     const auto [entry, is_new] = primitives_.try_emplace({from.material, lists}, mesh().primitives.size());
     if (is_new)
       mesh().primitives.push_back({.material = from.material ? copy_material(*from.material) : from.material});
@@ -107,7 +112,7 @@ class Part {
   const Source& set_;
   glm::dvec3 origin_;
   Source source_{.nodes = {{.mesh = 0}}, .meshes = {{}}};
-  std::map<std::pair<std::optional<uint32_t>, std::array<bool, 4>>, size_t> primitives_;
+  std::map<std::pair<std::optional<uint32_t>, std::array<bool, 5>>, size_t> primitives_;
   std::map<uint32_t, uint32_t> images_;
 };
 

@@ -16,8 +16,8 @@ namespace throng {
 
 /// How the mesh levels store their motion.
 enum class Method {
-  automatic,  ///< Bones for fine levels; vertices for coarse ones, and where morphs move.
-  bones,      ///< Refused if a clip moves morphs, which bones cannot hold.
+  automatic,  ///< Bones for fine levels; vertices for coarse ones, and where morphs or dual quaternions move.
+  bones,      ///< Refused if a clip moves morphs, or a skin has dual quaternions, which bones cannot hold.
   vertices,
 };
 
@@ -48,6 +48,10 @@ struct BakeOptions {
   /// Told the step in hand and the fraction of the bake that is done, from any thread but one call at a time.
   /// Returning false cancels the bake.
   std::function<bool(std::string_view step, float done)> progress;
+  /// Shrinks each image whose longer side is more than this. Unset: images keep their size.
+  std::optional<uint32_t> max_texture_px;
+  /// Stores images as BC3 blocks, in a quarter of the memory and with some loss. A device without them gets pixels.
+  bool compress_textures = false;
 };
 
 /// Blocks, and uses every core. Time and memory follow the vertices times the frames. The same source and options give

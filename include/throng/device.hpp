@@ -43,7 +43,9 @@ struct DeviceLoan {
   bool dynamic_rendering = false;
   /// Both `shaderInt64` and `shaderBufferInt64Atomics`. They save far members a pass.
   bool int64_atomics = false;
-  /// Sets those four from what the device was created with.
+  /// `textureCompressionBC`. Without it, compressed textures are unpacked, and take four times the memory.
+  bool block_compression = false;
+  /// Sets those five from what the device was created with.
   void note_features(const VkDeviceCreateInfo& info);
 
   /// Whether the instance has `VK_EXT_debug_utils` enabled. Objects and passes then carry names, for debuggers.
@@ -71,6 +73,7 @@ class DeviceNeeds {
   struct Portability;
   std::shared_ptr<Portability> portability_;  ///< Null unless the device has the subset.
   bool int64_atomics_ = false;
+  bool block_compression_ = false;
   VkPhysicalDeviceFeatures core_{};
   VkPhysicalDeviceMultiviewFeatures multiview_{};
   VkPhysicalDeviceSynchronization2Features synchronization2_{};

@@ -35,6 +35,15 @@ struct ClipInfo {
   Vec3 stride;          ///< How far one cycle carries the figure; see `Clip::stride`.
   float share = 1;      ///< How common the clip is in a default mix.
   std::vector<ClipEvent> events;
+  float turn_degrees = 0;  ///< How far one cycle turns the figure to its left.
+};
+
+/// Images of one size, as they are stored.
+struct TextureInfo {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t images = 0;
+  bool compressed = false;
 };
 
 struct LevelInfo {
@@ -106,6 +115,8 @@ class Figure {
   /// Whether poses between two frames are blended. If not, the nearest frame is shown.
   [[nodiscard]] bool interpolates() const;
   [[nodiscard]] FigureMemory memory() const;
+  /// Largest first.
+  [[nodiscard]] std::vector<TextureInfo> textures() const;
 
   /// The index of the clip with this name, or else the text read as an index.
   Result<uint32_t> find_clip(std::string_view name_or_index) const;

@@ -22,6 +22,8 @@ struct ReadOptions {
   std::vector<std::filesystem::path> allowed_folders;
   /// Told each file that is an input, before it is read. If it throws `Exception`, the call fails with that error.
   std::function<void(const std::filesystem::path&)> on_file;
+  /// Leaves out a KTX2 or DDS texture that has no fallback, with a warning. Otherwise that is `unsupported`.
+  bool allow_untextured = false;
 
   void note(const std::filesystem::path& file) const {
     if (on_file) on_file(file);
@@ -30,7 +32,6 @@ struct ReadOptions {
 
 /// Reads glTF, GLB, FBX, OBJ or .vox, with the files that it names beside it. Nothing is fetched from a network.
 /// Whatever had to be left out or replaced is listed in `Source::warnings`. A file of clips alone is accepted.
-/// FBX and OBJ are parsed in a short-lived child process first, so that a damaged one cannot crash the caller.
 Result<Source> read_model(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// A perspective camera of a glTF file. It looks along its own -Z, with +Y up.

@@ -5,11 +5,11 @@
 
 namespace throng::limits {
 
-inline constexpr uint32_t vertices = 1U << 24;   ///< In one figure, over all its meshes.
-inline constexpr uint32_t triangles = 1U << 25;  ///< In one figure.
-inline constexpr uint32_t nodes = 65'535;
-inline constexpr uint32_t bones = 65'535;   ///< Joints and moving nodes that carry vertices.
-inline constexpr uint32_t influences = 64;  ///< Joints that move one vertex.
+inline constexpr uint32_t vertices = 1U << 24;     ///< In one figure, over all its meshes.
+inline constexpr uint32_t triangles = 1U << 25;    ///< In one figure.
+inline constexpr uint32_t nodes = (1U << 20) - 1;  ///< Each instance of a mesh counts as one.
+inline constexpr uint32_t bones = 65'535;          ///< Joints and moving nodes that carry vertices.
+inline constexpr uint32_t influences = 64;         ///< Joints that move one vertex.
 inline constexpr uint32_t clips = 16'383;
 inline constexpr uint32_t frames = 65'535;  ///< In one clip.
 inline constexpr uint32_t materials = 65'535;

@@ -48,6 +48,9 @@ struct Material {
   std::string role;                       ///< The slot by which a palette recolours this material. Empty: none.
   std::optional<Texture> role_mask;       ///< Its red, green and blue mark the parts that have `mask_roles` instead.
   std::array<std::string, 3> mask_roles;  ///< An empty name leaves that channel unused.
+
+  /// Alpha is the share of what lies behind that it covers, as for hair or a veil. It overrides `alpha_cutoff`.
+  bool see_through = false;
 };
 
 enum class MapKind { base_colour, emissive, normal, metallic_roughness, occlusion, role_mask };
@@ -60,16 +63,32 @@ struct ImageSwap {
   bool operator==(const ImageSwap&) const = default;
 };
 
-/// A set of textures that a member can wear instead of the model's own, which are the variant "default".
+/// Other factors for a material.
+struct FactorSwap {
+  uint32_t material = 0;  ///< Index into `Source::materials`.
+  Colour base_colour;
+  float metallic = 0;
+  float roughness = 1;
+  Colour emissive{0, 0, 0};
+};
+
+/// A set of textures and colours that a member can wear instead of the model's own, which are the variant "default".
 struct TextureVariant {
   std::string name;
   std::vector<ImageSwap> swaps;  ///< Of several for one map, the last counts.
+  std::vector<FactorSwap> factors;
 };
 
 /// Offsets from a primitive's own vertices. Either list may be empty.
 struct MorphTarget {
   std::vector<Vec3> positions;
   std::vector<Vec3> normals;
+};
+
+/// Where a normal map's red points. Its green points along the normal crossed with this, times `handedness`.
+struct Tangent {
+  Vec3 direction;
+  float handedness = 1;
 };
 
 /// Triangles of one material. Each vertex list but `positions` is empty or has an entry for every vertex.
@@ -86,6 +105,10 @@ struct Primitive {
 
   std::vector<MorphTarget> morphs;
   std::optional<uint32_t> material;  ///< Unset: matt white.
+
+  std::vector<Tangent> tangents;  ///< Empty: they follow the normal map's coordinates.
+  /// How far each vertex is skinned by dual quaternions instead of linearly, from 0 to 1. Empty: not at all.
+  std::vector<float> dual_quaternion;
 };
 
 struct Mesh {
@@ -139,6 +162,8 @@ struct Clip {
   std::vector<ClipEvent> events;
   Vec3 stride;      ///< How far one cycle carries the figure, where the channels play it on the spot.
   float share = 1;  ///< How common the clip is in a default mix, relative to the others.
+  /// How far one cycle turns the figure to its left, about +Y. The stride turns with it, and so runs along an arc.
+  float turn_degrees = 0;
 };
 
 /// A place on the rig that carries equipment.

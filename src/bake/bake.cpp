@@ -12,9 +12,10 @@ namespace {
 
 FigureData encode_within_limit(const Source& source, const Plan& plan, Progress& progress) {
   if (const uint64_t bytes = plan.memory().total(); bytes > limits::figure_bytes) {
-    fail(ErrorCode::over_limit,
-         "the figure would take {} MiB, and the limit is {}. Keep fewer clips or allow a larger tolerance.",
-         bytes >> 20, limits::figure_bytes >> 20);
+    fail(ErrorCode::over_limit, "the figure would take {} MiB, and the limit is {}. {}", bytes >> 20,
+         limits::figure_bytes >> 20,
+         2 * plan.memory().textures > bytes ? "Pass --compress-textures or --max-texture."
+                                            : "Keep fewer clips or allow a larger tolerance.");
   }
   FigureData figure = encode(plan, progress);
   figure.model_scale = model_scale(source);

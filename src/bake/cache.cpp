@@ -15,7 +15,8 @@ concept OneOf = (std::is_same_v<T, Types> || ...);
 
 /// Numbers with no padding between them.
 template <typename T>
-concept Plain = std::is_arithmetic_v<T> || std::is_enum_v<T> || OneOf<T, Vec2, Vec3, Colour, Transform, Mat4>;
+concept Plain =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || OneOf<T, Vec2, Vec3, Colour, Transform, Mat4, Tangent, FactorSwap>;
 
 /// Structs are taken apart by structured bindings, so that a field which is added there and not here fails to compile.
 class Hasher {
@@ -64,20 +65,20 @@ class Hasher {
   void add(const Node& v) { const auto& [a, b, c, d, e, f, g] = v; (*this)(a, b, c, d, e, f, g); }
   void add(const Channel& v) { const auto& [a, b, c, d, e] = v; (*this)(a, b, c, d, e); }
   void add(const ClipEvent& v) { const auto& [a, b] = v; (*this)(a, b); }
-  void add(const Clip& v) { const auto& [a, b, c, d, e, f] = v; (*this)(a, b, c, d, e, f); }
+  void add(const Clip& v) { const auto& [a, b, c, d, e, f, g] = v; (*this)(a, b, c, d, e, f, g); }
   void add(const Socket& v) { const auto& [a, b] = v; (*this)(a, b); }
   void add(const ImageSwap& v) { const auto& [a, b, c] = v; (*this)(a, b, c); }
-  void add(const TextureVariant& v) { const auto& [a, b] = v; (*this)(a, b); }
+  void add(const TextureVariant& v) { const auto& [a, b, c] = v; (*this)(a, b, c); }
   // clang-format on
 
   void add(const Primitive& v) {
-    const auto& [a, b, c, d, e, f, g, h, i, j] = v;
-    (*this)(a, b, c, d, e, f, g, h, i, j);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l] = v;
+    (*this)(a, b, c, d, e, f, g, h, i, j, k, l);
   }
 
   void add(const Material& v) {
-    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r] = v;
-    (*this)(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r);
+    const auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s] = v;
+    (*this)(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s);
   }
 
   std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_{XXH3_createState(), XXH3_freeState};
@@ -89,10 +90,11 @@ std::string cache_key(const Source& source, const BakeOptions& options, std::str
   const auto& [name, nodes, meshes, skins, clips, materials, images, sockets, variants, warnings, faces_camera, file] =
       source;
   // The options that are left out have done their work on the source, or do not change the figure.
-  const auto& [method, kept, drop, in_place, rotation, height, tolerance, fps, interpolate, cache, progress] = options;
+  const auto& [method, kept, drop, in_place, rotation, height, tolerance, fps, interpolate, cache, progress,
+               max_texture_px, compress_textures] = options;
   Hasher hash;
   hash(baker, method, tolerance, fps, interpolate, nodes, meshes, skins, clips, materials, images, sockets, variants);
-  hash(faces_camera);
+  hash(faces_camera, max_texture_px, compress_textures);
   return hash.digest();
 }
 

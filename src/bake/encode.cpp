@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/block_compression.hpp"
 #include "bake/clip_bounds.hpp"
 #include "bake/point_frames.hpp"
 #include "base/names.hpp"
@@ -67,7 +68,8 @@ class Encoder {
     figure_.materials = append(plan_.materials.pack());
     figure_.material_count = plan_.materials.count();
     figure_.features = plan_.materials.features();
-    figure_.texture = plan_.materials.texture();
+    for (const TextureArray& texture : plan_.materials.textures())
+      figure_.textures.push_back(plan_.compress_textures ? compress(texture) : texture);
     figure_.roles = plan_.materials.roles();
 
     std::vector<vec2> sums(figure_.roles.size() + 1, vec2(0));
@@ -103,7 +105,7 @@ class Encoder {
     figure_.texels.emplace_back(glm::floatBitsToUint(paint.uv[0]), kernel::pack_colour(paint.colour),
                                 paint.material | alpha << 16 | plan_.materials.role(paint.material) << 24);
     if (kernel::surface_texels(figure_.features) == 2)
-      figure_.texels.emplace_back(glm::floatBitsToUint(paint.uv[1]), 0, 0);
+      figure_.texels.emplace_back(glm::floatBitsToUint(paint.uv[1]), paint.tangents);
   }
 
   void append_skin(const Vertex& vertex, uint32_t influences) {
@@ -179,7 +181,8 @@ class Encoder {
                                .error = plan_.clip_errors[i],
                                .stride = clip.stride,
                                .share = clip.share,
-                               .events = clip.events});
+                               .events = clip.events,
+                               .turn_degrees = clip.turn_degrees});
       std::stable_sort(figure_.clips.back().events.begin(), figure_.clips.back().events.end(),
                        [](const ClipEvent& a, const ClipEvent& b) { return a.time < b.time; });
     }

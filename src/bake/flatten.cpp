@@ -8,6 +8,7 @@
 #include "bake/prepare.hpp"
 #include "base/failure.hpp"
 #include "base/names.hpp"
+#include "kernel/pack.hpp"
 #include "throng/limits.hpp"
 
 namespace throng {
@@ -130,7 +131,8 @@ class Flattener {
     const auto [entry, added] = space.bone_of_joint.try_emplace(joint, model_.bones.size());
     if (added) {
       const mat4 bind = skin != nullptr && !skin->inverse_binds.empty() ? to_glm(skin->inverse_binds[joint]) : mat4(1);
-      model_.bones.push_back({skin != nullptr ? skin->joints[joint] : joint, bind * space.from_unit()});
+      model_.bones.push_back({skin != nullptr ? skin->joints[joint] : joint, bind * space.from_unit(),
+                              vec4(space.bounds.centre(), space.radius())});
     }
     return entry->second;
   }
@@ -160,15 +162,18 @@ class Flattener {
   }
 
   /// Vertices that deform alike share an origin, so that they can be welded.
-  uint32_t origin_for(std::span<const Influence> influences, std::span<const MorphOffset> offsets) {
+  uint32_t origin_for(std::span<const Influence> influences, std::span<const MorphOffset> offsets, float dual_share) {
+    if (influences.size() == 1) dual_share = 0;
+    model_.has_dual_quaternions = model_.has_dual_quaternions || dual_share > 0;
     std::string key(1, static_cast<char>(influences.size()));
     append_bytes(key, influences);
     append_bytes(key, offsets);
+    append_bytes<float>(key, {&dual_share, 1});
     const auto [entry, added] = origins_.try_emplace(std::move(key), model_.deformations.size());
     if (added) {
       model_.deformations.push_back(
           {static_cast<uint32_t>(model_.influences.size()), static_cast<uint32_t>(influences.size()),
-           static_cast<uint32_t>(model_.morph_offsets.size()), static_cast<uint32_t>(offsets.size())});
+           static_cast<uint32_t>(model_.morph_offsets.size()), static_cast<uint32_t>(offsets.size()), dual_share});
       model_.influences.insert(model_.influences.end(), influences.begin(), influences.end());
       model_.morph_offsets.insert(model_.morph_offsets.end(), offsets.begin(), offsets.end());
     }
@@ -211,7 +216,16 @@ class Flattener {
         vertex.normal += normal * rest_weight(node, t);
       }
     }
-    vertex.origin = origin_for(influences_of(node, primitive, index), offsets);
+    const float dual_share =
+        primitive.dual_quaternion.empty() ? 0 : std::clamp(primitive.dual_quaternion[index], 0.0F, 1.0F);
+    vertex.origin = origin_for(influences_of(node, primitive, index), offsets, dual_share);
+    if (materials_.uses_tangents(primitive)) {
+      const vec3 tangent = to_glm(primitive.tangents[index].direction);
+      const vec3 bitangent = glm::cross(base_normal, tangent) * primitive.tangents[index].handedness;
+      if (bitangent != vec3(0))
+        vertex.paint.tangents = {kernel::pack_normal(linear * tangent, 16),
+                                 kernel::pack_normal(linear * bitangent, 16)};
+    }
     return vertex;
   }
 

@@ -5,6 +5,25 @@
 #include "kernel/kernel.hpp"
 
 namespace throng {
+namespace {
+
+mat4 into_unit_box(vec4 box) {
+  return {vec4(1 / box.w, 0, 0, 0), vec4(0, 1 / box.w, 0, 0), vec4(0, 0, 1 / box.w, 0), vec4(-vec3(box) / box.w, 1)};
+}
+
+/// Kavan et al., "Geometric skinning with approximate dual quaternion blending", 2008.
+mat4 blend_duals(std::span<const DualBone> bones, std::span<const Influence> influences) {
+  DualBone sum{{0, 0, 0, 0}, {0, 0, 0, 0}, vec3(0)};
+  for (const auto& [bone, weight] : influences) {
+    const float share = glm::dot(bones[influences.front().bone].real, bones[bone].real) < 0 ? -weight : weight;
+    sum = {sum.real + bones[bone].real * share, sum.dual + bones[bone].dual * share,
+           sum.scale + bones[bone].scale * weight};
+  }
+  const quat move = sum.dual * glm::inverse(sum.real) * 2.0F;
+  return to_matrix({{move.x, move.y, move.z}, to_public(sum.real), to_public(sum.scale)});
+}
+
+}  // namespace
 
 NodePoses FlatModel::node_poses(uint32_t clip, float phase) const {
   if (clip == rest_clip()) return evaluator.pose(nullptr, 0);
@@ -16,6 +35,11 @@ Pose FlatModel::pose(uint32_t clip, float phase) const {
   Pose pose;
   pose.bones.reserve(bones.size());
   for (const BoneBinding& bone : bones) pose.bones.push_back(nodes.world[bone.node] * bone.bind);
+  for (size_t i = 0; has_dual_quaternions && i < bones.size(); ++i) {
+    const Transform bone = to_transform(pose.bones[i] * into_unit_box(bones[i].unit_box));
+    const quat real = to_glm(bone.rotation);
+    pose.dual_bones.push_back({real, quat(0, to_glm(bone.position) / 2.0F) * real, to_glm(bone.scale)});
+  }
   for (const MorphSlot& slot : morph_slots) {
     const std::vector<float>& weights = nodes.morph_weights[slot.node];
     pose.morph_weights.push_back(slot.target < weights.size() ? weights[slot.target] : 0);
@@ -36,12 +60,16 @@ std::span<const MorphOffset> FlatModel::offsets_of(const Vertex& vertex) const {
 mat4 FlatModel::matrix(const Pose& pose, const Vertex& vertex) const {
   mat4 sum(0);
   for (const Influence& influence : influences_of(vertex)) sum += pose.bones[influence.bone] * influence.weight;
-  return sum;
+  const float share = deformations[vertex.origin].dual_share;
+  if (share == 0) return sum;
+  const mat4 from_unit = glm::inverse(into_unit_box(bones[influences_of(vertex).front().bone].unit_box));
+  return sum * (1 - share) + blend_duals(pose.dual_bones, influences_of(vertex)) * from_unit * share;
 }
 
 vec3 FlatModel::position(const Pose& pose, const Vertex& vertex) const {
   vec3 morphed = vertex.position;
   for (const MorphOffset& offset : offsets_of(vertex)) morphed += offset.position * pose.morph_weights[offset.slot];
+  if (deformations[vertex.origin].dual_share > 0) return matrix(pose, vertex) * vec4(morphed, 1);
   vec4 sum(0);
   for (const auto& [bone, weight] : influences_of(vertex)) sum += pose.bones[bone] * vec4(morphed, 1) * weight;
   return sum;

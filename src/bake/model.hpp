@@ -41,12 +41,14 @@ struct Deformation {
   uint32_t influence_count = 0;
   uint32_t first_offset = 0;
   uint32_t offset_count = 0;
+  float dual_share = 0;  ///< How far dual quaternions skin it.
 };
 
 /// A bone's matrix is its node's world matrix times `bind`.
 struct BoneBinding {
   uint32_t node = 0;
   mat4 bind{1};
+  vec4 unit_box{0, 0, 0, 1};  ///< The centre and the radius, in the mesh's own space, that `bind` starts by restoring.
 };
 
 /// A morph target whose weight some clip moves. The others are folded into the vertices.
@@ -55,9 +57,17 @@ struct MorphSlot {
   uint32_t target = 0;
 };
 
+/// A bone, from the mesh's own space: a scale, and then a turn and a move as a dual quaternion.
+struct DualBone {
+  quat real;
+  quat dual;
+  vec3 scale;
+};
+
 struct Pose {
   std::vector<mat4> bones;
   std::vector<float> morph_weights;
+  std::vector<DualBone> dual_bones;  ///< Empty unless a vertex needs them.
 };
 
 struct FlatModel {
@@ -83,6 +93,7 @@ struct FlatModel {
   std::vector<Deformation> deformations;
   std::vector<Influence> influences;
   std::vector<MorphOffset> morph_offsets;
+  bool has_dual_quaternions = false;
 };
 
 /// `source` must have one root node, and must outlive the model.

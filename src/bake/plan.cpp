@@ -37,6 +37,9 @@ FlatModel checked_flatten(const Source& source, const Materials& materials, Meth
          "its clips move the morphs of node \"{}\", which bones cannot hold. Bake it to vertices.",
          source.nodes[model.morph_slots[model.morph_offsets.front().slot].node].name);
   }
+  if (method == Method::bones && model.has_dual_quaternions) {
+    fail(ErrorCode::unsupported, "its skin has dual quaternions, which bones cannot hold. Bake it to vertices.");
+  }
   return model;
 }
 
@@ -66,7 +69,8 @@ void check_frames_fit(const Source& source, size_t bones, float fps) {
 
 Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress, std::span<const float> voxel_cells)
     : interpolate(options.interpolate && !is_flip_book(source)),
-      materials(source),
+      compress_textures(options.compress_textures),
+      materials(source, options.max_texture_px),
       model(checked_flatten(source, materials, options.method)) {
   if (options.fps) check_frames_fit(source, model.bones.size(), *options.fps);
   progress.begin("surveying", 0.1F);
@@ -127,8 +131,8 @@ void Plan::choose_encodings(Method method) {
     PlannedMesh& mesh = meshes[level];
     spent += vertex_frame_bytes(mesh);
     const bool affordable = spent <= vertex_frame_budget && mesh.level.error >= finest_baked_error * survey.size;
-    const bool baked =
-        method == Method::vertices || !model.morph_offsets.empty() || (method == Method::automatic && affordable);
+    const bool baked = method == Method::vertices || !model.morph_offsets.empty() || model.has_dual_quaternions ||
+                       (method == Method::automatic && affordable);
     mesh.encoding = baked ? Encoding::vertices : Encoding::bones;
     if (!baked) mesh.intervals = bone_intervals;
   }
@@ -168,8 +172,9 @@ uint64_t Plan::point_bytes(uint32_t variants) const {
 
 FigureMemory Plan::memory() const {
   FigureMemory memory;
-  uint64_t mesh_texels = kernel::texels_per_clip * bone_intervals.size() +
-                         uint64_t{kernel::texels_per_material} * materials.count() * materials.variant_count();
+  uint64_t mesh_texels =
+      kernel::texels_per_clip * bone_intervals.size() +
+      uint64_t{kernel::material_texels(materials.features())} * materials.count() * materials.variant_count();
   for (const PlannedMesh& mesh : meshes) {
     const TriangleMesh& triangles = mesh.level.mesh;
     mesh_texels += triangles.vertices.size() *
@@ -182,7 +187,7 @@ FigureMemory Plan::memory() const {
   memory.points = point_bytes(materials.variant_count());
   memory.rig =
       frame_bytes(joint_intervals, 2 * joints.size()) + (joints.size() + 4 * model.bones.size()) * sizeof(uvec4);
-  memory.textures = materials.texture().rgba.size();
+  for (const TextureArray& texture : materials.textures()) memory.textures += texture.shaped(compress_textures).size();
   return memory;
 }
 

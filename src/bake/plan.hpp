@@ -27,6 +27,7 @@ struct Plan {
   [[nodiscard]] FigureMemory memory() const;
 
   bool interpolate;
+  bool compress_textures;
   Materials materials;
   FlatModel model;
   Survey survey;

@@ -44,7 +44,7 @@ void add_root(Source& source, Quat rotation) {
 }
 
 void fit_height(Source& source, float height) {
-  const FlatModel model = flatten(source, Materials(source));
+  const FlatModel model = flatten(source, Materials(source, 1));
   if (model.meshes.empty()) return;
   const Bounds rest = bounds_of(model.positions(model.pose(model.rest_clip(), 0), model.meshes.front().vertices));
   if (!(rest.size().y > 0)) fail(ErrorCode::invalid_argument, "it is flat, so no scale makes it {} tall", height);
@@ -61,6 +61,7 @@ void prepare(Source& source, const BakeOptions& options) {
   require_positive(options.tolerance, "tolerance");
   require_positive(options.fps, "frame rate");
   require_positive(options.height, "height");
+  if (options.max_texture_px == 0U) fail(ErrorCode::invalid_argument, "the limit on textures must be a pixel or more");
   if (options.method < Method::automatic || options.method > Method::vertices)
     fail(ErrorCode::invalid_argument, "{} is not a method", static_cast<int>(options.method));
   if (!is_finite(to_glm(options.rotation_degrees))) fail(ErrorCode::invalid_argument, "the rotation is not finite");

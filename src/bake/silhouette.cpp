@@ -51,7 +51,9 @@ void Silhouette::draw(const TriangleMesh& mesh, std::span<const vec3> positions,
         const vec2 centre = vec2(x, y) + 0.5F;
         const vec3 weights = vec3(edge(b, c, centre), edge(c, a, centre), edge(a, b, centre)) * (1 / area);
         if (weights.x < 0 || weights.y < 0 || weights.z < 0) continue;
-        if (materials.cutout(paint(0).material) && !materials.solid(blend_paint(paint(0), paint(1), paint(2), weights)))
+        const auto draw = static_cast<uint32_t>((i * side_ + y) * side_ + x);
+        if (materials.cutout(paint(0).material) &&
+            !materials.solid(blend_paint(paint(0), paint(1), paint(2), weights), draw))
           continue;
         float& nearest = nearest_[y * side_ + x];
         nearest = std::max(nearest, glm::dot(weights, vec3(a.z, b.z, c.z)));

@@ -131,7 +131,7 @@ std::vector<SurfacePoint> scatter(const TriangleMesh& mesh, const Materials& mat
       vec2 r(glm::fract(0.5 + 0.7548776662 * next), glm::fract(0.5 + 0.5698402910 * next));
       if (r.x + r.y > 1) r = 1.0F - r;
       const SurfacePoint point{triangle, {1 - r.x - r.y, r}};
-      if (materials.solid(point.paint(mesh))) points.push_back(point);
+      if (materials.solid(point.paint(mesh), next)) points.push_back(point);
     }
   }
   return points;

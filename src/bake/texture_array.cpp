@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
+#include "base/failure.hpp"
 #include "base/parallel.hpp"
 #include "base/srgb.hpp"
+#include "throng/limits.hpp"
 
 namespace throng {
 namespace {
 
-constexpr uint32_t max_side = 4096;  // Every Vulkan device takes this.
-constexpr uint64_t max_pixels = 1 << 24;
 constexpr uint32_t pixel_art_side = 256;  // The array is filtered smoothly, so hard-edged images are enlarged first.
 
 struct Tap {
@@ -33,7 +34,7 @@ std::vector<std::vector<Tap>> make_taps(uint32_t from, uint32_t to, bool nearest
   return taps;
 }
 
-/// Averages in linear light. Where alpha cuts, unseen texels lend no colour to seen ones.
+/// Averages in linear light. Where alpha counts, unseen texels lend no colour to seen ones.
 Image resample(const Image& image, uvec2 size, const LayerSource& source) {
   if (image.width == size.x && image.height == size.y) return image;
   std::array<float, 256> decoded{};
@@ -52,7 +53,7 @@ Image resample(const Image& image, uvec2 size, const LayerSource& source) {
           const uint8_t* pixel = &image.rgba[4 * (size_t{y.index} * image.width + x.index)];
           const float weight = x.weight * y.weight;
           colour += vec4(decoded[pixel[0]], decoded[pixel[1]], decoded[pixel[2]], 1) *
-                    (source.alpha_cutoff ? weight * (pixel[3] + 0.01F) : weight);
+                    (source.alpha_cutoff || source.see_through ? weight * (pixel[3] + 0.01F) : weight);
           alpha += weight * pixel[3];
         }
       }
@@ -94,39 +95,83 @@ int wrap_index(float index, uint32_t size, Wrap wrap) {
   return index > 0 ? static_cast<int>(std::min(index, side - 1)) : 0;
 }
 
+uvec2 own_size(const LayerSource& source, std::optional<uint32_t> max_side) {
+  uvec2 size(source.image->width, source.image->height);
+  if (source.nearest) size *= std::max(pixel_art_side / std::max(size.x, size.y), 1U);
+  const uint32_t longest = std::max(size.x, size.y);
+  return max_side && longest > *max_side ? glm::max((size * *max_side + longest / 2) / longest, 1U) : size;
+}
+
+struct SizeClass {
+  uvec2 size;
+  std::vector<size_t> sources;
+
+  [[nodiscard]] uint64_t area() const { return uint64_t{size.x} * size.y; }
+  [[nodiscard]] uint64_t pixels() const { return area() * sources.size(); }
+};
+
+std::vector<SizeClass> sort_by_size(std::span<const LayerSource> sources, std::optional<uint32_t> max_side) {
+  std::vector<SizeClass> classes;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    const uvec2 size = own_size(sources[i], max_side);
+    const auto found = std::ranges::find(classes, size, &SizeClass::size);
+    (found != classes.end() ? *found : classes.emplace_back(SizeClass{size})).sources.push_back(i);
+  }
+  while (classes.size() > kernel::max_texture_arrays) {
+    std::tuple<uint64_t, size_t, size_t> cheapest{UINT64_MAX, 0, 0};
+    for (size_t b = 0; b < classes.size(); ++b) {
+      for (size_t a = 0; a < b; ++a) {
+        const uint64_t area = SizeClass{glm::max(classes[a].size, classes[b].size)}.area();
+        const uint64_t merged = area * (classes[a].sources.size() + classes[b].sources.size());
+        cheapest = std::min(cheapest, {merged - classes[a].pixels() - classes[b].pixels(), a, b});
+      }
+    }
+    const auto [waste, a, b] = cheapest;
+    classes[a].size = glm::max(classes[a].size, classes[b].size);
+    classes[a].sources.insert(classes[a].sources.end(), classes[b].sources.begin(), classes[b].sources.end());
+    classes.erase(classes.begin() + static_cast<ptrdiff_t>(b));
+  }
+  std::ranges::stable_sort(classes, std::greater(), &SizeClass::area);
+  return classes;
+}
+
+void fill_layer(TextureArray& texture, uint32_t layer, const LayerSource& source) {
+  const int cutoff = std::clamp(static_cast<int>(std::ceil(255 * source.alpha_cutoff.value_or(0))), 1, 255);
+  const double coverage = source.alpha_cutoff ? alpha_shares(source.image->rgba)[cutoff] : 1;
+  Image image;
+  for (uint32_t mip = 0; mip < texture.mip_count(); ++mip) {
+    image = resample(mip == 0 ? *source.image : image, texture.mip_size(mip), source);
+    const auto out = std::span(texture.bytes).subspan(texture.offset(mip, layer), image.rgba.size());
+    std::ranges::copy(image.rgba, out.begin());
+    if (source.alpha_cutoff && (mip > 0 || image.width < source.image->width)) keep_coverage(out, cutoff, coverage);
+  }
+}
+
 }  // namespace
 
-TextureArray build_texture_array(std::span<const LayerSource> sources) {
-  uvec2 size(0);
-  for (const LayerSource& source : sources) {
-    uvec2 own(source.image->width, source.image->height);
-    if (source.nearest) own *= std::max(pixel_art_side / std::max(own.x, own.y), 1U);
-    size = glm::min(glm::max(size, own), max_side);
+PackedTextures pack_textures(std::span<const LayerSource> sources, std::optional<uint32_t> max_side) {
+  PackedTextures packed{.places = std::vector<uint16_t>(sources.size())};
+  uint64_t bytes = 0;
+  for (const auto& [size, members] : sort_by_size(sources, max_side)) {
+    for (size_t layer = 0; layer < members.size(); ++layer)
+      packed.places[members[layer]] = static_cast<uint16_t>(packed.arrays.size() << kernel::map_array_shift | layer);
+    bytes += packed.arrays.emplace_back(TextureArray{size.x, size.y, static_cast<uint32_t>(members.size())}).size();
   }
-  while (uint64_t{size.x} * size.y * sources.size() > max_pixels) size = glm::max(size / 2U, 1U);
-
-  TextureArray texture{size.x, size.y, static_cast<uint32_t>(sources.size())};
-  texture.rgba.resize(texture.mip_offset(texture.mip_count()));
-  parallel_for(sources.size(), [&](size_t layer) {
-    const LayerSource& source = sources[layer];
-    const int cutoff = std::clamp(static_cast<int>(std::ceil(255 * source.alpha_cutoff.value_or(0))), 1, 255);
-    const double coverage = source.alpha_cutoff ? alpha_shares(source.image->rgba)[cutoff] : 1;
-    Image image;
-    for (uint32_t mip = 0; mip < texture.mip_count(); ++mip) {
-      image = resample(mip == 0 ? *source.image : image, texture.mip_size(mip), source);
-      const auto out =
-          std::span(texture.rgba).subspan(texture.mip_offset(mip) + layer * image.rgba.size(), image.rgba.size());
-      std::copy(image.rgba.begin(), image.rgba.end(), out.begin());
-      if (source.alpha_cutoff && mip > 0) keep_coverage(out, cutoff, coverage);
-    }
+  // Even as blocks, so much could not be kept.
+  if (bytes > 4 * limits::figure_bytes)
+    fail(ErrorCode::over_limit, "its textures would take {} MiB. Shrink them with --max-texture", bytes >> 20);
+  for (TextureArray& array : packed.arrays) array.bytes.resize(array.size());
+  parallel_for(sources.size(), [&](size_t i) {
+    fill_layer(packed.arrays[kernel::map_array(packed.places[i])], packed.places[i] & kernel::map_layer_mask,
+               sources[i]);
   });
-  return texture;
+  return packed;
 }
 
 vec4 sample_texture(const TextureArray& texture, uint32_t layer, vec2 uv, Wrap wrap_u, Wrap wrap_v, float footprint) {
   const auto bilinear = [&](uint32_t mip) {
     const uvec2 size = texture.mip_size(mip);
-    const uint8_t* pixels = &texture.rgba[texture.mip_offset(mip) + 4ULL * layer * size.x * size.y];
+    const uint8_t* pixels = &texture.bytes[texture.offset(mip, layer)];
     const vec2 at = uv * vec2(size) - 0.5F;
     const vec2 low = glm::floor(at);
     const auto texel = [&](float dx, float dy) {

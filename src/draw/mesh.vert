@@ -48,21 +48,36 @@ void main() {
   uint address = mesh.surfaces + gl_VertexIndex * surface_texels(features);
   uvec4 surface = fetch(figure_texels(), address);
   vec3 colour = unpack_colour(surface.z);
+  float alpha = float(int((surface.w >> 16) & 255u)) / 255.0;
   uvec4 look = load_look(member.index);
+  uint material = crowd.materials + (has_palettes ? look_variant(look) * crowd.variant_materials : 0u) +
+                  (surface.w & 0xFFFFu) * material_texels(features);
+  if (has(feature_variant_colours)) {
+    vec4 factor = uintBitsToFloat(fetch(figure_texels(), material + 2u));
+    colour *= factor.rgb;
+    alpha *= factor.a;
+  }
   if (!has_palettes) colour *= look_tint(look);
   if (shows_levels) colour = mesh_level_colour(mesh_level);
   if (output_kind == output_motion) {
     colour =
         position_before(member, pose_this_vertex(load_mix_before(member, mesh.band), entry, true).position, position);
   }
-  uint materials = crowd.materials + (has_palettes ? look_variant(look) * crowd.variant_materials : 0u);
   normal_and_u = vec4(normalize(place_normal(member, posed.normal)), uintBitsToFloat(surface.x));
   colour_and_v = vec4(colour, uintBitsToFloat(surface.y));
   if (has(feature_faces_camera)) position += out_of_own_shadow(member);
-  position_and_alpha = vec4(position, float(int((surface.w >> 16) & 255u)) / 255.0);
-  details = uvec4(fetch(figure_texels(), materials + (surface.w & 0xFFFFu) * texels_per_material).xy, surface.w,
-                  member.index);
-  if (has(feature_second_uv)) second_uv = uintBitsToFloat(fetch(figure_texels(), address + 1u).xy);
+  position_and_alpha = vec4(position, alpha);
+  details = uvec4(fetch(figure_texels(), material).xy, surface.w, member.index);
+  if (has(feature_second_uv)) extras[0].xy = uintBitsToFloat(fetch(figure_texels(), address + 1u).xy);
+  if (has(feature_see_through))
+    details.y |= (((uint(gl_VertexIndex) + 77u * member.index) * 0x9E3779B9u) >> 16 & seed_mask) << seed_shift;
+  if (has(feature_tangents)) {
+    uvec2 frame = fetch(figure_texels(), address + 1u).zw;
+    vec3 bind = as_floats(fetch(figure_texels(), mesh.skin + gl_VertexIndex * mesh.skin_texels));
+    extras[0].zw = bind.xy;
+    extras[1] = vec4(bind.z, frame != uvec2(0u) ? normalize(from_octahedral(unpackSnorm2x16(frame.x))) : vec3(0.0));
+    extras[2].xyz = normalize(from_octahedral(unpackSnorm2x16(frame.y)));
+  }
 #endif
 #ifdef THRONG_VERTEX
   throng_vertex(ThrongVertex(position, normal_and_u.xyz, posed.position, uintBitsToFloat(surface.xy), member.index,

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <shaders/blob_frag.hpp>
 #include <shaders/blob_vert.hpp>
+#include <shaders/mesh_coverage_frag.hpp>
+#include <shaders/mesh_depth_coverage_frag.hpp>
 #include <shaders/mesh_depth_frag.hpp>
 #include <shaders/mesh_depth_vert.hpp>
 #include <shaders/mesh_frag.hpp>
+#include <shaders/mesh_id_coverage_frag.hpp>
 #include <shaders/mesh_id_frag.hpp>
 #include <shaders/mesh_vert.hpp>
 
@@ -17,6 +20,7 @@ namespace {
 using gpu::Slot;
 
 constexpr uint32_t output_tint = 5;  // As in bindings.glsl.
+constexpr uint32_t max_coverage_samples = 16;
 
 /// As in mesh.vert.
 struct MeshConstants {
@@ -30,7 +34,10 @@ void bind_crowd(const gpu::Recorder& recorder, const CrowdJob& job) {
                  {Slot::input, job.detail.may_have_meshes ? job.selection->list : recorder.context.unread_buffer},
                  {Slot::view, job.view->record},
                  {Slot::crowd, job.crowd->record()},
-                 {Slot::texture, job.crowd->figure().texture()},
+                 {Slot::texture, job.crowd->figure().texture(0)},
+                 {Slot::texture_1, job.crowd->figure().texture(1)},
+                 {Slot::texture_2, job.crowd->figure().texture(2)},
+                 {Slot::texture_3, job.crowd->figure().texture(3)},
                  {Slot::depth, job.view->shadow_maps}});
 }
 
@@ -50,12 +57,21 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   variant.features = job.state().features;
   variant.palettes = job.state().has_palettes && pass.output == Output::colour;
   variant.cutout = part.cutout;
+  variant.texture_arrays = job.crowd->figure().texture_arrays();
   if (job.state().options.glass) {
     graphics.compose = gpu::Compose::darken;
     variant.output = output_tint;
   }
   if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_frag;
   if (pass.output == Output::id) graphics.fragment = shaders::mesh_id_frag;
+  // Writing a sample mask costs a device its early depth test, so only these shaders do. A host's keep whole pixels.
+  if (part.cutout && (variant.features & kernel::feature_see_through) != 0 && graphics.target.samples > 1 &&
+      graphics.target.samples <= max_coverage_samples && job.view->shading == nullptr) {
+    variant.coverage_samples = graphics.target.samples;
+    graphics.fragment = shaders::mesh_coverage_frag;
+    if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_coverage_frag;
+    if (pass.output == Output::id) graphics.fragment = shaders::mesh_id_coverage_frag;
+  }
   if (job.view->shading != nullptr) job.view->shading->apply(graphics, false);
   return graphics;
 }
@@ -83,9 +99,10 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
     use_part(recorder, graphics, part);
     for (const ActorDraw& actor : actors) {
       set_winding(recorder, job, actor.mirrored);
-      recorder.push(MeshConstants{{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                   layout.skin, 0, 0, actor.member, actor.bones},
-                                  level});
+      recorder.push(
+          MeshConstants{{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces, layout.skin, 0, 0,
+                         actor.member, actor.bones, kernel::skin_texels(layout.influences)},
+                        level});
       recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count, job.view->variant.eyes,
                                    4 * job.crowd->figure().address() + part.first_index, 0, 0);
     }
@@ -111,9 +128,10 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
     for (uint32_t side = 0; side < cull.sides; ++side) {
       const uint32_t bin = level * cull.sides + side;
       set_winding(recorder, job, side == 1);
-      recorder.push(MeshConstants{{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                   layout.skin, overflow ? cull.pool_size : 0, cull.pool_size},
-                                  level});
+      recorder.push(
+          MeshConstants{{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces, layout.skin,
+                         overflow ? cull.pool_size : 0, cull.pool_size, 0, 0, kernel::skin_texels(layout.influences)},
+                        level});
       vk.vkCmdDrawIndexedIndirect(
           recorder.commands, job.selection->work,
           draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part), 1, 0);

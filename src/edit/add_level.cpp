@@ -90,6 +90,9 @@ void inherit_swaps(Source& source, uint32_t original, uint32_t heir) {
       }
     }
     variant.swaps.insert(variant.swaps.end(), inherited.begin(), inherited.end());
+    const auto factors = std::ranges::find(variant.factors, original, &FactorSwap::material);
+    if (factors != variant.factors.end() && std::ranges::count(variant.factors, heir, &FactorSwap::material) == 0)
+      variant.factors.emplace_back(FactorSwap(*factors)).material = heir;
   }
 }
 

@@ -50,7 +50,11 @@ inline uint32_t append_meshes(Source& into, const Source& from, const std::vecto
 inline void append_variants(Source& into, const Source& from, const std::vector<uint32_t>& materials,
                             size_t first_new) {
   for (const TextureVariant& variant : from.variants) {
-    std::vector<ImageSwap>& swaps = variant_named(into, variant.name).swaps;
+    auto& [name, swaps, factors] = variant_named(into, variant.name);
+    for (FactorSwap swap : variant.factors) {
+      swap.material = materials[swap.material];
+      if (swap.material >= first_new) factors.push_back(swap);
+    }
     for (const ImageSwap& swap : variant.swaps) {
       if (materials[swap.material] < first_new) continue;
       swaps.push_back({materials[swap.material], append_image(into, from.images[swap.image]), swap.map});

@@ -94,7 +94,9 @@ void trim_clip(Clip& clip, float from, float to) {
   }
   std::erase_if(clip.events, [&](const ClipEvent& event) { return event.time < from || event.time > to; });
   for (ClipEvent& event : clip.events) event.time -= from;
-  if (clip.duration > 0) clip.stride = to_public(to_glm(clip.stride) * ((to - from) / clip.duration));
+  const float share = clip.duration > 0 ? (to - from) / clip.duration : 1;
+  clip.stride = to_public(to_glm(clip.stride) * share);
+  clip.turn_degrees *= share;
   clip.duration = to - from;
 }
 

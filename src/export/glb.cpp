@@ -84,8 +84,17 @@ class GlbWriter {
     return figure_.texels[layout_.surfaces + vertex * kernel::surface_texels(figure_.features) + texel];
   }
 
+  [[nodiscard]] bool has(uint32_t feature) const { return (figure_.features & feature) != 0; }
+
+  [[nodiscard]] uvec4 material_texel(uint32_t material, uint32_t texel) const {
+    return figure_.texels[figure_.materials + material * kernel::material_texels(figure_.features) + texel];
+  }
+
   [[nodiscard]] vec4 colour(uint32_t vertex, bool cutout) const {
-    return {kernel::unpack_colour(surface(vertex).z), cutout ? fraction(surface(vertex).w >> 16 & 255, 255) : 1};
+    vec4 colour(kernel::unpack_colour(surface(vertex).z), fraction(surface(vertex).w >> 16 & 255, 255));
+    if (has(kernel::feature_variant_colours))
+      colour = glm::clamp(colour * glm::uintBitsToFloat(material_texel(surface(vertex).w & 0xFFFF, 2)), 0.0F, 1.0F);
+    return {vec3(colour), cutout ? colour.a : 1};
   }
 
   [[nodiscard]] std::vector<Primitive> split_by_material() const {
@@ -164,7 +173,7 @@ class GlbWriter {
     });
     json_["accessors"].back().update({{"min", triple(bounds.min)}, {"max", triple(bounds.max)}});
     attributes["NORMAL"] = add_floats(primitive, 3, [&](uint32_t i) { return vec4(contents_.vertices[i].normal, 0); });
-    for (uint32_t set = 0; set < kernel::surface_texels(figure_.features); ++set) {
+    for (uint32_t set = 0; set < (has(kernel::feature_second_uv) ? 2U : 1U); ++set) {
       attributes[fmt::format("TEXCOORD_{}", set * second_uv_set_)] = add_floats(
           primitive, 2, [&](uint32_t i) { return vec4(glm::uintBitsToFloat(uvec2(surface(i, set))), 0, 0); });
     }
@@ -193,29 +202,27 @@ class GlbWriter {
     return {{"attributes", std::move(attributes)}, {"indices", indices}, {"material", material}};
   }
 
-  size_t add_image(uint32_t layer) {
-    if (const auto known = images_.find(layer); known != images_.end()) return known->second;
-    const TextureArray& texture = figure_.texture;
+  size_t add_image(uint32_t array, uint32_t layer) {
+    if (const auto known = images_.find({array, layer}); known != images_.end()) return known->second;
+    const TextureArray& texture = figure_.textures[array];
     uint32_t mip = 0;
     while (std::max(texture.mip_size(mip).x, texture.mip_size(mip).y) > job_.options.max_texture_px) ++mip;
-    const uvec2 size = texture.mip_size(mip);
-    const uint8_t* pixels = &texture.rgba[texture.mip_offset(mip) + 4ULL * layer * size.x * size.y];
-    const size_t view = add_view(encode_png(pixels, size).value());
-    return images_[layer] = push(json_["images"], {{"bufferView", view}, {"mimeType", "image/png"}});
+    const size_t view = add_view(encode_png(texture.image(mip, layer).rgba.data(), texture.mip_size(mip)).value());
+    return images_[{array, layer}] = push(json_["images"], {{"bufferView", view}, {"mimeType", "image/png"}});
   }
 
   /// Returns whether there is such a map.
   bool add_map(Json& owner, const char* key, uint32_t map) {
     if ((map & kernel::map_present) == 0) return false;
     if (!textures_.contains(map)) {
-      const size_t image = add_image(map & kernel::map_layer_mask);
+      const size_t image = add_image(kernel::map_array(map), map & kernel::map_layer_mask);
       const size_t sampler = push(json_["samplers"], {{"magFilter", gl_linear},
                                                       {"minFilter", gl_linear_mipmap_linear},
                                                       {"wrapS", gl_wraps[map >> kernel::map_wrap_u_shift & 3]},
                                                       {"wrapT", gl_wraps[map >> kernel::map_wrap_v_shift & 3]}});
       textures_[map] = push(json_["textures"], {{"source", image}, {"sampler", sampler}});
     }
-    const bool second = (map & kernel::map_second_uv) != 0 && kernel::surface_texels(figure_.features) == 2;
+    const bool second = (map & kernel::map_second_uv) != 0 && has(kernel::feature_second_uv);
     owner[key] = {{"index", textures_[map]}, {"texCoord", second ? second_uv_set_ : 0}};
     return true;
   }
@@ -227,8 +234,8 @@ class GlbWriter {
 
   /// kernel/material.glsl has the two texels' layout.
   size_t add_material(const Primitive& primitive, vec4 factor) {
-    const uvec4 first = figure_.texels[figure_.materials + primitive.material * kernel::texels_per_material];
-    const uvec4 second = figure_.texels[figure_.materials + primitive.material * kernel::texels_per_material + 1];
+    const uvec4 first = material_texel(primitive.material, 0);
+    const uvec4 second = material_texel(primitive.material, 1);
     const uint32_t role = surface(primitive.vertices.front()).w >> 24;
     const uint32_t finish = first.y >> 16;
     const vec4 halves(glm::unpackHalf2x16(first.z), glm::unpackHalf2x16(first.w));
@@ -241,7 +248,11 @@ class GlbWriter {
     Json material{{"name", role > 0 ? figure_.roles[role - 1] : fmt::format("material {}", primitive.material)},
                   {"pbrMetallicRoughness", std::move(pbr)},
                   {"doubleSided", primitive.part.double_sided}};
-    if (primitive.part.cutout) material.update({{"alphaMode", "MASK"}, {"alphaCutoff", fraction(first.y & 255, 255)}});
+    if ((first.y & kernel::material_see_through) != 0) {
+      material["alphaMode"] = "BLEND";
+    } else if (primitive.part.cutout) {
+      material.update({{"alphaMode", "MASK"}, {"alphaCutoff", fraction(first.y & 255, 255)}});
+    }
     if (add_map(material, "normalTexture", second.x & 0xFFFF)) {
       material["normalTexture"]["scale"] = std::bit_cast<float>(second.z);
     }
@@ -297,8 +308,8 @@ class GlbWriter {
   uint32_t second_uv_set_;
   Json json_;
   std::vector<uint8_t> binary_;
-  std::map<uint32_t, size_t> images_;    ///< By layer.
-  std::map<uint32_t, size_t> textures_;  ///< By map.
+  std::map<std::pair<uint32_t, uint32_t>, size_t> images_;  ///< By array and layer.
+  std::map<uint32_t, size_t> textures_;                     ///< By map.
   std::set<std::string> extensions_;
 };
 

@@ -42,7 +42,7 @@ class Checker {
     check_memory();
     check_clips();
     require(!figure_.variants.empty() && figure_.variants.size() <= limits::variants, "variants");
-    check_texture();
+    check_textures();
     check_materials();
     check_rig();
 
@@ -72,7 +72,9 @@ class Checker {
   [[nodiscard]] bool is_role(uint32_t role) const { return role <= figure_.roles.size(); }
 
   [[nodiscard]] bool is_map(uint32_t map) const {
-    return map == 0 || (map & kernel::map_layer_mask) < figure_.texture.layers;
+    const uint32_t array = kernel::map_array(map);
+    return map == 0 ||
+           (array < figure_.textures.size() && (map & kernel::map_layer_mask) < figure_.textures[array].layers);
   }
 
   /// The parts together may not outgrow the figure. If they all shared their texels, a small file would be endless
@@ -101,7 +103,6 @@ class Checker {
     const FigureMemory& memory = figure_.memory;
     require(std::max({memory.meshes, memory.bone_frames, memory.vertex_frames, memory.points, memory.rig}) <=
                     limits::figure_bytes &&
-                memory.textures == figure_.texture.rgba.size() &&
                 memory.total() - memory.textures == figure_.texels.size() * sizeof(uvec4),
             "sizes");
   }
@@ -111,7 +112,8 @@ class Checker {
     require_in_range(is_box(figure_.rest_bounds), "bounds");
     for (const ClipInfo& clip : figure_.clips) {
       require(clip.duration >= 0 && clip.share >= 0, "clips");
-      require_in_range(is_box(clip.bounds) && is_point(to_glm(clip.stride)), "clips");
+      require_in_range(is_box(clip.bounds) && is_point(to_glm(clip.stride)) && is_point(vec3(clip.turn_degrees)),
+                       "clips");
       require(std::ranges::is_sorted(clip.events, {}, &ClipEvent::time), "events");
       for (const ClipEvent& event : clip.events) require(event.time >= 0 && event.time <= clip.duration, "events");
     }
@@ -122,26 +124,28 @@ class Checker {
     }
   }
 
-  void check_texture() const {
-    const TextureArray& texture = figure_.texture;
-    require(texture.width <= limits::image_side && texture.height <= limits::image_side &&
-                texture.layers <= kernel::map_layer_mask + 1,
-            "texture");
-    require(texture.layers == 0 || (texture.width > 0 && texture.height > 0), "texture");
-    require(texture.rgba.size() == texture.mip_offset(texture.mip_count()), "texture");
-    for (const Wrap wrap : {texture.wrap_u, texture.wrap_v}) {
-      require(wrap >= Wrap::repeat && wrap <= Wrap::mirror, "texture");
+  void check_textures() const {
+    uint64_t bytes = 0;
+    for (const TextureArray& texture : figure_.textures) {
+      require(std::min({texture.width, texture.height, texture.layers}) > 0 &&
+                  std::max(texture.width, texture.height) <= limits::image_side &&
+                  texture.layers <= kernel::map_layer_mask + 1 && texture.bytes.size() == texture.size(),
+              "texture");
+      for (const Wrap wrap : {texture.wrap_u, texture.wrap_v})
+        require(wrap >= Wrap::repeat && wrap <= Wrap::mirror, "texture");
+      bytes += texture.bytes.size();
     }
+    require(bytes == figure_.memory.textures, "sizes");
   }
 
   void check_materials() {
     require(figure_.roles.size() <= limits::roles && figure_.role_luminances.size() == figure_.roles.size(), "roles");
-    require(figure_.features < 2 * kernel::feature_faces_camera, "materials");
+    require(figure_.features < 2 * kernel::last_feature, "materials");
     require((figure_.texels[1].w != 0) == ((figure_.features & kernel::feature_faces_camera) != 0), "clips");
     const uint64_t count = figure_.variants.size() * uint64_t{figure_.material_count};
-    const Texels materials = claim(figure_.materials, count * kernel::texels_per_material, "materials");
+    const Texels materials = claim(figure_.materials, count * kernel::material_texels(figure_.features), "materials");
     for (uint64_t i = 0; i < count; ++i) {
-      const Texels material = materials.subspan(i * kernel::texels_per_material);
+      const Texels material = materials.subspan(i * kernel::material_texels(figure_.features));
       for (const uint32_t two : {material[0].x, material[1].x, material[1].y}) {
         require(is_map(two & 0xFFFF) && is_map(two >> 16), "materials");
       }

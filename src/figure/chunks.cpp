@@ -90,6 +90,7 @@ ChunkReader::ChunkReader(std::span<const uint8_t> file) {
          header.version, file_version);
   }
   if (header.version == 0) fail(ErrorCode::bad_file, "the file is damaged: its version is 0");
+  version_ = header.version;
 
   size_t at = sizeof header;
   for (uint32_t i = 0; i < header.chunk_count; ++i) {
@@ -104,10 +105,6 @@ ChunkReader::ChunkReader(std::span<const uint8_t> file) {
     at += whole.size();
   }
   if (at != file.size()) fail(ErrorCode::bad_file, "the file is damaged: it goes on past its end at byte {}", at);
-}
-
-bool ChunkReader::has(std::string_view name) const {
-  return std::ranges::any_of(chunks_, [&](const Stored& chunk) { return chunk.compressed.name == name; });
 }
 
 void ChunkReader::unpack(std::string_view name, uint64_t max_bytes, size_t item_bytes,

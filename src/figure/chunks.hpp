@@ -9,7 +9,7 @@
 
 namespace throng {
 
-inline constexpr uint32_t file_version = 1;
+inline constexpr uint32_t file_version = 2;
 
 struct Chunk {
   std::string_view name;  ///< Four characters.
@@ -23,7 +23,7 @@ class ChunkReader {
  public:
   explicit ChunkReader(std::span<const uint8_t> file);
 
-  [[nodiscard]] bool has(std::string_view name) const;
+  [[nodiscard]] uint32_t version() const { return version_; }
 
   /// Memory follows what the chunk really holds, not what it claims.
   template <typename T = uint8_t>
@@ -47,6 +47,7 @@ class ChunkReader {
     uint64_t size = 0;
   };
   std::vector<Stored> chunks_;
+  uint32_t version_ = 0;
 };
 
 }  // namespace throng

@@ -72,6 +72,13 @@ bool Figure::interpolates() const { return data_->interpolates; }
 FigureMemory Figure::memory() const { return data_->memory; }
 // clang-format on
 
+std::vector<TextureInfo> Figure::textures() const {
+  std::vector<TextureInfo> all;
+  for (const TextureArray& array : data_->textures)
+    all.push_back({array.width, array.height, array.layers, array.compressed});
+  return all;
+}
+
 Result<uint32_t> Figure::find_clip(std::string_view name_or_index) const {
   return guarded(name(), [&] { return find_by_name_or_index("clip", name_or_index, names_of(data_->clips)); });
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "figure/textures.hpp"
 #include "kernel/kernel.hpp"
 #include "throng/figure.hpp"
 
@@ -38,25 +39,6 @@ struct RigLayout {
   [[nodiscard]] kernel::Rig record() const { return {parents, motions, binds, bones}; }
 };
 
-/// All of a figure's maps, as layers of one size. The pixels go mip by mip, and within a mip layer by layer.
-struct TextureArray {
-  uint32_t width = 0;
-  uint32_t height = 0;
-  uint32_t layers = 0;
-  Wrap wrap_u = Wrap::repeat;
-  Wrap wrap_v = Wrap::repeat;
-  std::vector<uint8_t> rgba;
-
-  [[nodiscard]] uint32_t mip_count() const { return std::bit_width(std::max(width, height)); }
-  [[nodiscard]] uvec2 mip_size(uint32_t mip) const { return glm::max(uvec2(width, height) >> mip, 1U); }
-  /// In bytes. `mip_offset(mip_count())` is the size of the whole.
-  [[nodiscard]] uint64_t mip_offset(uint32_t mip) const {
-    uint64_t offset = 0;
-    for (uint32_t finer = 0; finer < mip; ++finer) offset += 4ULL * mip_size(finer).x * mip_size(finer).y * layers;
-    return offset;
-  }
-};
-
 struct FigureData {
   std::string name;            ///< Not stored: a loaded figure is named after its file.
   std::filesystem::path file;  ///< Not stored: the model or the figure that it was read from, if any.
@@ -80,7 +62,7 @@ struct FigureData {
   uint32_t swatches = 0;
   FigureMemory memory;
   std::vector<uvec4> texels;
-  TextureArray texture;
+  std::vector<TextureArray> textures;  ///< One for each size of image, largest first.
 
   static const FigureData& of(const Figure& figure) { return *figure.data_; }
   static Figure share(FigureData data) { return Figure(std::make_shared<const FigureData>(std::move(data))); }

@@ -11,6 +11,7 @@ namespace throng {
 namespace {
 
 constexpr uint64_t max_description_bytes = 16 << 20;
+constexpr std::array<std::string_view, kernel::max_texture_arrays> texture_chunks{"MAPS", "MAP1", "MAP2", "MAP3"};
 
 // The fields of each type, in the file's order. One list serves both writing and reading.
 template <typename Archive, typename T>
@@ -24,6 +25,7 @@ void fields(Archive& io, T& v) {
     io(v.name, v.time);
   } else if constexpr (std::is_same_v<Type, ClipInfo>) {
     io(v.name, v.duration, v.frames, v.bounds, v.error, v.seam, v.stride, v.share, v.events);
+    if (io.version >= 2) io(v.turn_degrees);
   } else if constexpr (std::is_same_v<Type, LevelInfo>) {
     io(v.encoding, v.vertices, v.triangles, v.error);
   } else if constexpr (std::is_same_v<Type, MeshPart>) {
@@ -36,9 +38,11 @@ void fields(Archive& io, T& v) {
     io(v.meshes, v.bone_frames, v.vertex_frames, v.points, v.rig, v.textures);
   } else if constexpr (std::is_same_v<Type, TextureArray>) {
     io(v.width, v.height, v.layers, v.wrap_u, v.wrap_v);
+    if (io.version >= 2) io(v.compressed);
   } else {
     io(v.clips, v.levels, v.layouts, v.rig, v.sockets, v.variants, v.roles, v.role_luminances, v.rest_bounds,
-       v.interpolates, v.features, v.material_count, v.materials, v.swatches, v.memory, v.texture);
+       v.interpolates, v.features, v.material_count, v.materials, v.swatches, v.memory);
+    if (io.version >= 2) io(v.textures, v.model_scale, v.in_model_units);
   }
 }
 
@@ -48,6 +52,7 @@ concept List = requires(T list) {
 };
 
 struct Writer {
+  static constexpr uint32_t version = file_version;
   std::vector<uint8_t> bytes;
 
   template <typename... T>
@@ -71,6 +76,7 @@ struct Writer {
 
 struct Reader {
   std::span<const uint8_t> bytes;
+  uint32_t version = file_version;
 
   template <typename... T>
   void operator()(T&... values) {
@@ -113,18 +119,25 @@ std::vector<uint8_t> encode_figure(const FigureData& figure) {
     fail(ErrorCode::over_limit, "its names and events take more than {} bytes", max_description_bytes);
   }
   const std::span texels(reinterpret_cast<const uint8_t*>(figure.texels.data()), figure.texels.size() * sizeof(uvec4));
-  Writer units;
-  units(figure.model_scale, figure.in_model_units);
-  return write_chunks(
-      {{{"DESC", description.bytes}, {"TEXL", texels}, {"MAPS", figure.texture.rgba}, {"UNIT", units.bytes}}});
+  std::vector<Chunk> chunks{{"DESC", description.bytes}, {"TEXL", texels}};
+  for (size_t i = 0; i < figure.textures.size(); ++i)
+    chunks.push_back({texture_chunks.at(i), figure.textures[i].bytes});
+  return write_chunks(chunks);
 }
 
 FigureData decode_figure(std::span<const uint8_t> file) {
   const ChunkReader chunks(file);
   FigureData figure;
   const std::vector<uint8_t> description = chunks.read("DESC", max_description_bytes);
-  Reader{description}(figure);
-  if (chunks.has("UNIT")) Reader{chunks.read("UNIT", max_description_bytes)}(figure.model_scale, figure.in_model_units);
+  Reader reader{description, chunks.version()};
+  reader(figure);
+  if (chunks.version() == 1) {
+    // It has exactly one array of images, which may be empty.
+    reader(figure.textures.emplace_back());
+    if (figure.textures.back().layers == 0) figure.textures.clear();
+  }
+  if (figure.textures.size() > texture_chunks.size())
+    fail(ErrorCode::bad_file, "the file is damaged: it has too many textures");
   if (!std::isnormal(figure.model_scale) || figure.model_scale < 0)
     fail(ErrorCode::bad_file, "the file is damaged: its scale is {}", figure.model_scale);
 
@@ -134,7 +147,11 @@ FigureData decode_figure(std::span<const uint8_t> file) {
     fail(ErrorCode::over_limit, "it takes more than the limit of {} bytes", limits::figure_bytes);
   }
   figure.texels = chunks.read<uvec4>("TEXL", std::min(memory.total() - memory.textures, limits::figure_bytes));
-  figure.texture.rgba = chunks.read("MAPS", memory.textures);
+  uint64_t left = memory.textures;
+  for (size_t i = 0; i < figure.textures.size(); ++i) {
+    figure.textures[i].bytes = chunks.read(texture_chunks.at(i), left);
+    left -= figure.textures[i].bytes.size();
+  }
   check_figure(figure);
   return figure;
 }

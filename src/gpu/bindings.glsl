@@ -15,6 +15,8 @@ layout(constant_id = 10) const uint cascade_count = 0;
 layout(constant_id = 11) const bool multisampled = false;
 layout(constant_id = 12) const bool has_fog = false;
 layout(constant_id = 13) const bool shows_levels = false;
+layout(constant_id = 14) const uint texture_arrays = 0;
+layout(constant_id = 15) const uint coverage_samples = 1;
 
 // In stereo, a draw that may be clipped opens with an instance that draws nothing and is not clipped. Without it,
 // lavapipe 22 puts the right eye's first clipped triangles into the left eye's picture.
@@ -37,6 +39,9 @@ const uint output_tint = 5;  // For glass.
 #define SLOT_TEXTURE 10
 #define SLOT_DEPTH 11
 #define SLOT_STORAGE_0_TEXELS 12
+#define SLOT_TEXTURE_1 13
+#define SLOT_TEXTURE_2 14
+#define SLOT_TEXTURE_3 15
 
 layout(binding = 0) uniform usamplerBuffer heap_texels;
 layout(binding = 1) readonly buffer Heap {

@@ -111,6 +111,7 @@ void DeviceLoan::note_features(const VkDeviceCreateInfo& info) {
   synchronization2 = barriers_feature.is_on(info);
   dynamic_rendering = rendering_feature.is_on(info);
   int64_atomics = core != nullptr && core->shaderInt64 != VK_FALSE && atomics_feature.is_on(info);
+  block_compression = core != nullptr && core->textureCompressionBC != VK_FALSE;
 }
 
 DeviceNeeds::DeviceNeeds(const DeviceLoan& loan) {
@@ -146,6 +147,7 @@ DeviceNeeds::DeviceNeeds(const DeviceLoan& loan) {
   }
   vk.vkGetPhysicalDeviceFeatures2(loan.physical_device, &all);
   int64_atomics_ = all.features.shaderInt64 && v12.shaderBufferInt64Atomics;
+  block_compression_ = all.features.textureCompressionBC != VK_FALSE;
 
   if (family == families.end()) lacks.emplace_back("a queue for both graphics and compute");
   if (portability_ && !portability_->features.mutableComparisonSamplers)
@@ -156,6 +158,7 @@ DeviceNeeds::DeviceNeeds(const DeviceLoan& loan) {
   if (properties.limits.maxPerStageDescriptorStorageBuffers < storage_buffers_needed)
     lacks.push_back(fmt::format("{} storage buffers for a shader", storage_buffers_needed));
   if (!int64_atomics_) lacks_optional.emplace_back("64-bit atomics: far members take two passes");
+  if (!block_compression_) lacks_optional.emplace_back("BC textures: compressed ones are unpacked");
   if (family != families.end() && family->timestampValidBits == 0)
     lacks_optional.emplace_back("timestamps: there are no GPU times");
 }
@@ -165,14 +168,14 @@ void DeviceNeeds::add_to(VkDeviceCreateInfo& info) {
   barriers_feature.turn_on(info, synchronization2_);
   rendering_feature.turn_on(info, dynamic_rendering_);
   if (portability_) portability_->add_to(info);
-  if (!int64_atomics_) return;
-  atomics_feature.turn_on(info, atomics_);
+  if (int64_atomics_) atomics_feature.turn_on(info, atomics_);
   VkPhysicalDeviceFeatures* core = chained_core_features(info);
   if (core == nullptr) {
     core_ = info.pEnabledFeatures != nullptr ? *info.pEnabledFeatures : VkPhysicalDeviceFeatures{};
     info.pEnabledFeatures = core = &core_;
   }
-  core->shaderInt64 = VK_TRUE;
+  if (int64_atomics_) core->shaderInt64 = VK_TRUE;
+  if (block_compression_) core->textureCompressionBC = VK_TRUE;
 }
 
 }  // namespace throng

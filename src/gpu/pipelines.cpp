@@ -48,6 +48,9 @@ VkDescriptorType descriptor_type(uint32_t binding) {
     case Slot::crowd:
       return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     case Slot::texture:
+    case Slot::texture_1:
+    case Slot::texture_2:
+    case Slot::texture_3:
     case Slot::depth:
       return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     default:

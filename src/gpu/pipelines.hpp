@@ -29,9 +29,12 @@ enum class Slot : uint32_t {
   texture = 10,
   depth = 11,
   storage_0_texels = 12,  ///< Bound with `storage_0`.
+  texture_1 = 13,
+  texture_2 = 14,
+  texture_3 = 15,
 };
 
-inline constexpr uint32_t binding_count = 13;
+inline constexpr uint32_t binding_count = 16;
 inline constexpr uint32_t push_constant_bytes = 128;
 inline constexpr VkShaderStageFlags all_stages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
@@ -53,6 +56,8 @@ struct Variant {
   uint32_t multisampled = 0;
   uint32_t fog = 0;
   uint32_t shows_levels = 0;
+  uint32_t texture_arrays = 0;  ///< For each `MapKind`, a bit for each array that holds such a map.
+  uint32_t coverage_samples = 1;
   auto operator<=>(const Variant&) const = default;
 };
 

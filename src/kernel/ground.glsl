@@ -29,10 +29,6 @@ KERNEL_FUNCTION vec3 ground_under(Texels heights, Ground ground, vec3 point) {
               exact.y < 0.0f ? 0.0f : (along.y - along.x) * ground.place.w);
 }
 
-KERNEL_FUNCTION vec4 quaternion_product(vec4 a, vec4 b) {
-  return vec4(a.w * vec3(b) + b.w * vec3(a) + cross(vec3(a), vec3(b)), a.w * b.w - dot(vec3(a), vec3(b)));
-}
-
 /// Leans a rotation with the slope. That is taken across a whole cell, so it changes smoothly from one to the next.
 KERNEL_FUNCTION vec4 tilted(Texels heights, Ground ground, vec3 point, vec4 rotation) {
   vec3 x = vec3(0.5f / ground.place.w, 0.0f, 0.0f);

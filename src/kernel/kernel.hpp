@@ -14,7 +14,7 @@ namespace throng::kernel {
 
 using uint = uint32_t;
 using glm::abs, glm::clamp, glm::cross, glm::dot, glm::floor, glm::length, glm::max, glm::min, glm::mix;
-using glm::findMSB, glm::normalize, glm::sqrt, glm::uintBitsToFloat, glm::umulExtended;
+using glm::cos, glm::findMSB, glm::sin, glm::normalize, glm::sqrt, glm::uintBitsToFloat, glm::umulExtended;
 using glm::unpackHalf2x16, glm::unpackSnorm2x16, glm::unpackUnorm2x16, glm::unpackUnorm4x8;
 
 /// A place in an array of 16-byte texels, which is how all figure and member data is stored.

@@ -54,6 +54,10 @@ KERNEL_FUNCTION mat3 rotation_matrix(vec4 q) {
               twice.x * q.z + twice.y * q.w, twice.y * q.z - twice.x * q.w, 1.0f - twice.x * q.x - twice.y * q.y);
 }
 
+KERNEL_FUNCTION vec4 quaternion_product(vec4 a, vec4 b) {
+  return vec4(a.w * vec3(b) + b.w * vec3(a) + cross(vec3(a), vec3(b)), a.w * b.w - dot(vec3(a), vec3(b)));
+}
+
 KERNEL_FUNCTION float luminance(vec3 colour) {
   return dot(colour, vec3(0.2126f, 0.7152f, 0.0722f));
 }

@@ -220,8 +220,9 @@ struct MeshRecord {
   uint skin;
   uint first_entry;  // It draws none of the list before this.
   uint pool_size;
-  uint actor;  // Or it draws this member alone,
-  uint bones;  // with the bones at this address.
+  uint actor;        // Or it draws this member alone,
+  uint bones;        // with the bones at this address.
+  uint skin_texels;  // Of one vertex.
 };
 
 /// The pyramid's finest level has one depth for this many pixels each way.

@@ -4,9 +4,17 @@
 //   0  x, y  when the path starts, as in a track    z, w  the first change's start and length, in seconds from then
 //   1  the first velocity     w  the second change's start
 //   2  the second velocity    w  the second change's length
-//   3  the last velocity      w  1 if the member travels at all
+//   3  the last velocity      w  0 if the member does not travel, and otherwise the kind of path
+//
+// An arc is one steady velocity, in texel 3, and has the turns that it makes in a second in the x of texel 2.
 
 KERNEL_CONSTANT uint texels_per_path = 4u;
+KERNEL_CONSTANT uint path_straight = 1u;
+KERNEL_CONSTANT uint path_arc = 2u;
+
+KERNEL_FUNCTION vec4 about_y(float angle) {
+  return vec4(0.0f, sin(0.5f * angle), 0.0f, cos(0.5f * angle));
+}
 
 /// The time up to `t` that counts for the velocity before a change. It stops growing, so a member that has stopped
 /// stands exactly still.
@@ -15,12 +23,32 @@ KERNEL_FUNCTION float time_before_change(float t, float start, float duration) {
   return min(t, start + duration) - duration * u * u * u * (1.0f - 0.5f * u);
 }
 
-KERNEL_FUNCTION vec3 travelled(Texels path, uvec2 now) {
+/// The way in xyz, and in w how far the member has turned to its left, in radians.
+KERNEL_FUNCTION vec4 travelled(Texels path, uvec2 now) {
   uvec4 times = fetch(path, 0u);
   uvec4 first = fetch(path, 1u);
   uvec4 second = fetch(path, 2u);
   float t = as_microseconds(elapsed_since(times, now)) * 1e-6f;
+  uvec4 last = fetch(path, 3u);
+  if (last.w == path_arc) {
+    float turns = uintBitsToFloat(second.x) * t;
+    float angle = 6.2831853f * (turns - floor(turns + 0.5f));
+    // A device's sine is too rough for small angles.
+    float chord = abs(turns) < 0.02f ? t * (1.0f - angle * angle / 24.0f)
+                                     : sin(0.5f * angle) / (3.14159265f * uintBitsToFloat(second.x));
+    vec3 way = rotation_matrix(about_y(0.5f * angle)) * as_floats(last) * chord;
+    return vec4(way.x, uintBitsToFloat(last.y) * t, way.z, angle);
+  }
   float a = time_before_change(t, uintBitsToFloat(times.z), uintBitsToFloat(times.w));
   float b = time_before_change(t, uintBitsToFloat(first.w), uintBitsToFloat(second.w));
-  return as_floats(first) * a + as_floats(second) * (b - a) + as_floats(fetch(path, 3u)) * (t - b);
+  return vec4(as_floats(first) * a + as_floats(second) * (b - a) + as_floats(last) * (t - b), 0.0f);
+}
+
+/// `travel` is as above.
+KERNEL_FUNCTION Placement moved_by(Placement placed, vec4 travel) {
+  placed.position += rotation_matrix(placed.rotation) * (placed.scale * vec3(travel));
+  // A mirrored member turns the other way.
+  float angle = placed.scale.x * placed.scale.z < 0.0f ? -travel.w : travel.w;
+  if (angle != 0.0f) placed.rotation = normalize(quaternion_product(placed.rotation, about_y(angle)));
+  return placed;
 }

@@ -19,10 +19,8 @@ void main() {
   uint member = first + thread_index();
   if (member >= end) return;
   Placement placed = unpack_placement(heap(crowd.placed + 2u * member), heap(crowd.placed + 2u * member + 1u));
-  if ((step_index & with_paths) != 0u) {
-    vec3 way = travelled(Texels(crowd.paths + member * texels_per_path, false), now);
-    placed.position += rotation_matrix(placed.rotation) * (placed.scale * way);
-  }
+  if ((step_index & with_paths) != 0u)
+    placed = moved_by(placed, travelled(Texels(crowd.paths + member * texels_per_path, false), now));
   if ((step_index & with_ground) != 0u)
     placed.position.y += ground_under(ground_heights(), crowd.ground, placed.position).y;
   if ((step_index & with_tilts) != 0u && (load_look(member).y & look_tilts) != 0u)

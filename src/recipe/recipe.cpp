@@ -48,7 +48,8 @@ class Cook {
   void follow(const Setting& recipe) {
     check_version(recipe);
     recipe.allow_keys({"version", "method", "tolerance", "fps", "interpolate", "height", "rotate", "clips_from",
-                       "levels", "edits", "riders", "sockets", "roles", "variants", "clips", "drop", "in_place"});
+                       "levels", "edits", "riders", "sockets", "roles", "variants", "clips", "drop", "in_place",
+                       "max_texture", "compress_textures"});
     set_options(recipe);
     add_clips_from(recipe, source_);
     for (const Setting& file : recipe.items("levels")) {
@@ -89,6 +90,10 @@ class Cook {
     if (const Setting* interpolate = recipe.find("interpolate")) options_.interpolate = interpolate->flag();
     if (const Setting* height = recipe.find("height")) options_.height = height->positive_number();
     if (const Setting* rotate = recipe.find("rotate")) options_.rotation_degrees = rotate->degrees();
+    if (const Setting* side = recipe.find("max_texture"))
+      options_.max_texture_px =
+          static_cast<uint32_t>(std::min<float>(std::ceil(side->positive_number()), limits::image_side));
+    if (const Setting* compress = recipe.find("compress_textures")) options_.compress_textures = compress->flag();
   }
 
   /// The bake would find a wrong pattern too, but could not say on which line.
@@ -116,7 +121,7 @@ class Cook {
   }
 
   void edit_clips(const Setting& edit) {
-    edit.allow_keys({"clip", "copy", "name", "trim", "loop", "events", "share", "stride"});
+    edit.allow_keys({"clip", "copy", "name", "trim", "loop", "events", "share", "stride", "turn"});
     const Setting* copy = edit.find("copy");
     if (copy != nullptr && edit.find("clip") != nullptr) copy->reject("give \"clip\" or \"copy\", but not both");
     const Setting& which = copy != nullptr ? *copy : edit.need("clip");
@@ -149,6 +154,7 @@ class Cook {
       close_loop(clip, loop->is(Kind::number) ? loop->positive_number() : default_loop_seconds);
     }
     if (const Setting* stride = edit.find("stride")) clip.stride = stride->vector();
+    if (const Setting* turn = edit.find("turn")) clip.turn_degrees = turn->number();
     if (const Setting* share = edit.find("share")) clip.share = share->number() == 0 ? 0 : share->positive_number();
     if (edit.find("events") != nullptr) clip.events.clear();
     for (const Setting& event : edit.members("events")) {

@@ -174,7 +174,7 @@ void Crowd::set_travel(uint32_t first, uint32_t count, bool travels) {
     if (travels) {
       itineraries_.set_out(member);
     } else {
-      placements.set_path(member, {}, to_glm(placements.transform(member, playbacks.now()).position));
+      placements.set_path(member, {}, placements.placement(member, playbacks.now()));
     }
   }
 }

@@ -5,11 +5,11 @@ namespace throng::store {
 void Itineraries::set_out(uint32_t member) {
   if (const auto old = itineraries_.extract(member)) running_out_.erase({old.mapped().exact_until, member});
   const int64_t now = playbacks_->now();
-  const vec3 position = to_glm(placements_->transform(member, now).position);
+  const kernel::Placement placement = placements_->placement(member, now);
   const auto [path, exact_until] = plan_path(playbacks_->stack_of(member), *figure_, now);
-  placements_->set_path(member, path, position);
+  placements_->set_path(member, path, placement);
   if (exact_until == INT64_MAX) return;
-  itineraries_[member] = {now, position, exact_until};
+  itineraries_[member] = {now, placement, exact_until};
   running_out_.emplace(exact_until, member);
 }
 
@@ -18,10 +18,9 @@ void Itineraries::resume(uint32_t member, Itinerary& itinerary) {
   if (!placements_->travels(member)) return;
   const int64_t now = std::max(playbacks_->now(), itinerary.start);
   const TrackStack stack = playbacks_->stack_of(member);
-  const vec3 way = mat3(to_matrix(placements_->transform(member, now))) *
-                   vec3(distance_over(stack, *figure_, {itinerary.start, now}));
   const auto [path, exact_until] = plan_path(stack, *figure_, now);
-  placements_->set_path(member, path, itinerary.position + way);
+  placements_->set_path(member, path,
+                        kernel::moved_by(itinerary.placement, travel_over(stack, *figure_, {itinerary.start, now})));
   itinerary.exact_until = exact_until;
   if (exact_until != INT64_MAX) running_out_.emplace(exact_until, member);
 }

@@ -21,7 +21,7 @@ class Itineraries {
   /// Every place is worked out from the start, so none depends on which frames were drawn.
   struct Itinerary {
     int64_t start = 0;
-    vec3 position{};
+    kernel::Placement placement{};
     int64_t exact_until = 0;
   };
   void resume(uint32_t member, Itinerary& itinerary);

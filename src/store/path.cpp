@@ -42,41 +42,78 @@ int64_t surely_after(TickSpan span) {
   return span.end + (span.end - span.start) / 100'000;
 }
 
-}  // namespace
-
-vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time) {
+/// The velocity, and in w the radians that it turns in a second.
+glm::dvec4 twist_at(const TrackStack& stack, const FigureData& figure, int64_t time) {
   const auto weights = stack.weights(time);
-  dvec3 sum(0);
+  glm::dvec4 sum(0);
   for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
     const Track track = stack.track(depth, time);
     if (track.clip >= figure.clips.size() || track.repeat == Repeat::ping_pong || time >= end_of(track)) continue;
-    sum += dvec3(to_glm(figure.clips[track.clip].stride)) * (track.cycles_per_tick * weights[depth]);
+    const ClipInfo& clip = figure.clips[track.clip];
+    sum += glm::dvec4(to_glm(clip.stride), glm::radians<double>(clip.turn_degrees)) *
+           (track.cycles_per_tick * weights[depth]);
   }
-  return sum * kernel::ticks_per_second;
+  return sum * static_cast<double>(kernel::ticks_per_second);
 }
 
-dvec3 distance_over(const TrackStack& stack, const FigureData& figure, TickSpan span) {
-  // Between changes the velocity is a product of up to three cubics, for which five-point Gauss-Legendre is exact.
+/// Between changes a twist is a product of up to three cubics, for which five-point Gauss-Legendre is exact.
+glm::dvec4 integral(const TrackStack& stack, const FigureData& figure, TickSpan span) {
   constexpr std::array nodes{0.0, -0.5384693101056831, 0.5384693101056831, -0.906179845938664, 0.906179845938664};
   constexpr std::array weights{0.5688888888888889, 0.4786286704993665, 0.4786286704993665, 0.2369268850561891,
                                0.2369268850561891};
+  const double half = static_cast<double>(span.end - span.start) / 2;
+  glm::dvec4 sum(0);
+  for (size_t k = 0; k < nodes.size(); ++k)
+    sum +=
+        twist_at(stack, figure, span.start + static_cast<int64_t>(half * (1 + nodes.at(k)))) * (weights.at(k) * half);
+  return sum / static_cast<double>(kernel::ticks_per_second);
+}
+
+bool turns_after(const TrackStack& stack, const FigureData& figure, int64_t now) {
+  for (size_t depth = 0; depth < stack.layers().size(); ++depth) {
+    const uint32_t clip = stack.track(depth, now).clip;
+    if (clip < figure.clips.size() && figure.clips[clip].turn_degrees != 0 && stack.covered_from(depth, now) > now)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time) {
+  return twist_at(stack, figure, time);
+}
+
+vec4 travel_over(const TrackStack& stack, const FigureData& figure, TickSpan span) {
   std::vector<int64_t> knots{span.start, span.end};
   for (const Change& change : changes_after(stack, span.start))
     knots.insert(knots.end(), {std::min(change.span.start, span.end), std::min(change.span.end, span.end)});
   std::ranges::sort(knots);
-  dvec3 sum(0);
+  // A turn that changes has no closed form, so it is taken as a run of short arcs.
+  const int64_t arcs = turns_after(stack, figure, span.start) ? 32 : 1;
+  dvec3 way(0);
+  double angle = 0;
   for (size_t i = 1; i < knots.size(); ++i) {
-    const double half = static_cast<double>(knots[i] - knots[i - 1]) / 2;
-    for (size_t k = 0; k < nodes.size() && half > 0; ++k) {
-      const int64_t time = knots[i - 1] + static_cast<int64_t>(half * (1 + nodes.at(k)));
-      sum += dvec3(velocity_at(stack, figure, time)) * (weights.at(k) * half);
+    const auto knot = [&](int64_t n) { return knots[i - 1] + (knots[i] - knots[i - 1]) * n / arcs; };
+    for (int64_t n = 0; n < arcs && knots[i] > knots[i - 1]; ++n) {
+      const glm::dvec4 step = integral(stack, figure, {knot(n), knot(n + 1)});
+      const double chord = step.w == 0 ? 1 : std::sin(step.w / 2) / (step.w / 2);
+      way += glm::angleAxis(angle + step.w / 2, dvec3(0, 1, 0)) * dvec3(step.x * chord, step.y, step.z * chord);
+      angle += step.w;
     }
   }
-  return sum / static_cast<double>(kernel::ticks_per_second);
+  return {way, std::remainder(angle, glm::two_pi<double>())};
 }
 
 PlannedPath plan_path(const TrackStack& stack, const FigureData& figure, int64_t now) {
   const std::vector<Change> all = changes_after(stack, now);
+  if (turns_after(stack, figure, now)) {
+    const glm::dvec4 twist = twist_at(stack, figure, now);
+    const uvec4 turning = kernel::pack_floats(vec3(twist.w / glm::two_pi<double>(), 0, 0), 0);
+    return {
+        {uvec4(kernel::pack_time(now), 0, 0), uvec4(0), turning, kernel::pack_floats(vec3(twist), kernel::path_arc)},
+        all.empty() ? INT64_MAX : all.front().span.start};
+  }
   std::vector<TickSpan> changes;
   int64_t exact_until = INT64_MAX;
   for (size_t i = 0; i < all.size() && exact_until == INT64_MAX; ++i) {
@@ -95,7 +132,7 @@ PlannedPath plan_path(const TrackStack& stack, const FigureData& figure, int64_t
   return {{uvec4(kernel::pack_time(now), seconds(changes[0].start - now), seconds(changes[0].end - changes[0].start)),
            kernel::pack_floats(velocity_at(stack, figure, now), seconds(changes[1].start - now)),
            kernel::pack_floats(velocity_after(changes[0]), seconds(changes[1].end - changes[1].start)),
-           kernel::pack_floats(velocity_after(changes[1]), 1)},
+           kernel::pack_floats(velocity_after(changes[1]), kernel::path_straight)},
           exact_until};
 }
 

@@ -10,6 +10,7 @@ using Path = std::array<uvec4, kernel::texels_per_path>;
 struct PlannedPath {
   Path path;
   /// A path holds two whole changes of velocity. It is right up to a third, or to any that overlap or have begun.
+  /// An arc is right up to the first.
   int64_t exact_until = INT64_MAX;
 };
 
@@ -18,6 +19,7 @@ PlannedPath plan_path(const TrackStack& stack, const FigureData& figure, int64_t
 
 // Both are in the figure's space.
 vec3 velocity_at(const TrackStack& stack, const FigureData& figure, int64_t time);
-dvec3 distance_over(const TrackStack& stack, const FigureData& figure, TickSpan span);
+/// As `kernel::travelled` gives it.
+vec4 travel_over(const TrackStack& stack, const FigureData& figure, TickSpan span);
 
 }  // namespace throng::store

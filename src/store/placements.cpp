@@ -140,19 +140,24 @@ void Placements::note_move(uvec4 from, const Transform& to) {
   drift_ += std::min(glm::distance(kernel::as_floats(from), to_glm(to.position)) / group_width_, 1.0F);
 }
 
-void Placements::set_path(uint32_t member, const std::optional<Path>& path, vec3 position) {
-  uvec4& texel = placed_.edit(member, 1)[0];
-  texel = kernel::pack_floats(position, texel.w);
+void Placements::set_path(uint32_t member, const std::optional<Path>& path, const kernel::Placement& from) {
+  const std::span<uvec4> texels = placed_.edit(member, 1);
+  // Packing a rotation again would round it again.
+  if (kernel::unpack_placement(texels[0], texels[1]).rotation != from.rotation)
+    std::ranges::copy(kernel::pack_placement(to_transform(from)), texels.begin());
+  texels[0] = kernel::pack_floats(from.position, texels[0].w);
   store_path(member, path);
   measure(member);
 }
 
+kernel::Placement Placements::placement(uint32_t member, int64_t now) const {
+  const kernel::Placement placed = kernel::unpack_placement(placed_.at(member)[0], placed_.at(member)[1]);
+  if (!travels(member)) return placed;
+  return kernel::moved_by(placed, kernel::travelled({paths_->at(member).data()}, kernel::pack_time(now)));
+}
+
 Transform Placements::transform(uint32_t member, int64_t now) const {
-  kernel::Placement placement = kernel::unpack_placement(placed_.at(member)[0], placed_.at(member)[1]);
-  if (travels(member))
-    placement.position +=
-        in_crowd_space(placement, kernel::travelled({paths_->at(member).data()}, kernel::pack_time(now)));
-  return to_transform(placement);
+  return to_transform(placement(member, now));
 }
 
 void Placements::measure_uncarried(uint32_t member, Extent::Summary& summary) const {
@@ -169,7 +174,16 @@ void Placements::measure_uncarried(uint32_t member, Extent::Summary& summary) co
   const vec3 second =
       in_crowd_space(placement, kernel::as_floats(path[2])) * (second_end - std::bit_cast<float>(path[0].z));
   for (const vec3 way : {first, second, first + second}) summary.add(placement.position + way, placement.scale);
-  const vec3 last = in_crowd_space(placement, kernel::as_floats(path[3]));
+  vec3 velocity = kernel::as_floats(path[3]);
+  if (const float turns = kernel::as_floats(path[2]).x; path[3].w == kernel::path_arc && turns != 0) {
+    // It stays on a circle, and climbs at most.
+    const vec3 size = glm::abs(placement.scale);
+    const float diameter =
+        std::hypot(velocity.x, velocity.z) * std::max(size.x, size.z) / std::abs(glm::pi<float>() * turns);
+    for (const float side : {-diameter, diameter}) summary.add(placement.position + side, placement.scale);
+    velocity *= vec3(0, 1, 0);
+  }
+  const vec3 last = in_crowd_space(placement, velocity);
   if (last == vec3(0) || placement.scale == vec3(0)) return;
   summary.velocities.add(last);
   summary.travelling_since =

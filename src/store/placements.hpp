@@ -45,8 +45,10 @@ class Placements {
   [[nodiscard]] bool is_plain() const { return owner_ == Owner::host && !paths_ && !links_; }
   /// As `set` for each, while `is_plain`.
   void set_plain(uint32_t first, std::span<const Transform> transforms);
-  /// Starts the member on a path from this position, or leaves it there.
-  void set_path(uint32_t member, const std::optional<Path>& path, vec3 position);
+  /// Starts the member on a path from here, or leaves it here.
+  void set_path(uint32_t member, const std::optional<Path>& path, const kernel::Placement& from);
+  /// With its travel up to `now`.
+  [[nodiscard]] kernel::Placement placement(uint32_t member, int64_t now) const;
 
   void lend(Owner owner);
   /// Where the owner may put members.

@@ -15,10 +15,22 @@ VkSamplerAddressMode address_mode(Wrap wrap) {
   return wrap == Wrap::mirror ? VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT : VK_SAMPLER_ADDRESS_MODE_REPEAT;
 }
 
-const TextureArray& maps_of(const FigureData& figure) {
-  static const TextureArray white{.width = 1, .height = 1, .layers = 1, .rgba = {255, 255, 255, 255}};
-  const TextureArray* maps = figure.texture.layers > 0 ? &figure.texture : &white;
-  return *maps;
+std::span<const TextureArray> textures_of(const FigureData& figure) {
+  static const std::vector<TextureArray> white{{.width = 1, .height = 1, .layers = 1, .bytes = {255, 255, 255, 255}}};
+  return figure.textures.empty() ? white : figure.textures;
+}
+
+uint32_t arrays_in_use(const FigureData& figure) {
+  uint32_t used = 0;
+  for (size_t i = 0; i < figure.material_count * figure.variants.size(); ++i) {
+    const uvec4* material = &figure.texels[figure.materials + i * kernel::material_texels(figure.features)];
+    const std::array pairs{material[0].x, material[1].x, material[1].y};
+    for (uint32_t kind = 0; kind < 2 * pairs.size(); ++kind) {
+      const uint32_t map = pairs.at(kind / 2) >> (16 * (kind % 2));
+      if ((map & kernel::map_present) != 0) used |= 1U << (kernel::max_texture_arrays * kind + kernel::map_array(map));
+    }
+  }
+  return used;
 }
 
 /// An ellipse under the body. Limbs at full stretch cast little, so it is smaller than the pose's box.
@@ -72,7 +84,7 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
   record_.materials = baked.materials;
   record_.rig = baked.rig.record();
   record_.bone_motions = baked.rig.bone_motions;
-  record_.variant_materials = baked.material_count * kernel::texels_per_material;
+  record_.variant_materials = baked.material_count * kernel::material_texels(baked.features);
   record_.variant_swatches = baked.swatch_texels();
   socket_extent_ = measure_sockets(baked);
   record_.blob = blob_under(baked);
@@ -83,38 +95,54 @@ ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& pale
   record_.any_pose = vec4(all.centre(), blend_margin * glm::length(all.size()) / 2);
   reach_ = glm::length(all.centre()) + record_.any_pose.w;
 
-  const TextureArray& maps = maps_of(baked);
   const gpu::Device& device = context.device;
-  if (std::max(maps.width, maps.height) > device.limits().maxImageDimension2D) {
-    fail(ErrorCode::over_limit, "{}: its texture is wider than this device's {} pixels", baked.name,
-         device.limits().maxImageDimension2D);
+  for (const TextureArray& maps : textures_of(baked)) {
+    if (std::max(maps.width, maps.height) > device.limits().maxImageDimension2D) {
+      fail(ErrorCode::over_limit, "{}: a texture is wider than this device's {} pixels. Bake it with --max-texture",
+           baked.name, device.limits().maxImageDimension2D);
+    }
+    const bool as_blocks = maps.compressed && device.loan.block_compression;
+    textures_.push_back(
+        gpu::DeviceImage(context.memory, {as_blocks ? VK_FORMAT_BC3_UNORM_BLOCK : VK_FORMAT_R8G8B8A8_UNORM,
+                                          VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, maps.width,
+                                          maps.height, maps.layers, maps.mip_count()}));
+    sampler_ = context.texture_sampler(address_mode(maps.wrap_u), address_mode(maps.wrap_v));
   }
-  texture_ = gpu::DeviceImage(context.memory,
-                              {VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                               maps.width, maps.height, maps.layers, maps.mip_count()});
-  sampler_ = context.texture_sampler(address_mode(maps.wrap_u), address_mode(maps.wrap_v));
+  texture_arrays_ = arrays_in_use(baked);
 }
 
 uint64_t ResidentFigure::queue_uploads(Heap& heap, const gpu::Recorder& recorder) {
   if (uploaded_) return 0;
-  const TextureArray& maps = maps_of(data());
-  const gpu::Slice pixels = recorder.upload(std::as_bytes(std::span(maps.rgba)));
+  // Whatever can fail comes first, so that nothing is half sent.
+  std::vector<gpu::Slice> staged;
+  std::vector<TextureArray> shapes;
+  for (const TextureArray& maps : textures_of(data())) {
+    const bool unpacks = maps.compressed && !recorder.context.device.loan.block_compression;
+    const TextureArray unpacked = unpacks ? maps.unpacked() : TextureArray();
+    staged.push_back(recorder.upload(std::as_bytes(std::span(unpacks ? unpacked.bytes : maps.bytes))));
+    shapes.push_back(maps.shaped(maps.compressed && !unpacks));
+  }
   heap.queue_upload(recorder, address(), data().texels);
   heap.queue_upload(recorder, address() + record_.point_motions, tables_);
 
-  std::vector<VkBufferImageCopy> mips;
-  for (uint32_t mip = 0; mip < maps.mip_count(); ++mip) {
-    mips.push_back({.bufferOffset = pixels.offset + maps.mip_offset(mip),
-                    .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, maps.layers},
-                    .imageExtent = {maps.mip_size(mip).x, maps.mip_size(mip).y, 1}});
+  uint64_t bytes = 0;
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    const TextureArray& maps = shapes[i];
+    std::vector<VkBufferImageCopy> mips;
+    for (uint32_t mip = 0; mip < maps.mip_count(); ++mip) {
+      mips.push_back({.bufferOffset = staged[i].offset + maps.offset(mip),
+                      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, maps.layers},
+                      .imageExtent = {maps.mip_size(mip).x, maps.mip_size(mip).y, 1}});
+    }
+    constexpr VkImageLayout receiving = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    recorder.transition(textures_[i], {}, VK_IMAGE_LAYOUT_UNDEFINED, gpu::access::transfer, receiving);
+    recorder.vk.vkCmdCopyBufferToImage(recorder.commands, staged[i].buffer, textures_[i], receiving, maps.mip_count(),
+                                       mips.data());
+    recorder.transition(textures_[i], gpu::access::transfer, receiving, gpu::access::graphics, texture(i).imageLayout);
+    bytes += staged[i].size;
   }
-  constexpr VkImageLayout receiving = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-  recorder.transition(texture_, {}, VK_IMAGE_LAYOUT_UNDEFINED, gpu::access::transfer, receiving);
-  recorder.vk.vkCmdCopyBufferToImage(recorder.commands, pixels.buffer, texture_, receiving, maps.mip_count(),
-                                     mips.data());
-  recorder.transition(texture_, gpu::access::transfer, receiving, gpu::access::graphics, texture().imageLayout);
   uploaded_ = true;
-  return pixels.size;
+  return bytes;
 }
 
 }  // namespace throng::store

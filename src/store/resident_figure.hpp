@@ -6,7 +6,7 @@
 
 namespace throng::store {
 
-/// A figure on the device: its texels in the heap, followed by tables that only a stage needs, and its texture.
+/// A figure on the device: its texels in the heap, followed by tables that only a stage needs, and its textures.
 class ResidentFigure {
  public:
   ResidentFigure(gpu::Context& context, Heap& heap, Palettes& palettes, Figure figure);
@@ -17,9 +17,12 @@ class ResidentFigure {
   [[nodiscard]] const Figure& figure() const { return figure_; }
   [[nodiscard]] const FigureData& data() const { return FigureData::of(figure_); }
   [[nodiscard]] uint32_t address() const { return range_.address(); }
-  [[nodiscard]] VkDescriptorImageInfo texture() const {
-    return {sampler_, texture_.view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
+  /// For an array that it lacks, its last.
+  [[nodiscard]] VkDescriptorImageInfo texture(size_t array) const {
+    return {sampler_, textures_[std::min(array, textures_.size() - 1)].view(), VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL};
   }
+  /// As `Variant::texture_arrays`.
+  [[nodiscard]] uint32_t texture_arrays() const { return texture_arrays_; }
   /// With the figure's own fields filled in.
   [[nodiscard]] const kernel::CrowdRecord& record() const { return record_; }
   /// The radius, about the figure's origin, that holds every clip.
@@ -32,7 +35,8 @@ class ResidentFigure {
   Figure figure_;
   std::vector<uvec4> tables_;
   Heap::Range range_;
-  gpu::DeviceImage texture_;
+  std::vector<gpu::DeviceImage> textures_;
+  uint32_t texture_arrays_ = 0;
   VkSampler sampler_ = VK_NULL_HANDLE;
   kernel::CrowdRecord record_{};
   float reach_ = 0;

@@ -102,11 +102,11 @@ TEST(Mipmaps, AverageColoursInLinearLightAndDataAsItIs) {
     const uint8_t value = (x + y) % 2 == 0 ? 0 : 255;
     return std::array<uint8_t, 4>{value, value, value, 255};
   });
-  const TextureArray texture = build_texture_array({{{&checks, true}, {&checks, false}}});
-  ASSERT_EQ(texture.rgba.size(), 2 * 4 * (64 + 16 + 4 + 1U));
-  EXPECT_TRUE(std::equal(checks.rgba.begin(), checks.rgba.end(), texture.rgba.begin()));
-  EXPECT_NEAR(texture.rgba[texture.mip_offset(3)], 187.5, 0.5) << "half the light, in sRGB";
-  EXPECT_NEAR(texture.rgba[texture.mip_offset(3) + 4], 127.5, 0.5);
+  const TextureArray texture = pack_textures({{{&checks, true}, {&checks, false}}}, {}).arrays.at(0);
+  ASSERT_EQ(texture.bytes.size(), 2 * 4 * (64 + 16 + 4 + 1U));
+  EXPECT_TRUE(std::equal(checks.rgba.begin(), checks.rgba.end(), texture.bytes.begin()));
+  EXPECT_NEAR(texture.bytes[texture.offset(3)], 187.5, 0.5) << "half the light, in sRGB";
+  EXPECT_NEAR(texture.bytes[texture.offset(3) + 4], 127.5, 0.5);
 }
 
 TEST(Mipmaps, OfACutOutKeepItsCoverageAndTakeNoColourFromItsHoles) {
@@ -115,11 +115,11 @@ TEST(Mipmaps, OfACutOutKeepItsCoverageAndTakeNoColourFromItsHoles) {
     noise = noise * 1'664'525 + 1'013'904'223;
     return noise < UINT32_MAX / 4 ? std::array<uint8_t, 4>{0, 200, 0, 255} : std::array<uint8_t, 4>{255, 0, 255, 0};
   });
-  const TextureArray texture = build_texture_array({{{&leaves, true, false, 0.5F}}});
+  const TextureArray texture = pack_textures({{{&leaves, true, false, 0.5F}}}, {}).arrays.at(0);
   double shown = 0;
-  for (size_t i = texture.mip_offset(3); i < texture.mip_offset(4); i += 4) {
-    shown += texture.rgba[i + 3] >= 128 ? 1 : 0;
-    ASSERT_LT(texture.rgba[i], 8);
+  for (size_t i = texture.offset(3); i < texture.offset(4); i += 4) {
+    shown += texture.bytes[i + 3] >= 128 ? 1 : 0;
+    ASSERT_LT(texture.bytes[i], 8);
   }
   EXPECT_NEAR(shown / (16 * 16), 0.25, 0.06);
 }

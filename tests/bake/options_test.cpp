@@ -68,7 +68,7 @@ TEST(Estimate, IsWhatTheFigureThenHolds) {
   const FigureMemory estimate = estimate_memory(source).value();
   const Figure figure = bake(source).value();
   EXPECT_EQ(estimate.total(),
-            FigureData::of(figure).texels.size() * sizeof(uvec4) + FigureData::of(figure).texture.rgba.size());
+            FigureData::of(figure).texels.size() * sizeof(uvec4) + FigureData::of(figure).textures.at(0).bytes.size());
 }
 
 TEST(Estimate, SeesPastTheLimitThatStopsABake) {

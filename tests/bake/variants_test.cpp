@@ -40,7 +40,7 @@ const FigureData& baked_cubes() {
 /// The first pixel of the layer that a material's colour map names.
 std::array<uint32_t, 3> colour_of(const FigureData& figure, uint32_t variant, uint32_t material) {
   const uint32_t map = figure.texels[figure.materials + (variant * figure.material_count + material) * 2].x;
-  const uint8_t* pixel = &figure.texture.rgba.at(4ULL * figure.texture.width * figure.texture.height * (map & 0xFF));
+  const std::vector<uint8_t> pixel = figure.textures.at(kernel::map_array(map)).image(0, map & 0xFF).rgba;
   return {pixel[0], pixel[1], pixel[2]};
 }
 
@@ -59,7 +59,7 @@ TEST(Variants, EachHasItsOwnLayersAndSwatches) {
   const FigureData& figure = baked_cubes();
   EXPECT_THAT(figure.variants, ElementsAre("default", "green", "half blue"));
   EXPECT_EQ(figure.material_count, 2U);
-  EXPECT_EQ(figure.texture.layers, 3U);
+  EXPECT_EQ(figure.textures.at(0).layers + figure.textures.at(1).layers, 3U);
   for (const uint32_t material : {0, 1}) {
     EXPECT_THAT(colour_of(figure, 0, material), ElementsAre(255, 0, 0));
     EXPECT_THAT(colour_of(figure, 1, material), ElementsAre(0, 255, 0));
@@ -73,7 +73,8 @@ TEST(Variants, EachHasItsOwnLayersAndSwatches) {
 
 TEST(Variants, AreInTheEstimateAndTheCacheKey) {
   const FigureData& figure = baked_cubes();
-  EXPECT_EQ(estimate_memory(two_cubes()).value().total(), 16 * figure.texels.size() + figure.texture.rgba.size());
+  EXPECT_EQ(estimate_memory(two_cubes()).value().total(),
+            16 * figure.texels.size() + figure.textures.at(0).bytes.size() + figure.textures.at(1).bytes.size());
   Source other = two_cubes();
   other.variants[1].swaps[0].image = 1;
   EXPECT_NE(cache_key(other, {}), cache_key(two_cubes(), {}));

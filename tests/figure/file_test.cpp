@@ -53,7 +53,7 @@ TEST(FigureFile, LoadsAsItWasSavedAndTwoBakesGiveTheSameBytes) {
 
   const Figure loaded = Figure::load(scratch / "a.throng").value();
   EXPECT_EQ(FigureData::of(loaded).texels, FigureData::of(baked).texels);
-  EXPECT_EQ(FigureData::of(loaded).texture.rgba, FigureData::of(baked).texture.rgba);
+  EXPECT_EQ(FigureData::of(loaded).textures.at(0).bytes, FigureData::of(baked).textures.at(0).bytes);
   EXPECT_EQ(loaded.clips()[0].events, baked.clips()[0].events);
   EXPECT_EQ(loaded.clips()[0].stride, baked.clips()[0].stride);
   EXPECT_THAT(loaded.sockets(), testing::ElementsAreArray(baked.sockets()));
@@ -126,7 +126,7 @@ TEST(FigureFile, AddressesThatLeadOutsideAreRefusedEvenWithRightChecksums) {
            [](FigureData& f) {
              f.clips[0].events = {{"late", 99}};
            },
-           [](FigureData& f) { f.texture.rgba.pop_back(); }, [](FigureData& f) { f.layouts.pop_back(); },
+           [](FigureData& f) { f.textures.at(0).bytes.pop_back(); }, [](FigureData& f) { f.layouts.pop_back(); },
            [](FigureData& f) { f.layouts[0].skin = UINT32_MAX; },
            [](FigureData& f) { f.layouts[0].parts[0].first_index = UINT32_MAX - 2; },
            [](FigureData& f) { f.levels.back().vertices = 2; }, [](FigureData& f) { f.swatches = UINT32_MAX; },

@@ -81,13 +81,13 @@ TEST_F(Version1, BendsAtEveryLevelAndCarriesItsSocket) {
 
 TEST_F(Version1, DressesEachVariantInItsImageNearAndFar) {
   const FigureData& data = FigureData::of(figure);
-  ASSERT_EQ(data.texture.layers, 2);
+  ASSERT_EQ(data.textures.at(0).layers, 2);
   for (uint32_t variant = 0; variant < 2; ++variant) {
     const uint32_t look = data.texels[data.layouts[0].surfaces].w;
     const uint32_t material = variant * data.material_count + (look & 0xFFFF);
     const size_t layer =
-        data.texels[data.materials + material * kernel::texels_per_material].x & kernel::map_layer_mask;
-    EXPECT_THAT(std::span(data.texture.rgba).subspan(16 * layer, 16),
+        data.texels[data.materials + material * kernel::material_texels(data.features)].x & kernel::map_layer_mask;
+    EXPECT_THAT(std::span(data.textures[0].bytes).subspan(16 * layer, 16),
                 testing::ElementsAreArray(source.images[variant].rgba));
     EXPECT_EQ(look >> 24, 1);
   }

@@ -250,5 +250,86 @@ TEST_F(Materials, GlassTintsWhatIsBehindItAndHidesNothing) {
   EXPECT_EQ(stage.member_with_id(host.draw(head_on(Output::id)).at(32, 32).id), Member{behind});
 }
 
+vec3 mean_of(const Picture& picture) {
+  vec3 sum(0);
+  for (uint32_t i = 0; i < 64 * 64; ++i) sum += vec3(picture.at(i % 64, i / 64).value);
+  return sum / (64.0F * 64);
+}
+
+TEST_F(Materials, VeilsLetThroughTheProductOfWhatEachDoesInAnyOrder) {
+  for (const float alpha : {0.0F, 0.1F, 0.5F, 1.0F}) {
+    Source source = square({.base_colour = {1, 0, 0}});
+    source.materials.push_back({.base_colour = {0, 0, 1, alpha}, .see_through = true});
+    for (const float z : {0.5F, 0.2F}) {
+      Primitive veil = source.meshes[0].primitives[0];
+      veil.material = 1;
+      for (Vec3& position : veil.positions) position.z = z;
+      source.meshes[0].primitives.push_back(veil);
+    }
+    show(source);
+    Shot shot = head_on();
+    shot.view.samples = 4;
+    const float behind = (1 - alpha) * (1 - alpha);
+    EXPECT_TRUE(is_near(mean_of(host.draw(shot)), {behind, 0, 1 - behind}, 0.015F)) << alpha;
+  }
+}
+
+TEST_F(Materials, AVeilKeepsItsDensityInDepthAndAsPoints) {
+  const Source veil = square({.base_colour = {1, 1, 1, 0.3F}, .double_sided = true, .see_through = true});
+  show(veil);
+  EXPECT_NEAR(host.draw(head_on(Output::depth)).coverage(), 0.3 * 4096, 40);
+
+  std::vector<Transform> places;
+  for (int i = 0; i < 1024; ++i)
+    places.push_back({.position = {static_cast<float>(i % 32) * 4.1F - 64, static_cast<float>(i >> 5) * 4.1F - 64, 0}});
+  Shot shot = head_on();
+  shot.sight.flat_height = 136;
+  shot.view = {128, 128};
+  const auto covered_by = [&](const Source& source) {
+    remove_crowds();
+    add(Baked(source), places, {.error_px = 4});
+    return host.draw(shot).coverage();
+  };
+  EXPECT_NEAR(covered_by(veil) / covered_by(square({.double_sided = true})), 0.3, 0.05);
+}
+
+TEST_F(Materials, AModelsOwnTangentsSteerItsNormalMapThroughAnyPose) {
+  Source source = square({.normal_map = Texture{}}, {{1, 1, {204, 166, 223, 255}}});
+  Primitive& primitive = source.meshes[0].primitives[0];
+  primitive.normals.assign(4, {0, 0, 1});
+  primitive.tangents.assign(4, {{0, 1, 0}, -1});
+  source.clips = {{"tilt", 1, {turning(0, 1, {1, 0, 0}, {0, 40})}}};
+  for (const Transform& transform : {Transform{}, Transform{.scale = {-1, 1, 1}}}) {
+    show(source, transform);
+    Shot shot = head_on(Output::normal);
+    shot.now = 0.5s;
+    const vec3 expected =
+        mat3(to_matrix(transform)) * (to_glm(turn({1, 0, 0}, 20)) * glm::normalize(vec3(0.3, 0.6, 0.75)));
+    EXPECT_TRUE(is_near(host.draw(shot).at(30, 30).value, expected, 0.02F));
+  }
+}
+
+TEST_F(Materials, ImagesOfFiveSizesEachShowWhetherCompressedOrNot) {
+  const std::array<Texel, 5> colours{red, green, blue, white, {255, 255, 0, 255}};
+  Source source = square({.base_colour_map = Texture{}});
+  for (uint32_t i = 0; i < colours.size(); ++i) {
+    Image& image = source.images.emplace_back(Image{64U >> i, 3 + i});
+    for (uint32_t pixel = 0; pixel < image.width * image.height; ++pixel)
+      image.rgba.insert(image.rgba.end(), colours.at(i).begin(), colours.at(i).end());
+    if (i > 0) source.variants.push_back({std::to_string(i), {{0, i}}});
+  }
+  source.variants.push_back({"dim", {}, {{0, {0.25F, 1, 1}}}});
+  for (const bool compressed : {false, true}) {
+    remove_crowds();
+    const CrowdId crowd = add(Baked(source, {.compress_textures = compressed}), {Transform{}}, full_detail);
+    for (uint32_t i = 0; i <= colours.size(); ++i) {
+      stage.dress(crowd, 0, std::array{Look{.variant = i}}).value();
+      const vec3 expected =
+          i < colours.size() ? vec3(colours.at(i)[0], colours.at(i)[1], colours.at(i)[2]) / 255.0F : vec3(0.25, 0, 0);
+      EXPECT_TRUE(is_near(host.draw(head_on()).at(30, 30).value, expected, 0.01F)) << i;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -53,5 +53,46 @@ TEST_F(Itinerary, FadesThatOverlapOrAreEditedMidwayKeepTheirShape) {
   EXPECT_NEAR(x_at(4s), expected, 1e-3);
 }
 
+/// A quarter of a circle of radius 2 in a second, to the left, and then a clip that goes straight on at the same speed.
+Baked corner_turner() {
+  Source source = source_of({{.positions = {{-0.5F, 0, 0}, {0.5F, 0, 0}, {0, 1, 0.3F}}}});
+  std::vector<vec3> places;
+  std::vector<float> angles;
+  for (int step = 0; step <= 30; ++step) {
+    angles.push_back(3.0F * static_cast<float>(step));
+    places.emplace_back(2 - 2 * std::cos(glm::radians(angles.back())), 0, 2 * std::sin(glm::radians(angles.back())));
+  }
+  source.clips = {{"turn", 1, {moving(0, 1, places), turning(0, 1, {0, 1, 0}, angles)}},
+                  {.name = "on", .duration = 1, .stride = {0, 0, glm::pi<float>()}}};
+  return Baked(source, {.in_place = {"turn"}});
+}
+
+TEST_F(Itinerary, AClipThatTurnsCarriesItRoundAQuarterMoreOnEachLoop) {
+  const Baked turner = corner_turner();
+  EXPECT_NEAR(turner.figure.clips()[0].turn_degrees, 90, 0.01);
+  EXPECT_LT(turner.figure.clips()[0].seam, 1e-3);
+  member = add_one(turner, {});
+  play(member, {.clip = 0, .start = 0s});
+  stage.set_travel(member.crowd, 0, 1, true).value();
+  for (const float seconds : {0.01F, 0.5F, 1.0F, 2.0F, 3.25F, 400.5F, 3.0F}) {
+    const float angle = glm::half_pi<float>() * seconds;
+    EXPECT_NEAR(x_at(Seconds(seconds)), 2 - 2 * std::cos(angle), 2e-3) << seconds;
+    EXPECT_NEAR(position_of(member).z, 2 * std::sin(angle), 2e-3) << seconds;
+    EXPECT_TRUE(is_near(to_glm(state_of(member).transform.rotation) * vec3(0, 0, 1),
+                        {std::sin(angle), 0, std::cos(angle)}, 2e-3F));
+  }
+
+  play(member, {.clip = 1, .start = 4s, .fade = 1s});
+  glm::dvec2 place(0);
+  double heading = 0;
+  for (int step = 0; step < 20'000; ++step) {
+    heading += glm::half_pi<double>() * (1 - glm::smoothstep(0.0, 1.0, (step + 0.5) * 1e-4)) * 1e-4;
+    place += glm::dvec2(std::sin(heading), std::cos(heading)) * glm::pi<double>() * 1e-4;
+  }
+  advance(4.4s);
+  EXPECT_NEAR(x_at(6s), place.x, 3e-3);
+  EXPECT_NEAR(position_of(member).z, place.y, 3e-3);
+}
+
 }  // namespace
 }  // namespace throng::test
