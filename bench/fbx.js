@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 
-/** @typedef {string | number | bigint | Float64Array | Float32Array | Int32Array | BigInt64Array} Value */
+/** @typedef {string | number | [int32: number] | bigint | Float64Array | Float32Array | Int32Array | BigInt64Array} Value */
 /** @typedef {[name: string, values: Value[], children?: Entry[]]} Entry */
 
 const JOINTS = 60;
@@ -22,6 +22,7 @@ const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
 function encodeValue(value) {
   if (typeof value === 'string') return [Buffer.from('S'), words(value.length), Buffer.from(value)];
   if (typeof value === 'number') return [Buffer.from('D'), Buffer.from(Float64Array.of(value).buffer)];
+  if (Array.isArray(value)) return [Buffer.from('I'), words(value[0])];
   if (typeof value === 'bigint') return [Buffer.from('L'), Buffer.from(BigInt64Array.of(value).buffer)];
   const packed = deflateSync(Buffer.from(value.buffer), { level: 1 });
   return [Buffer.from(ARRAY_LETTERS.get(value.constructor.name) ?? ''), words(value.length, 1, packed.length), packed];
@@ -69,7 +70,7 @@ function character(size) {
   /** @type {(kind: string, type: string, children: Entry[], ...links: [bigint, string?][]) => bigint} */
   const add = (kind, type, children, ...links) => {
     const id = BigInt(objects.length + 1);
-    objects.push([kind, [id, `${kind}${id}\0\x01${kind}`, type], children]);
+    objects.push([kind, [id, `${kind}${id}\0\x01${kind}`, type], [['Version', [[232]]], ...children]]);
     for (const [to, property] of links) connections.push(['C', property ? ['OP', id, to, property] : ['OO', id, to]]);
     return id;
   };
@@ -77,7 +78,8 @@ function character(size) {
   const geometry = add('Geometry', 'Mesh', [
     ['Vertices', [points]],
     ['PolygonVertexIndex', [corners]],
-    ['LayerElementNormal', [0n], [['MappingInformationType', ['ByPolygonVertex']], ['ReferenceInformationType', ['Direct']], ['Normals', [normals]]]],
+    ['Layer', [[0]], [['LayerElement', [], [['Type', ['LayerElementNormal']], ['TypedIndex', [[0]]]]]]],
+    ['LayerElementNormal', [[0]], [['MappingInformationType', ['ByPolygonVertex']], ['ReferenceInformationType', ['Direct']], ['Normals', [normals]]]],
   ], [add('Model', 'Mesh', [], [0n])]);
   const skin = add('Deformer', 'Skin', [], [geometry]);
   const frames = 1000 * size;
@@ -105,8 +107,10 @@ function character(size) {
       ], [curves, `d|${axis}`]);
     }
   }
+  /** @type {Entry[]} */
+  const entries = [['FBXHeaderExtension', [], [['FBXVersion', [[7400]]]]], ['Objects', [], objects], ['Connections', [], connections]];
   const header = Buffer.concat([Buffer.from('Kaydara FBX Binary  \0\x1a\0'), words(7400)]);
-  return Buffer.concat([header, encode([['Objects', [], objects], ['Connections', [], connections]], header.length)]);
+  return Buffer.concat([header, encode(entries, header.length), Buffer.alloc(160)]);
 }
 
 /**

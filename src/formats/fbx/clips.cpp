@@ -13,6 +13,7 @@ namespace {
 constexpr float tolerance = 4e-4F;
 /// Keys as close as this are frames that an exporter baked.
 constexpr double longest_frame_s = 1 / 19.5;
+constexpr float frame_tolerance = 1.5e-3F;
 
 /// How far each node may stray in its parent's space, for the same effect on the figure.
 std::vector<float> reaches_of(const Source& source) {
@@ -42,12 +43,13 @@ std::vector<float> reaches_of(const Source& source) {
 
 class ClipMaker {
  public:
-  ClipMaker(Import& import, const Rig& rig, std::span<const float> reaches, const Take& take)
+  ClipMaker(Import& import, const Rig& rig, std::span<const float> reaches, const Take& take, bool by_blender)
       : clip{.name = take.stack->name, .duration = static_cast<float>(take.stop - take.start)},
         import_(&import),
         rig_(&rig),
         reaches_(reaches),
-        take_(&take) {}
+        take_(&take),
+        by_blender_(by_blender) {}
 
   void add_transform(const Rig::Entry& entry) {
     if (!take_->keys(*entry.model) && entry.inherit == Rig::Inherit::fully) return;
@@ -57,14 +59,20 @@ class ClipMaker {
     using Local = NodeMotion::Local;
     const float reach = reaches_[entry.unscaler.value_or(entry.node)];
     const auto blends = [&](const Keyed<Local>& from, const Keyed<Local>& to, float t, const Local& exact) {
-      const float error = blend_error(from.value.node, to.value.node, t, exact.node, reach);
-      // Between baked frames, angles that flip at gimbal lock spin the node round. No frame of the artist's shows it.
-      const bool flips =
-          to.time > from.time && to.time - from.time < longest_frame_s && error > 0.25F &&
-          blend_error({.rotation = from.value.node.rotation}, {}, 0, {.rotation = to.value.node.rotation}, 1) < 0.25F &&
-          from.value.node.scale == to.value.node.scale;
-      return flips || !(error > tolerance || (entry.unscaler && blend_error(from.value.unscaler, to.value.unscaler, t,
-                                                                            exact.unscaler, reach) > tolerance));
+      const bool is_frame = to.time > from.time && to.time - from.time < longest_frame_s;
+      Transform wanted = exact.node;
+      if (is_frame) {
+        // What Euler angles do between baked frames is not the artist's where they were made from Blender's
+        // quaternions, or where they flip at gimbal lock and spin the node round.
+        const quat straight = glm::slerp(to_glm(from.value.node.rotation), to_glm(to.value.node.rotation), t);
+        const bool flips = std::abs(glm::dot(straight, to_glm(wanted.rotation))) < 0.97F &&
+                           std::abs(glm::dot(to_glm(from.value.node.rotation), to_glm(to.value.node.rotation))) > 0.97F;
+        if (by_blender_ || flips) wanted.rotation = to_public(straight);
+      }
+      const float most = is_frame ? frame_tolerance : tolerance;
+      return !(
+          blend_error(from.value.node, to.value.node, t, wanted, reach) > most ||
+          (entry.unscaler && blend_error(from.value.unscaler, to.value.unscaler, t, exact.unscaler, reach) > most));
     };
     const auto keys = resample(
         motion.moments(), [&](double time) { return motion.at(time); }, blends);
@@ -130,6 +138,7 @@ class ClipMaker {
   const Rig* rig_;
   std::span<const float> reaches_;
   const Take* take_;
+  bool by_blender_;
 };
 
 /// A constraint that was baked left keys on its node. One that was not would pull it along with whatever moves.
@@ -211,7 +220,7 @@ void read_clips(Import& import, const Document& document, const Rig& rig, std::s
   }
   std::vector<size_t> keyed;
   for (const Take& take : takes) {
-    ClipMaker maker(import, rig, reaches, take);
+    ClipMaker maker(import, rig, reaches, take, document.by_blender);
     about(*take.stack, [&] {
       refuse_live_constraints(rig, take, constraints, carries);
       for (const Rig::Entry& entry : rig.entries) about(*entry.model, [&] { maker.add_transform(entry); });

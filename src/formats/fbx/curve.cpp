@@ -152,7 +152,13 @@ void Curve::set_automatic_slopes(size_t index, uint32_t flags) {
 double Curve::inside(double time) const {
   // Times that were added and taken away again miss a key by a hair, which matters where it jumps.
   constexpr double hair = 1e-9;
-  const auto next = std::ranges::upper_bound(keys_, time + hair, {}, &Key::time);
+  const size_t low = std::max<size_t>(recent_, 2) - 2;
+  const size_t high = std::min(recent_ + 2, keys_.size() - 1);
+  const bool is_near = keys_[low].time <= time && time + hair < keys_[high].time;
+  const auto next = std::ranges::upper_bound(is_near ? keys_.begin() + static_cast<ptrdiff_t>(low) : keys_.begin(),
+                                             is_near ? keys_.begin() + static_cast<ptrdiff_t>(high) : keys_.end(),
+                                             time + hair, {}, &Key::time);
+  recent_ = next - keys_.begin();
   if (next == keys_.begin()) return next->value;
   const Key& key = next[-1];
   if (next == keys_.end() || key.shape == Shape::hold || time <= key.time + hair) return key.value;

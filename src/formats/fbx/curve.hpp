@@ -47,6 +47,7 @@ class Curve {
   std::vector<Key> keys_;
   Extrapolation before_;
   Extrapolation after_;
+  mutable size_t recent_ = 0;  ///< The key after the time that was last asked for. The next is usually near.
 };
 
 }  // namespace throng::formats::fbx
