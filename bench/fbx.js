@@ -8,12 +8,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 
-/** @typedef {string | number | [int32: number] | bigint | Float64Array | Float32Array | Int32Array | BigInt64Array} Value */
+/** @typedef {Float64Array | Float32Array | Int32Array | BigInt64Array} Numbers */
+/** @typedef {string | number | [int32: number] | bigint | Numbers} Value */
 /** @typedef {[name: string, values: Value[], children?: Entry[]]} Entry */
 
 const JOINTS = 60;
 const TICKS_PER_FRAME = 46186158000n / 30n;
-const ARRAY_LETTERS = new Map([['Float64Array', 'd'], ['Float32Array', 'f'], ['Int32Array', 'i'], ['BigInt64Array', 'l']]);
+const ARRAY_LETTERS = new Map([
+  ['Float64Array', 'd'], ['Float32Array', 'f'], ['Int32Array', 'i'], ['BigInt64Array', 'l'],
+]);
 
 /** @param {number[]} values */
 const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
@@ -79,7 +82,9 @@ function character(size) {
     ['Vertices', [points]],
     ['PolygonVertexIndex', [corners]],
     ['Layer', [[0]], [['LayerElement', [], [['Type', ['LayerElementNormal']], ['TypedIndex', [[0]]]]]]],
-    ['LayerElementNormal', [[0]], [['MappingInformationType', ['ByPolygonVertex']], ['ReferenceInformationType', ['Direct']], ['Normals', [normals]]]],
+    ['LayerElementNormal', [[0]], [
+      ['MappingInformationType', ['ByPolygonVertex']], ['ReferenceInformationType', ['Direct']], ['Normals', [normals]],
+    ]],
   ], [add('Model', 'Mesh', [], [0n])]);
   const skin = add('Deformer', 'Skin', [], [geometry]);
   const frames = 1000 * size;
@@ -87,7 +92,10 @@ function character(size) {
   const share = points.length / 3 / JOINTS;
   for (let i = 0, joint = 0n; i < JOINTS; ++i) {
     /** @type {Entry[]} */
-    const properties = [['P', ['Lcl Translation', 'Lcl Translation', '', 'A', 0, 3, 0]], ['P', ['Lcl Rotation', 'Lcl Rotation', '', 'A', 0, 0, 0]]];
+    const properties = [
+      ['P', ['Lcl Translation', 'Lcl Translation', '', 'A', 0, 3, 0]],
+      ['P', ['Lcl Rotation', 'Lcl Rotation', '', 'A', 0, 0, 0]],
+    ];
     const bind = (/** @type {number} */ y) => Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, y, 0, 1);
     const cluster = add('Deformer', 'Cluster', [
       ['Indexes', [Int32Array.from({ length: share }, (_, k) => i * share + k)]],
@@ -108,7 +116,9 @@ function character(size) {
     }
   }
   /** @type {Entry[]} */
-  const entries = [['FBXHeaderExtension', [], [['FBXVersion', [[7400]]]]], ['Objects', [], objects], ['Connections', [], connections]];
+  const entries = [
+    ['FBXHeaderExtension', [], [['FBXVersion', [[7400]]]]], ['Objects', [], objects], ['Connections', [], connections],
+  ];
   const header = Buffer.concat([Buffer.from('Kaydara FBX Binary  \0\x1a\0'), words(7400)]);
   return Buffer.concat([header, encode(entries, header.length), Buffer.alloc(160)]);
 }
@@ -121,7 +131,8 @@ function character(size) {
 function measure(throng, file) {
   const runs = [0, 1, 2].map(() => {
     const start = performance.now();
-    const { stderr } = spawnSync('time', ['-f', '%M', throng, 'bake', file, '--clips', 'none', '--estimate'], { encoding: 'utf8' });
+    const command = [throng, 'bake', file, '--clips', 'none', '--estimate'];
+    const { stderr } = spawnSync('time', ['-f', '%M', ...command], { encoding: 'utf8' });
     if (!stderr?.includes('no clip')) throw new Error(`${throng} did not read ${file}: ${stderr}`);
     return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr.trim().split('\n').pop()) / 1000 };
   });

@@ -67,11 +67,11 @@ Transform Benchmark::place(uint32_t index, const Box& bounds) const {
           .scale = {scale, scale, scale}};
 }
 
-BenchmarkCrowd::BenchmarkCrowd(const Benchmark& scene, Stage& stage, Figure figure, std::optional<uint32_t> clip,
+BenchmarkCrowd::BenchmarkCrowd(const Benchmark& scene, Stage& stage, const Figure& figure, std::optional<uint32_t> clip,
                                const CrowdOptions& options)
     : scene_(scene),
       stage_(&stage),
-      figure_(std::move(figure)),
+      figure_(figure),
       clip_(clip),
       options_(options),
       bounds_(starting_bounds(figure_, clip)) {

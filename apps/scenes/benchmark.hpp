@@ -43,7 +43,7 @@ class Benchmark {
 /// The benchmark's crowd on a stage, and the extra work that it can be given.
 class BenchmarkCrowd {
  public:
-  BenchmarkCrowd(const Benchmark& scene, Stage& stage, Figure figure, std::optional<uint32_t> clip,
+  BenchmarkCrowd(const Benchmark& scene, Stage& stage, const Figure& figure, std::optional<uint32_t> clip,
                  const CrowdOptions& options);
 
   /// Everyone fades to another phase of the next clip, and is half way there at `half_way`.

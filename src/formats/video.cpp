@@ -30,14 +30,15 @@ Result<VideoWriter> VideoWriter::create(const fs::path& path, uint32_t width, ui
     const std::u8string partial = state->file->path_for_child().u8string();
     // Without -xerror, ffmpeg succeeds even if the disk fills as it writes the end. "file:" keeps any name from being
     // read as an option or a protocol. The colour tags go on the frames, since from 7.1 on those overrule the options.
+    const std::string filters =
+        "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv";
     // clang-format off
     state->encoder = platform::FedProcess::start({
         "ffmpeg", "-loglevel", "error", "-xerror", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", fmt::format("{}x{}", width, height),
         "-framerate", fmt::format("{}", fps), "-i", "pipe:0",
-        "-vf", "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
-               "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv",
-        "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart",
+        "-vf", filters, "-c:v", "libx264", "-crf", "18", "-movflags", "+faststart",
         "-f", "mp4", "file:" + std::string(partial.begin(), partial.end())}, state->file->stream());
     // clang-format on
     if (!state->encoder)

@@ -12,8 +12,8 @@ DVec3 origin_near(const Placement& placement) {
 
 }  // namespace
 
-OwnedCrowd::OwnedCrowd(Stage& stage, Figure figure, uint32_t size, DVec3 origin, const CrowdOptions& options)
-    : stage_(&stage), figure_(std::move(figure)), options_(options), size_(size), used_(size) {
+OwnedCrowd::OwnedCrowd(Stage& stage, const Figure& figure, uint32_t size, DVec3 origin, const CrowdOptions& options)
+    : stage_(&stage), figure_(figure), options_(options), size_(size), used_(size) {
   options_.origin = origin;
   options_.hidden = true;
   id_ = stage.add_crowd(figure_, size, options_).value();

@@ -9,7 +9,7 @@ namespace throng::layer {
 /// It starts out hidden, and leaves the stage with this object.
 class OwnedCrowd {
  public:
-  OwnedCrowd(Stage& stage, Figure figure, uint32_t size, DVec3 origin, const CrowdOptions& options);
+  OwnedCrowd(Stage& stage, const Figure& figure, uint32_t size, DVec3 origin, const CrowdOptions& options);
   OwnedCrowd(const OwnedCrowd&) = delete;
   OwnedCrowd& operator=(const OwnedCrowd&) = delete;
   ~OwnedCrowd();

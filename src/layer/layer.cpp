@@ -18,8 +18,8 @@ struct Ticket {
 
 class Director {
  public:
-  Director(std::shared_ptr<Library> library, Palettes palettes, const LayerOptions& options)
-      : library_(std::move(library)), palettes_(std::move(palettes)), options_(options) {}
+  Director(std::shared_ptr<Library> library, const Palettes& palettes, const LayerOptions& options)
+      : library_(std::move(library)), palettes_(palettes), options_(options) {}
   Director(const Director&) = delete;
   Director& operator=(const Director&) = delete;
   ~Director() { complete(Error{ErrorCode::cancelled, "the layer was destroyed"}); }

@@ -18,7 +18,7 @@ using Baking = Job<BakedModel>;
 /// A figure on the stage.
 class Upload {
  public:
-  Upload(Stage& stage, Figure baked) : figure(std::move(baked)), stage_(&stage) { stage.add_figure(figure).value(); }
+  Upload(Stage& stage, const Figure& baked) : figure(baked), stage_(&stage) { stage.add_figure(figure).value(); }
   Upload(const Upload&) = delete;
   Upload& operator=(const Upload&) = delete;
   ~Upload() { static_cast<void>(stage_->remove_figure(figure)); }

@@ -60,8 +60,8 @@ Extent::Summary measure_sockets(const FigureData& figure) {
 
 }  // namespace
 
-ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& palettes, Figure figure)
-    : figure_(std::move(figure)) {
+ResidentFigure::ResidentFigure(gpu::Context& context, Heap& heap, Palettes& palettes, const Figure& figure)
+    : figure_(figure) {
   const FigureData& baked = data();
   const auto next_address = [&] { return static_cast<uint32_t>(baked.texels.size() + tables_.size()); };
   record_.point_motions = next_address();

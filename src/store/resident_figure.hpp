@@ -9,7 +9,7 @@ namespace throng::store {
 /// A figure on the device: its texels in the heap, followed by tables that only a stage needs, and its textures.
 class ResidentFigure {
  public:
-  ResidentFigure(gpu::Context& context, Heap& heap, Palettes& palettes, Figure figure);
+  ResidentFigure(gpu::Context& context, Heap& heap, Palettes& palettes, const Figure& figure);
 
   /// Does nothing after the first time. Returns the bytes of texture sent.
   uint64_t queue_uploads(Heap& heap, const gpu::Recorder& recorder);

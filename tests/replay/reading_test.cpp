@@ -312,8 +312,11 @@ TEST_F(Reading, EveryToolsFileGivesTheSameWalkPlainOrGzipped) {
       "time,id,x,y\n2026-02-28T23:59:58.500Z,1,1,2\n2026-03-01 01:00:01.5+01:00,1,4.6,4\n",
       "# door width in cm: 120\n# framerate: 1\n# id frame x y z\n1 0 1 2 1.76\n1 3 4.6 4 1.76\n",
       "id,t,x,y\n1,10,1,2\n1,13,4.6,4\nTotal,23,5.6,6\n",
-      "\"t\",\"id\",\"name\",\"x\",\"y\",\"z\"\n\"s\",\"\",\"\",\"cm\",\"cm\",\"cm\"\n0,1,\"a\",100,200,0\n3,1,\"a\","
-      "460,400,0\n",
+      R"("t","id","name","x","y","z"
+"s","","","cm","cm","cm"
+0,1,"a",100,200,0
+3,1,"a",460,400,0
+)",
       R"({"1": {"0.0": {"name": "a", "position": {"x": 1, "y": 2, "z": 0}}, "3.0": {"position": {"x": 4.6, "y": 4}}}})",
       "$VISION\n* "
       "SimSec;No;CoordCentX;CoordCentY\n*\n$PEDESTRIAN:NO;SIMSEC;COORDCENTX;COORDCENTY\n1;0.00;1;2\n1;3.00;4.6;4\n",
