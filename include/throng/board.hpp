@@ -63,6 +63,8 @@ struct UnitState {
   Square front;
   /// Marching while it has an order to finish, and dead when all its pieces are.
   Activity activity = Activity::standing;
+  bool retreating = false;
+  bool removed = false;
 };
 
 /// Pieces and units are numbered from 0 as they are added, and keep their numbers. A number that was never given
@@ -85,13 +87,23 @@ class Board {
   Result<uint32_t> add_unit(const UnitOptions& options);
 
   /// Marches the middle of the front rank to `goal`, and there wheels to `facing` if one is given.
-  /// `not_found` if there is no route. A unit that is fighting obeys when the fight is over.
+  /// `not_found` if the goal is blocked or there is no route. A unit that is fighting obeys when the fight is over.
   Result<void> march(uint32_t unit, Square goal, std::optional<Square> facing = {});
+  /// As `march`, to `goal` or else to the nearest square that the unit can reach. Returns that square.
+  Result<Square> march_near(uint32_t unit, Square goal, std::optional<Square> facing = {});
+  /// As `march`, but it leaves any fight at once, and strikes no blow until it arrives or has another order.
+  Result<void> retreat(uint32_t unit, Square goal, std::optional<Square> facing = {});
   /// Pursues `enemy` until it is dead. Unset: the nearest living enemy, or `not_found` if there is none.
   Result<void> attack(uint32_t unit, std::optional<uint32_t> enemy = {});
   Result<void> halt(uint32_t unit);
+  /// See `UnitOptions::speed_mm`.
+  Result<void> set_speed(uint32_t unit, int32_t speed_mm);
+  /// Forms up this many abreast, behind the same front. It keeps its order.
+  Result<void> reform(uint32_t unit, int32_t files);
   /// Frees the piece's squares, and its file steps up. Killing the dead does nothing.
   Result<void> kill(uint32_t piece);
+  /// Takes the unit off the board, with its fallen. Its pieces are dead from now on, and are drawn with no size.
+  Result<void> remove_unit(uint32_t unit);
 
   /// Advances one tick, at a cost that follows the pieces. Returns, in order, the pieces whose activity differs from
   /// what it was after the tick before. The list lasts until the next tick.

@@ -46,32 +46,43 @@ Point heading_of(Square facing) {
   return direction_of({facing.x, facing.z});
 }
 
+int32_t to_points(const Grid& grid, int32_t mm) {
+  return static_cast<int32_t>(int64_t{mm} * one_square / grid.square_mm);
+}
+
+int32_t speed_of(const Grid& grid, int32_t speed_mm) {
+  require_range("speed_mm", speed_mm, 1, int64_t{12} * grid.square_mm);
+  return std::max(to_points(grid, speed_mm) / Board::ticks_per_second, min_speed);
+}
+
+void require_ranks(const Unit& unit, int32_t files) {
+  require_range("files", files, 1, limits::board_files);
+  require_range("the number of ranks", (unit.count - 1) / files + 1, 1, max_depth / unit.rank_spacing);
+}
+
 /// A unit with its slots laid out, but not yet on the board.
 Unit make_unit(const State& state, const UnitOptions& options) {
   const Grid& grid = state.grid;
   require_range("count", options.count, 1, INT32_MAX);
   require_limit("pieces", std::ssize(state.pieces) + options.count, limits::board_pieces);
   require_limit("units", std::ssize(state.units) + 1, limits::board_units);
-  require_range("files", options.files, 1, limits::board_files);
   require_range("footprint", options.footprint, 1, limits::board_footprint);
-  require_range("speed_mm", options.speed_mm, 1, int64_t{12} * grid.square_mm);
   require_square(grid, "front", options.front);
-  const auto fixed = [&](int32_t mm) { return static_cast<int32_t>(int64_t{mm} * one_square / grid.square_mm); };
   const auto spacing = [&](const char* name, int32_t mm) {
     require_range(name, mm, 0, int64_t{max_spacing / one_square} * grid.square_mm);
-    return std::max(fixed(mm), options.footprint * one_square * 3 / 2);
+    return std::max(to_points(grid, mm), options.footprint * one_square * 3 / 2);
   };
   Unit unit{.side = options.side,
             .footprint = static_cast<uint8_t>(options.footprint),
             .first_piece = static_cast<int32_t>(state.pieces.size()),
             .count = options.count,
             .files = options.files,
-            .speed = std::max(fixed(options.speed_mm) / Board::ticks_per_second, min_speed),
+            .speed = speed_of(grid, options.speed_mm),
             .file_spacing = spacing("file_spacing_mm", options.file_spacing_mm),
             .rank_spacing = spacing("rank_spacing_mm", options.rank_spacing_mm),
             .front = centre_of(options.front, 1),
             .heading = heading_of(options.facing)};
-  require_range("the number of ranks", (options.count - 1) / options.files + 1, 1, max_depth / unit.rank_spacing);
+  require_ranks(unit, options.files);
   for (int32_t slot = 0; slot < options.count; ++slot) unit.slots.push_back(unit.first_piece + slot);
   return unit;
 }
@@ -83,6 +94,40 @@ uint32_t nearest_enemy(const State& state, const Unit& unit) {
   const auto nearest = std::ranges::min_element(state.units, {}, distance);
   if (distance(*nearest) == INT64_MAX) fail(ErrorCode::not_found, "side {} has no living enemy", unit.side);
   return static_cast<uint32_t>(nearest - state.units.begin());
+}
+
+enum class Arrival : uint8_t { exactly, near };
+
+/// Returns where the unit will stop.
+Square send(State& state, uint32_t number, Order order, Arrival arrival, Square goal, std::optional<Square> facing) {
+  Unit& unit = living_unit(state, number);
+  const Grid& grid = state.grid;
+  require_square(grid, "goal", goal);
+  const Point heading = facing ? heading_of(*facing) : Point{};
+  if (arrival == Arrival::exactly && !grid.is_open(goal)) {
+    fail(ErrorCode::not_found, "unit {} has no route to ({}, {}): that square is {}", number, goal.x, goal.z,
+         grid.blocked[grid.index(goal)] != 0 ? "blocked" : "at a cliff");
+  }
+  Point end = centre_of(goal, 1);
+  std::vector<Point> route;
+  if (!plan_route(state, unit, end, route)) {
+    if (arrival == Arrival::exactly) {
+      fail(ErrorCode::not_found, "unit {} has no route to ({}, {}) within a search of {} squares", number, goal.x,
+           goal.z, limits::board_route_squares);
+    }
+    end = route.empty() ? unit.front : route.front();
+  }
+  unit.order = order;
+  unit.goal = end;
+  unit.final_heading = heading;
+  unit.route = std::move(route);
+  return corner_of(end, 1);
+}
+
+void fell(State& state, Piece& piece) {
+  if (std::exchange(piece.activity, Activity::dead) == Activity::dead) return;
+  state.grid.hold(corner_of(piece.at, piece.footprint), piece.footprint, nobody);
+  close_ranks(state, state.units[piece.unit], piece.slot);
 }
 
 float metres_per_point(const Grid& grid) {
@@ -144,7 +189,7 @@ Result<void> Board::set_blocked(std::span<const Square> squares, bool blocked) {
     grid.measure_clearance();
     for (Unit& unit : state_->units) {
       if (unit.slots.empty() || unit.route.empty()) continue;
-      const Point end = unit.order == Order::march ? unit.goal : unit.route.front();
+      const Point end = unit.has_goal() ? unit.goal : unit.route.front();
       plan_route(*state_, unit, end, unit.route);
     }
   });
@@ -181,19 +226,18 @@ Result<uint32_t> Board::add_unit(const UnitOptions& options) {
 }
 
 Result<void> Board::march(uint32_t unit, Square goal, std::optional<Square> facing) {
+  return guarded([&] { send(*state_, unit, Order::march, Arrival::exactly, goal, facing); });
+}
+
+Result<Square> Board::march_near(uint32_t unit, Square goal, std::optional<Square> facing) {
+  return guarded([&] { return send(*state_, unit, Order::march, Arrival::near, goal, facing); });
+}
+
+Result<void> Board::retreat(uint32_t unit, Square goal, std::optional<Square> facing) {
   return guarded([&] {
-    Unit& marcher = living_unit(*state_, unit);
-    require_square(state_->grid, "goal", goal);
-    const Point heading = facing ? heading_of(*facing) : Point{}, end = centre_of(goal, 1);
-    std::vector<Point> route;
-    if (!is_open(goal) || !plan_route(*state_, marcher, end, route)) {
-      fail(ErrorCode::not_found, "unit {} has no route to ({}, {}) within a search of {} squares", unit, goal.x, goal.z,
-           limits::board_route_squares);
-    }
-    marcher.order = Order::march;
-    marcher.goal = end;
-    marcher.final_heading = heading;
-    marcher.route = std::move(route);
+    send(*state_, unit, Order::retreat, Arrival::exactly, goal, facing);
+    state_->units[unit].foe = nobody;
+    state_->units[unit].queue = 0;
   });
 }
 
@@ -222,12 +266,27 @@ Result<void> Board::halt(uint32_t unit) {
   });
 }
 
-Result<void> Board::kill(uint32_t piece) {
+Result<void> Board::set_speed(uint32_t unit, int32_t speed_mm) {
+  return guarded([&] { living_unit(*state_, unit).speed = speed_of(state_->grid, speed_mm); });
+}
+
+Result<void> Board::reform(uint32_t unit, int32_t files) {
   return guarded([&] {
-    Piece& fallen = numbered(state_->pieces, "piece", piece);
-    if (std::exchange(fallen.activity, Activity::dead) == Activity::dead) return;
-    state_->grid.hold(corner_of(fallen.at, fallen.footprint), fallen.footprint, nobody);
-    close_ranks(*state_, state_->units[fallen.unit], fallen.slot);
+    Unit& found = living_unit(*state_, unit);
+    require_ranks(found, files);
+    board::reform(*state_, found, files);
+  });
+}
+
+Result<void> Board::kill(uint32_t piece) {
+  return guarded([&] { fell(*state_, numbered(state_->pieces, "piece", piece)); });
+}
+
+Result<void> Board::remove_unit(uint32_t unit) {
+  return guarded([&] {
+    Unit& found = numbered(state_->units, "unit", unit);
+    while (!found.slots.empty()) fell(*state_, state_->pieces[found.slots.back()]);
+    found.removed = true;
   });
 }
 
@@ -264,6 +323,7 @@ Result<void> Board::transforms(uint32_t first, std::span<Transform> out, float b
       const float angle =
           std::atan2(mix(from.heading.x, to.heading.x, blend), mix(from.heading.z, to.heading.z, blend));
       out[i] = {.position = {x, height_at(x, z), z}, .rotation = yaw(angle)};
+      if (state_->units[state_->pieces[first + i].unit].removed) out[i].scale = {0, 0, 0};
     }
   });
 }
@@ -289,6 +349,8 @@ Result<UnitState> Board::unit_state(uint32_t unit) const {
     if (found.order != Order::none || !found.route.empty()) state.activity = Activity::marching;
     if (found.foe != nobody) state.activity = Activity::fighting;
     if (found.slots.empty()) state.activity = Activity::dead;
+    state.retreating = found.order == Order::retreat && !found.slots.empty();
+    state.removed = found.removed;
     return state;
   });
 }

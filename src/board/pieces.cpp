@@ -61,6 +61,10 @@ class Turn {
   [[nodiscard]] bool leads_attack() const { return unit_.foe != nobody && piece_.slot < unit_.files; }
 
   void choose_target() {
+    if (unit_.order == Order::retreat) {
+      piece_.target = nobody;
+      return;
+    }
     if (piece_.target != nobody) {
       const Piece& target = state_.pieces[piece_.target];
       const bool near = within(target.at - piece_.at, reach(piece_, target) + sight * one_square);

@@ -9,7 +9,7 @@ namespace throng::board {
 namespace {
 
 constexpr std::string_view signature = "THRBOARD";
-constexpr int32_t version = 1;
+constexpr int32_t version = 2;
 constexpr size_t checksum_bytes = 8;
 
 struct Checksum {
@@ -20,6 +20,7 @@ struct Checksum {
 template <typename Sink>
 struct Writer {
   Sink sink;
+  uint32_t format = version;
 
   template <typename T>
   void field(const T& value, const char* /*name*/, int64_t /*least*/, int64_t /*most*/) {
@@ -34,6 +35,7 @@ struct Writer {
 struct Reader {
   std::span<const uint8_t> bytes;
   size_t offset = 0;
+  uint32_t format = 0;
 
   void require(size_t count, const char* name) const {
     if (count > bytes.size() - offset) fail(ErrorCode::bad_file, "byte {}: it ends within {}", offset, name);
@@ -97,7 +99,7 @@ void unit_fields(auto& io, auto& unit, const State& state) {
   heading_fields(io, unit.heading);
   io.length(unit.slots, "the list of a unit's living", 0, unit.count, 4);
   for (auto& id : unit.slots) io.field(id, "a slot's piece", unit.first_piece, unit.first_piece + unit.count - 1);
-  io.field(unit.order, "an order", 0, static_cast<int>(Order::attack));
+  io.field(unit.order, "an order", 0, static_cast<int>(Order::retreat));
   place_fields(io, unit.goal, "a unit's goal", state.grid);
   heading_fields(io, unit.final_heading);
   io.field(unit.quarry, "a quarry", unit.order == Order::attack ? 0 : nobody, last_unit);
@@ -107,6 +109,7 @@ void unit_fields(auto& io, auto& unit, const State& state) {
   io.field(unit.lull, "a lull", 0, max_timer);
   io.field(unit.queue, "a place in a queue", 0, max_timer);
   io.field(unit.straggling, "a flag", 0, 1);
+  if (io.format >= 2) io.field(unit.removed, "a flag", 0, unit.slots.empty() ? 1 : 0);
 }
 
 void piece_fields(auto& io, auto& piece, const State& state) {
@@ -215,6 +218,7 @@ State restore(std::span<const uint8_t> bytes) {
   uint64_t stored = 0;
   for (size_t i = 0; i < checksum_bytes; ++i) stored |= uint64_t{bytes[reader.bytes.size() + i]} << 8 * i;
   if (stored != checksum_of(reader.bytes)) fail(ErrorCode::bad_file, "it is damaged or cut off: its checksum is wrong");
+  reader.format = found;
   State state;
   state_fields(reader, state);
   if (reader.offset != reader.bytes.size()) fail(ErrorCode::bad_file, "byte {}: more follows the board", reader.offset);

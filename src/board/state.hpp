@@ -35,7 +35,7 @@ struct Piece {
   bool on_detour = false;
 };
 
-enum class Order : uint8_t { none, march, attack };
+enum class Order : uint8_t { none, march, attack, retreat };
 
 struct Unit {
   uint8_t side = 0, footprint = 1;
@@ -54,7 +54,9 @@ struct Unit {
   uint8_t lull = 0;      ///< Ticks since any of its pieces fought.
   uint8_t queue = 0;     ///< Its place in a line of units that wait behind a fight. 0: not waiting.
   bool straggling = false;
+  bool removed = false;
 
+  [[nodiscard]] bool has_goal() const { return order == Order::march || order == Order::retreat; }
   [[nodiscard]] int32_t alive() const { return static_cast<int32_t>(slots.size()); }
   [[nodiscard]] int32_t abreast() const { return std::min(files, alive()); }
   [[nodiscard]] int32_t half_width() const { return (abreast() - 1) * file_spacing / 2; }
@@ -87,6 +89,7 @@ void move_pieces(State& state, Unit& unit);
 bool plan_route(const State& state, const Unit& unit, Point goal, std::vector<Point>& route);
 void move_unit(State& state, int32_t index);
 void close_ranks(State& state, Unit& unit, int32_t empty_slot);
+void reform(State& state, Unit& unit, int32_t files);
 
 std::vector<uint8_t> save(const State& state);
 uint64_t checksum(const State& state);

@@ -18,11 +18,11 @@ void face_about(State& state, Unit& unit) {
   for (int32_t slot = 0; slot < unit.alive(); ++slot) state.pieces[unit.slots[slot]].slot = slot;
 }
 
-/// Turns no faster than the outermost piece can march.
-void wheel(State& state, Unit& unit, Point wanted) {
+/// Turns so that the outermost piece goes no further than `reach` in a tick.
+void wheel(State& state, Unit& unit, Point wanted, int32_t reach) {
   if (dot(unit.heading, wanted) < -aligned * 3 / 4) face_about(state, unit);
   const int64_t radius = length({unit.half_width(), unit.depth()}) + one_square;
-  const auto rate = static_cast<int32_t>(std::max<int64_t>(int64_t{unit.speed} * unit_length / radius, 4));
+  const auto rate = static_cast<int32_t>(std::max<int64_t>(int64_t{reach} * unit_length / radius, 4));
   unit.heading = turned_towards(unit.heading, wanted, rate);
 }
 
@@ -47,11 +47,17 @@ void follow_route(State& state, Unit& unit) {
   // It backs on to a place within its own ranks, which would be behind it again if it faced about.
   if (!within(way, 2 * one_square + (dot(way, unit.heading) < 0 ? unit.depth() : 0))) {
     const Point wanted = direction_of(way);
-    wheel(state, unit, wanted);
-    if (dot(unit.heading, wanted) < aligned * 3 / 4) return;
-    if (unit.heading != wanted) pace = (pace + 1) / 2;
+    if (unit.order == Order::attack && unit.route.size() == 1) {
+      // It squares up to the enemy before it closes.
+      wheel(state, unit, wanted, unit.speed);
+      if (dot(unit.heading, wanted) < aligned * 3 / 4) return;
+      if (unit.heading != wanted) pace = (pace + 1) / 2;
+    } else {
+      // Pieces can hurry by half, so they keep up with this much wheeling on the march.
+      wheel(state, unit, wanted, unit.speed / 2);
+    }
   }
-  unit.queue = place_in_queue(state, unit);
+  if (unit.order != Order::retreat) unit.queue = place_in_queue(state, unit);
   if (unit.queue > 0) return;
   unit.front = unit.front + at_most(unit.route.back() - unit.front, std::max(pace, 2));
   if (unit.front == unit.route.back()) unit.route.pop_back();
@@ -80,11 +86,13 @@ bool plan_route(const State& state, const Unit& unit, Point goal, std::vector<Po
   const Grid& grid = state.grid;
   const auto passable = [&](Square corner) { return grid.is_open(corner, unit.footprint); };
   const auto corner = [&](Point at) { return corner_of(grid.confined(at, unit.footprint), unit.footprint); };
+  // The outer files squeeze in at a corner, which is far quicker than giving it a wide berth.
+  const int32_t clearance = unit.half_width() * 3 / 4 / one_square + unit.footprint + 1;
   const Route found =
       find_route(grid, {.from = corner(passable(corner(unit.front)) ? unit.front : middle_piece(state, unit)),
                         .to = corner(goal),
                         .passable = passable,
-                        .clearance = std::min(unit.half_width() / one_square + 2 * unit.footprint, UINT8_MAX),
+                        .clearance = std::min(clearance, UINT8_MAX),
                         .max_squares = limits::board_route_squares});
   route.clear();
   for (const Square turn : found.turns) route.push_back(centre_of(turn, unit.footprint));
@@ -110,12 +118,12 @@ void move_unit(State& state, int32_t index) {
     }
   }
   if (!unit.route.empty()) return follow_route(state, unit);
-  if (unit.order != Order::march) return;
+  if (!unit.has_goal()) return;
   if (unit.final_heading == Point{} || unit.final_heading == unit.heading) {
     unit.order = Order::none;
   } else {
     const Point front = unit.front;
-    wheel(state, unit, unit.final_heading);
+    wheel(state, unit, unit.final_heading, unit.speed);
     unit.front = front;
   }
 }
@@ -130,6 +138,19 @@ void close_ranks(State& state, Unit& unit, int32_t empty_slot) {
   // The last of the rear rank crosses to the file that is now short, so no file runs out while others are deep.
   if (empty_slot != unit.alive() - 1) fill_from(unit.alive() - 1);
   unit.slots.pop_back();
+}
+
+void reform(State& state, Unit& unit, int32_t files) {
+  // The foremost make the front rank, and each rank keeps its order from side to side, so that few paths cross.
+  const auto sort_along = [&](auto pieces, Point way) {
+    std::ranges::stable_sort(pieces, {}, [&](int32_t id) { return dot(state.pieces[id].at, way); });
+  };
+  unit.files = files;
+  const std::span slots(unit.slots);
+  sort_along(slots, -unit.heading);
+  for (int32_t first = 0; first < unit.alive(); first += files)
+    sort_along(slots.subspan(first, std::min(files, unit.alive() - first)), sideways(unit.heading));
+  for (int32_t slot = 0; slot < unit.alive(); ++slot) state.pieces[slots[slot]].slot = slot;
 }
 
 }  // namespace throng::board

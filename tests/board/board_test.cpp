@@ -265,6 +265,87 @@ std::vector<uint8_t> resealed(std::vector<uint8_t> bytes) {
   return bytes;
 }
 
+TEST(Board, AWideUnitGoesRoundAWallNearlyAsFastAsOneMan) {
+  Board board = plain(100);
+  std::vector<Square> wall;
+  for (int32_t x = 0; x < 50; ++x) wall.push_back({x, 50});
+  board.set_blocked(wall).value();
+  board.add_unit({.count = 100, .files = 20, .front = {35, 25}, .speed_mm = 2000}).value();
+  board.march(0, {35, 75}).value();
+  while (board.unit_state(0).value().activity == Activity::marching && board.ticks() < 4000) board.tick();
+  // The middle of a front that is 29 m wide has two legs, to half its width past the wall's end and back.
+  const double clear_seconds = 2 * std::hypot(25, 15 + 14.5) / 2;
+  EXPECT_LT(board.ticks(), 1.1 * clear_seconds * Board::ticks_per_second);
+}
+
+TEST(Board, ABlockedGoalSaysSoAndMarchNearStopsOutsideIt) {
+  Board board = plain(40);
+  std::vector<Square> ring;
+  for (int32_t i = -3; i <= 3; ++i) ring.insert(ring.end(), {{20 + i, 27}, {20 + i, 33}, {17, 30 + i}, {23, 30 + i}});
+  board.set_blocked(ring).value();
+  board.add_unit({.front = {20, 5}}).value();
+  EXPECT_TRUE(fails_with(board.march(0, {20, 27}), ErrorCode::not_found, "that square is blocked"));
+  EXPECT_TRUE(fails_with(board.march(0, {20, 29}), ErrorCode::not_found, "within a search"));
+  EXPECT_EQ(board.march_near(0, {9, 9}).value(), (Square{9, 9}));
+  EXPECT_EQ(board.march_near(0, {20, 27}).value(), (Square{20, 26}));
+  EXPECT_EQ(board.march_near(0, {20, 29}, Square{0, 1}).value(), (Square{20, 26}));
+  run(board, 400);
+  expect_formed(board, 0, {20, 26}, 1, 1, 1.5F);
+}
+
+TEST(Board, AUnitChangesItsSpeedAndItsFront) {
+  Board board = plain(64);
+  board.add_unit({.count = 24, .files = 4, .front = {30, 12}}).value();
+  board.reform(0, 12).value();
+  run(board, 400);
+  expect_formed(board, 0, {30, 12}, 1, 12, 1.5F);
+  board.march(0, {30, 60}).value();
+  board.set_speed(0, 4000).value();
+  run(board, 100);
+  EXPECT_NEAR(board.piece_state(0).value().speed, 4, 0.1);
+  board.reform(0, 3).value();
+  run(board, 600);
+  expect_formed(board, 0, {30, 60}, 1, 3, 1.5F);
+  EXPECT_TRUE(fails_with(board.reform(0, 0), ErrorCode::invalid_argument, "files is 0"));
+  EXPECT_TRUE(fails_with(board.set_speed(0, 0), ErrorCode::invalid_argument, "speed_mm is 0"));
+}
+
+TEST(Board, AUnitRetreatsFromAFightAndARemovedOneLeavesNothing) {
+  Board board = plain(64);
+  board.add_unit({.count = 12, .files = 6, .front = {30, 40}, .speed_mm = 4000}).value();
+  board.add_unit({.side = 1, .count = 12, .files = 6, .front = {30, 46}, .facing = {0, -1}, .speed_mm = 1000}).value();
+  board.attack(0).value();
+  run(board, 100);
+  ASSERT_EQ(board.unit_state(0).value().activity, Activity::fighting);
+  board.retreat(0, {30, 8}, Square{0, 1}).value();
+  board = Board::restore(board.save()).value();
+  EXPECT_TRUE(board.unit_state(0).value().retreating);
+  board.tick();
+  for (uint32_t piece = 0; piece < 12; ++piece) EXPECT_FALSE(board.piece_state(piece).value().opponent);
+  run(board, 500);
+  expect_formed(board, 0, {30, 8}, 1, 6, 1.5F);
+  EXPECT_FALSE(board.unit_state(0).value().retreating);
+
+  board.attack(0, 1).value();
+  const Square held = board.piece_state(12).value().square;
+  board.remove_unit(1).value();
+  board = Board::restore(board.save()).value();
+  EXPECT_FALSE(board.piece_at(held));
+  EXPECT_TRUE(board.unit_state(1).value().removed);
+  EXPECT_EQ(drawn(board)[12].scale, Vec3{});
+  board.tick();
+  EXPECT_EQ(count(board, Activity::dead), 12);
+  EXPECT_EQ(board.unit_state(0).value().activity, Activity::standing);
+}
+
+// Lockstep games need one hash on every machine. A change to the rules changes it, and belongs in the changelog.
+TEST(Board, ABattleHasTheSameHashEverywhere) {
+  Board board = Battle(1).board;
+  for (int tick = 0; tick < 400; ++tick) play(board, 20);
+  EXPECT_GT(count(board, Activity::dead), 0);
+  EXPECT_EQ(board.hash(), 0x99AC1608F98E7647U);
+}
+
 TEST(Board, ADamagedSaveIsRefusedAndAResealedOneIsRefusedOrSound) {
   check("any byte", [](uint32_t seed) {
     Board board = Battle(seed).board;
@@ -288,7 +369,7 @@ TEST(Board, ASaveThatClaimsTooMuchIsRefusedByName) {
     return Board::restore(resealed(bytes));
   };
   EXPECT_TRUE(fails_with(with({{0, 'X'}}), ErrorCode::bad_file, "does not start"));
-  EXPECT_TRUE(fails_with(with({{8, 2}}), ErrorCode::unsupported, "from a newer throng: its format is version 2"));
+  EXPECT_TRUE(fails_with(with({{8, 3}}), ErrorCode::unsupported, "from a newer throng: its format is version 3"));
   EXPECT_TRUE(fails_with(with({{22, 1}}), ErrorCode::bad_file, "byte 20: the width is 65584, not from 1 to 8192"));
   constexpr size_t piece_count = 36 + 4 + 48 * 48 * 4 + 4 + 48 * 48 + 4;
   EXPECT_TRUE(fails_with(with({{piece_count + 2, 16}}), ErrorCode::bad_file, "ends within the list of pieces"));
