@@ -9,6 +9,10 @@ function(throng_configure_target target)
     # Fused multiply-adds would make a bake's bytes depend on the processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${THRONG_WARNINGS_AS_ERRORS}>:-Werror>)
+    # Games are often plug-ins, so the archives must link into a shared object. Programs get the same flag, since a
+    # precompiled header fits only the kind of code that it was made for.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${WIN32}>>:-fPIC>
+                           $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
   endif()
 endfunction()
 

@@ -42,6 +42,10 @@ class Exception : public std::runtime_error {
   ErrorCode code_;
 };
 
+/// Throws an `Exception`. It is not inline, so that these headers compile with exceptions turned off. In such a
+/// program, test a result before you take its value.
+[[noreturn]] void throw_error(const Error& error);
+
 /// A value, or the error that prevented it.
 template <typename T>
 class [[nodiscard]] Result {
@@ -59,7 +63,7 @@ class [[nodiscard]] Result {
 
  private:
   void require() const {
-    if (!*this) throw Exception(error());
+    if (!*this) throw_error(error());
   }
 
   std::variant<T, Error> state_;
@@ -76,7 +80,7 @@ class [[nodiscard]] Result<void> {
   [[nodiscard]] const Error& error() const { return error_.value(); }
 
   void value() const {
-    if (error_) throw Exception(*error_);
+    if (error_) throw_error(*error_);
   }
 
  private:

@@ -10,6 +10,10 @@ void fail_formatted(ErrorCode code, fmt::string_view format, fmt::format_args ar
   throw Exception({code, fmt::vformat(format, args)});
 }
 
+void throw_error(const Error& error) {
+  throw Exception(error);
+}
+
 void fail_moved_from() {
   fail(ErrorCode::wrong_order, "this object has been moved from");
 }

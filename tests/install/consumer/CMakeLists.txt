@@ -17,6 +17,11 @@ if(TARGET throng::stage)
   target_link_libraries(stage_only PRIVATE throng::stage)
   # So that every library on the link line shows in the program.
   target_link_options(stage_only PRIVATE LINKER:--no-as-needed)
+
+  add_library(plugin SHARED plugin.cpp)
+  target_link_libraries(plugin PRIVATE throng::stage)
+  target_compile_options(plugin PRIVATE -fno-exceptions -fno-rtti)
+  target_link_options(plugin PRIVATE LINKER:--no-undefined)
 endif()
 if(TARGET throng::formats)
   add_executable(crowd crowd.cpp)
