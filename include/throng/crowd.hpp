@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,17 @@ struct Member {
   uint32_t index = 0;
   uint32_t generation = 0;  ///< How many members had the index before this one.
   bool operator==(const Member&) const = default;
+};
+
+/// Whom a call is for: listed members of any crowds, or a whole crowd. It copies no list, so make it in the call.
+struct Members {
+  Members(const Member& one) : listed(&one, 1) {}
+  template <typename List>
+  requires std::is_convertible_v<const List&, std::span<const Member>> Members(const List& list) : listed(list) {}
+  Members(CrowdId whole) : crowd(whole) {}
+
+  std::span<const Member> listed;
+  std::optional<CrowdId> crowd;
 };
 
 inline constexpr float unlimited = std::numeric_limits<float>::infinity();

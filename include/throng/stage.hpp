@@ -98,7 +98,7 @@ class Stage {
   // Crowds
 
   /// Members start at the crowd's origin, looping the first clip. Crowds of one figure share its memory.
-  /// A plain member takes about 75 bytes of the device's.
+  /// A plain member takes about 75 bytes of the device's. A crowd may start with none.
   Result<CrowdId> add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options = {});
   /// Safe while frames that draw it are in flight.
   Result<void> remove_crowd(CrowdId crowd);
@@ -113,6 +113,8 @@ class Stage {
   Result<void> remove_members(std::span<const Member> members);
   /// Whoever has this index now.
   Result<Member> member(CrowdId crowd, uint32_t index) const;
+  /// All that it has now, in order of index.
+  Result<std::vector<Member>> members(CrowdId crowd) const;
 
   // Members. Each call gives entry i of its list to member `first + i`. A removed member's index is an error.
 
@@ -134,6 +136,22 @@ class Stage {
   Result<void> dress(CrowdId crowd, uint32_t first, std::span<const Look> looks);
   /// Hidden members are in no pass, and their clips run on.
   Result<void> set_hidden(CrowdId crowd, uint32_t first, uint32_t count, bool hidden);
+
+  // The same edits for scattered members: entry i is for the i-th listed member, and none may be listed twice. For a
+  // whole crowd there is an entry for each index that has had a member, and those of removed members are skipped.
+  // A single entry is for everybody.
+
+  Result<void> place(const Members& members, std::span<const Transform> transforms);
+  Result<void> play(const Members& members, std::span<const Playback> playbacks);
+  Result<void> set_speed(const Members& members, std::span<const float> speeds);
+  Result<void> set_pace(const Members& members, std::span<const float> metres_per_second);
+  Result<void> set_values(const Members& members, std::span<const MemberValues> values);
+  Result<void> dress(const Members& members, std::span<const Look> looks);
+  Result<void> set_hidden(const Members& members, bool hidden);
+  /// As `MemberState::transform`, into a list that is laid out as an edit's is. `wrong_order` unless all are `located`.
+  Result<void> transforms(const Members& members, std::span<Transform> out) const;
+  /// Likewise. Tints come back as half floats, and variants by index.
+  Result<void> looks(const Members& members, std::span<Look> out) const;
 
   // Equipment
 
@@ -235,6 +253,8 @@ class Stage {
   /// The members in a region, of all crowds and in order, whether or not others stand in front. Hidden ones are left
   /// out. The next update works it out on the GPU; a rectangle uses its view as it is aimed now.
   Result<Pending<std::vector<Member>>> find(const Region& region);
+  /// The same in one crowd. If all its members are `located`, the answer is there at once, and costs a pass over them.
+  Result<Pending<std::vector<Member>>> find(CrowdId crowd, const Region& region);
   /// The nearest member that covers a pixel, if any, when the view is next culled.
   Result<Pending<std::optional<Hit>>> pick(ViewId view, uint32_t x, uint32_t y);
   /// Holds every member that casts into cascades, in any pose, counted from `origin`. For fitting shadow maps.

@@ -1,2 +1,3 @@
-target_sources(throng_figure PRIVATE cache_folder.cpp failure.cpp files.cpp handles.cpp names.cpp parallel.cpp platform.cpp platform_pages.cpp vectors.cpp)
+target_sources(throng_figure PRIVATE cache_folder.cpp failure.cpp files.cpp handles.cpp names.cpp parallel.cpp platform.cpp platform_pages.cpp
+               selector.cpp vectors.cpp)
 target_link_libraries(throng_figure PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -33,6 +33,16 @@ RegionConstants describe(const FindQuery& query, dvec3 origin) {
   return {{}, {query.low - origin, query.radius * query.radius}, {query.high - origin, 0}};
 }
 
+/// As in find_members.comp. `middle` is in the figure's space.
+bool is_inside(FindQuery::Shape shape, const RegionConstants& region, const Transform& place, vec3 middle) {
+  const vec3 low(region.low), high(region.high), offset = to_glm(place.position) - low;
+  if (shape == FindQuery::Shape::sphere) return glm::dot(offset, offset) <= region.low.w;
+  const vec4 point = shape == FindQuery::Shape::box ? vec4(to_glm(place.position), 1)
+                                                    : region.clip_from_crowd * (to_matrix(place) * vec4(middle, 1));
+  return point.w > 0 && glm::all(glm::greaterThanEqual(vec3(point), low * point.w)) &&
+         glm::all(glm::lessThanEqual(vec3(point), high * point.w));
+}
+
 void add_found(const store::Store& store, const Search& search, std::vector<Member>& members) {
   const store::Crowd* crowd = store.crowds.find(search.crowd);
   const auto* words = reinterpret_cast<const uint32_t*>(search.bits.mapped);
@@ -65,10 +75,28 @@ FindQuery::FindQuery(const ScreenRectangle& rectangle, const ViewOptions& view, 
   check_corners("rectangle", low, high);
 }
 
+bool answer_at_once(const store::Crowds& crowds, const FindQuery& query) {
+  const store::Crowd& crowd = crowds[*query.crowd];
+  const RegionConstants region = describe(query, to_glm(crowd.options().origin));
+  const vec3 middle(crowd.figure().record().any_pose);
+  std::vector<Member> members;
+  for (const auto [first, count] : crowd.roster.runs()) {
+    for (uint32_t index = first; index < first + count; ++index) {
+      if (is_hidden(crowds, crowd, index)) continue;
+      if (!is_located(crowds, crowd, index)) return false;
+      const Transform place = transform_of(crowds, crowd, index);
+      if (place.scale != Vec3{} && is_inside(query.shape, region, place, middle))
+        members.push_back({*query.crowd, index, crowd.roster.generation(index)});
+    }
+  }
+  *query.answer = std::move(members);
+  return true;
+}
+
 void record_find(const gpu::Recorder& recorder, const store::Store& store, const FindQuery& query) {
   std::vector<Search> searches;
   store.crowds.for_each([&](CrowdId id, const store::Crowd& crowd) {
-    if (crowd.options().hidden) return;
+    if (crowd.options().hidden || query.crowd.value_or(id) != id) return;
     const gpu::Buffer& bits = recorder.frame.scratch(4ULL * gpu::divide_up(crowd.count(), 32));
     recorder.fill(bits, 0);
     recorder.barrier(transfer, compute);

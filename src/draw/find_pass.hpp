@@ -19,8 +19,12 @@ struct FindQuery {
   dvec3 high{};
   double radius = 0;
   Viewpoint viewpoint;
+  std::optional<CrowdId> crowd;  ///< Unset: all of them.
   std::shared_ptr<std::optional<std::vector<Member>>> answer = std::make_shared<std::optional<std::vector<Member>>>();
 };
+
+/// Answers a query of one crowd, if the CPU knows where all its members are. Returns whether it did.
+bool answer_at_once(const store::Crowds& crowds, const FindQuery& query);
 
 /// Once every member is in its place. `store` must outlive the frame.
 void record_find(const gpu::Recorder& recorder, const store::Store& store, const FindQuery& query);

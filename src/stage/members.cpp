@@ -169,15 +169,27 @@ std::optional<Member> Stage::member_with_id(uint32_t id) const {
   return state_ ? state_->store.member_with_id(id) : std::nullopt;
 }
 
+draw::FindQuery Stage::State::query_of(const Region& region) const {
+  if (const auto* sphere = std::get_if<WorldSphere>(&region)) return draw::FindQuery(*sphere);
+  if (const auto* box = std::get_if<WorldBox>(&region)) return draw::FindQuery(*box);
+  const auto& rectangle = std::get<ScreenRectangle>(region);
+  const stage::View& view = views[rectangle.view];
+  if (!view.lens) fail(ErrorCode::wrong_order, "a view must be aimed before it is searched");
+  return {rectangle, view.options, *view.lens};
+}
+
 Result<Pending<std::vector<Member>>> Stage::find(const Region& region) {
   return guarded([&]() -> Pending<std::vector<Member>> {
-    std::vector<draw::FindQuery>& queries = state_->find_queries;
-    if (const auto* sphere = std::get_if<WorldSphere>(&region)) return queries.emplace_back(*sphere).answer;
-    if (const auto* box = std::get_if<WorldBox>(&region)) return queries.emplace_back(*box).answer;
-    const auto& rectangle = std::get<ScreenRectangle>(region);
-    const stage::View& view = state_->views[rectangle.view];
-    if (!view.lens) fail(ErrorCode::wrong_order, "a view must be aimed before it is searched");
-    return queries.emplace_back(rectangle, view.options, *view.lens).answer;
+    return state_->find_queries.emplace_back(state_->query_of(region)).answer;
+  });
+}
+
+Result<Pending<std::vector<Member>>> Stage::find(CrowdId crowd, const Region& region) {
+  return guarded([&]() -> Pending<std::vector<Member>> {
+    draw::FindQuery query = state_->query_of(region);
+    query.crowd = crowd;
+    if (!answer_at_once(state_->store.crowds, query)) state_->find_queries.push_back(query);
+    return query.answer;
   });
 }
 

@@ -25,6 +25,8 @@ struct Stage::State {
   void record_cull_late(VkCommandBuffer commands, ViewId id, const DepthImage& depth);
   void record_draw(VkCommandBuffer commands, ViewId id, stage::Round stage::View::*round, const Pass& pass);
 
+  [[nodiscard]] draw::FindQuery query_of(const Region& region) const;
+
   gpu::Context context;
   store::Store store;
   motion::Owners owners{context, store};

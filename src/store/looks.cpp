@@ -20,6 +20,12 @@ const uvec4 plain_look(pack_tint({}), 0, 0);
 
 }  // namespace
 
+void check_look(const Look& look, const Palettes& palettes, const FigureData& figure) {
+  if (!is_finite(to_glm(look.tint))) fail(ErrorCode::invalid_argument, "its tint is not finite");
+  static_cast<void>(palettes.row(look.palette));
+  select("variant", look.variant, figure.variants);
+}
+
 Looks::Looks(Heap& heap, uint32_t count) : heap_(&heap), count_(count), looks_(heap, count, {&plain_look, 1}) {}
 
 void Looks::grow(uint32_t count) {
@@ -40,11 +46,7 @@ void Looks::reset(uint32_t member, uint32_t generation) {
 }
 
 void Looks::dress(uint32_t first, std::span<const Look> looks, const Palettes& palettes, const FigureData& figure) {
-  check_entries("look", first, looks, [&](const Look& look) {
-    if (!is_finite(to_glm(look.tint))) fail(ErrorCode::invalid_argument, "its tint is not finite");
-    static_cast<void>(palettes.row(look.palette));
-    select("variant", look.variant, figure.variants);
-  });
+  check_entries("look", first, looks, [&](const Look& look) { check_look(look, palettes, figure); });
   auto out = looks_.edit(first, static_cast<uint32_t>(looks.size())).begin();
   for (const Look& look : looks) {
     const PaletteRow row = palettes.row(look.palette);
@@ -74,6 +76,15 @@ void Looks::set_values(uint32_t first, std::span<const MemberValues> values) {
   make_room_for_values();
   std::ranges::transform(values, values_->edit(first, static_cast<uint32_t>(values.size())).begin(),
                          [](const MemberValues& four) { return std::bit_cast<uvec4>(four); });
+}
+
+Look Looks::look(uint32_t member, const PalettesByAddress& palettes) const {
+  const uvec4 texel = looks_.at(member)[0];
+  const vec2 red_green = glm::unpackHalf2x16(texel.x);
+  const auto palette = palettes.find(texel.z);
+  return {{red_green.x, red_green.y, glm::unpackHalf2x16(texel.y & 0xFFFF).x},
+          palette != palettes.end() ? palette->second : PaletteId{},
+          kernel::look_variant(texel)};
 }
 
 MemberValues Looks::values(uint32_t member) const {

@@ -6,6 +6,8 @@
 
 namespace throng::store {
 
+void check_look(const Look& look, const Palettes& palettes, const FigureData& figure);
+
 class Looks {
  public:
   Looks(Heap& heap, uint32_t count);
@@ -22,6 +24,7 @@ class Looks {
   void set_actor_slot(uint32_t member, uint32_t slot);
 
   [[nodiscard]] bool has_flag(uint32_t member, uint32_t flag) const { return (looks_.at(member)[0].y & flag) != 0; }
+  [[nodiscard]] Look look(uint32_t member, const PalettesByAddress& palettes) const;
   [[nodiscard]] MemberValues values(uint32_t member) const;
   /// Whether any member has had a palette or a variant.
   [[nodiscard]] bool dressed() const { return dressed_; }

@@ -95,6 +95,12 @@ RowChanges Palettes::remove(PaletteId palette) {
   return changes;
 }
 
+PalettesByAddress Palettes::by_address() const {
+  PalettesByAddress all;
+  rows_.for_each([&](PaletteId palette, const Row& row) { all[row.place.address] = palette; });
+  return all;
+}
+
 void Palettes::queue_uploads(Heap& heap, const gpu::Recorder& recorder) {
   for (const PaletteId palette : changed_) {
     if (Row* row = rows_.find(palette)) row->colours.queue_uploads(heap, recorder);

@@ -21,6 +21,8 @@ struct PaletteRow {
 /// By their old addresses, the rows that looks must now be pointed to.
 using RowChanges = std::unordered_map<uint32_t, PaletteRow>;
 
+using PalettesByAddress = std::unordered_map<uint32_t, PaletteId>;
+
 class Palettes {
  public:
   uint32_t role_number(const std::string& name);
@@ -29,6 +31,7 @@ class Palettes {
   [[nodiscard]] RowChanges restyle(Heap& heap, PaletteId palette, std::span<const RoleColour> colours);
   [[nodiscard]] RowChanges remove(PaletteId palette);
   [[nodiscard]] PaletteRow row(PaletteId palette) const { return palette ? rows_[palette].place : PaletteRow{}; }
+  [[nodiscard]] PalettesByAddress by_address() const;
 
   void queue_uploads(Heap& heap, const gpu::Recorder& recorder);
 

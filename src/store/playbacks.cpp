@@ -86,26 +86,26 @@ void Playbacks::store_stack(uint32_t member, const TrackStack& stack) {
   }
 }
 
-void Playbacks::play(uint32_t first, std::span<const Playback> playbacks) {
-  const auto played = [&](size_t entry) {
-    // A cut leaves nothing of what was playing, so that need not be fetched from memory.
-    const bool cuts =
-        playbacks[entry].fade.count() == 0 && (!playbacks[entry].start || to_ticks(*playbacks[entry].start) <= now_);
-    TrackStack stack = cuts ? TrackStack() : stack_of(first + static_cast<uint32_t>(entry));
-    stack.play(playbacks[entry], *figure_, now_);
-    return stack;
-  };
+TrackStack Playbacks::played(uint32_t member, const Playback& playback) const {
+  // A cut leaves nothing of what was playing, so that need not be fetched from memory.
+  const bool cuts = playback.fade.count() == 0 && (!playback.start || to_ticks(*playback.start) <= now_);
+  TrackStack stack = cuts ? TrackStack() : stack_of(member);
+  stack.play(playback, *figure_, now_);
+  return stack;
+}
 
-  // Making room can fail, so it comes before any member changes.
-  size_t depth = 1;
-  check_entries("playback", first, playbacks, [&](const Playback& playback) {
-    check_playback(playback, *figure_);
-    has_played_once_ |= playback.repeat == Repeat::once;
-    if (playback.start || playback.fade.count() > 0 || playback.blend || playback.then)
-      depth = std::max(depth, played(&playback - playbacks.data()).layers().size());
-  });
+void Playbacks::prepare(uint32_t member, const Playback& playback) {
+  check_playback(playback, *figure_);
+  has_played_once_ |= playback.repeat == Repeat::once;
+  if (!playback.start && playback.fade.count() == 0 && !playback.blend && !playback.then) return;
+  const size_t depth = played(member, playback).layers().size();
   while (older_tracks_.size() + 1 < depth) older_tracks_.emplace_back(*heap_, count_, unused_layer());
-  for (size_t i = 0; i < playbacks.size(); ++i) store_stack(first + static_cast<uint32_t>(i), played(i));
+}
+
+void Playbacks::play(uint32_t first, std::span<const Playback> playbacks) {
+  uint32_t member = first;
+  check_entries("playback", first, playbacks, [&](const Playback& playback) { prepare(member++, playback); });
+  for (uint32_t i = 0; i < playbacks.size(); ++i) store_stack(first + i, played(first + i, playbacks[i]));
 }
 
 void Playbacks::set_speed(uint32_t member, const SpeedOf& speed_of) {

@@ -15,6 +15,8 @@ class Playbacks {
   void grow(uint32_t count);
   /// As a new member plays.
   void reset(uint32_t member);
+  /// Checks it and makes room, after which playing it cannot fail.
+  void prepare(uint32_t member, const Playback& playback);
   void play(uint32_t first, std::span<const Playback> playbacks);
   void set_speed(uint32_t member, const SpeedOf& speed_of);
   void set_clock(const CrowdClock& clock);
@@ -52,6 +54,7 @@ class Playbacks {
  private:
   /// With its loops set back as far as the device last said.
   [[nodiscard]] TrackStack shown_stack(uint32_t member) const;
+  [[nodiscard]] TrackStack played(uint32_t member, const Playback& playback) const;
   void store_stack(uint32_t member, const TrackStack& stack);
 
   Heap* heap_;

@@ -47,6 +47,18 @@ bool Roster::kept_since(uint32_t index, uint64_t removals) const {
   return has(index) && (past == pasts_.end() || past->second.last_removal <= removals);
 }
 
+std::vector<Roster::Run> Roster::runs() const {
+  std::vector<Run> runs;
+  uint32_t first = 0;
+  const auto end_at = [&](uint32_t gap) {
+    if (gap > first) runs.push_back({first, gap - first});
+    first = gap + 1;
+  };
+  std::ranges::for_each(vacant_, end_at);
+  end_at(size_);
+  return runs;
+}
+
 uint32_t Roster::add() {
   return vacant_.empty() ? size_++ : vacant_.extract(vacant_.begin()).value();
 }

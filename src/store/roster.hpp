@@ -12,6 +12,10 @@ namespace throng::store {
 /// Which of a crowd's indices have a member, and how many have had each before. Only removals take memory.
 class Roster {
  public:
+  struct Run {
+    uint32_t first = 0, count = 0;
+  };
+
   explicit Roster(uint32_t size) : size_(size) {}
 
   /// Fails if they run past the last index that has had a member.
@@ -26,6 +30,10 @@ class Roster {
   [[nodiscard]] bool has(uint32_t index) const { return index < size_ && !vacant_.contains(index); }
   [[nodiscard]] uint32_t generation(uint32_t index) const;
   [[nodiscard]] uint32_t members() const { return size_ - static_cast<uint32_t>(vacant_.size()); }
+  /// How many indices have had a member.
+  [[nodiscard]] uint32_t size() const { return size_; }
+  /// The indices that have a member, in order.
+  [[nodiscard]] std::vector<Run> runs() const;
   /// How many indices it takes to hold `more` further members.
   [[nodiscard]] uint64_t size_with(uint32_t more) const {
     return std::max<uint64_t>(size_, uint64_t{members()} + more);

@@ -49,16 +49,22 @@ void Store::assign_ids(CrowdId id, uint32_t first) {
 }
 
 CrowdId Store::add_crowd(const Figure& figure, uint32_t count, const CrowdOptions& options) {
-  if (count == 0) fail(ErrorCode::invalid_argument, "a crowd needs at least one member");
-  const uint32_t first = reserve_ids(count);
+  // Vulkan has no empty buffers, so an empty crowd has one index to spare.
+  const uint32_t room = std::max(count, 1U);
+  const uint32_t first = reserve_ids(room);
   try {
     const std::shared_ptr<ResidentFigure> resident = make_resident(figure);
-    const CrowdId id = crowds.add(std::make_unique<Crowd>(heap, *terrain, resident, count, options, now_));
+    auto crowd = std::make_unique<Crowd>(heap, *terrain, resident, room, options, now_);
+    if (count == 0) {
+      crowd->remove_member(0);
+      crowd->roster = Roster(0);
+    }
+    const CrowdId id = crowds.add(std::move(crowd));
     figures_[&FigureData::of(figure)] = resident;
     assign_ids(id, first);
     return id;
   } catch (...) {
-    release_ids(first, count);
+    release_ids(first, room);
     throw;
   }
 }

@@ -20,8 +20,8 @@ string(JOIN : directed Travel.EachLoop* Actors.APosedJoint*
        Picking.FarPoints* Finding.* Motion.Points*)
 
 throng_add_tests(directing TOGETHER
-  SOURCES actors_test.cpp equipment_test.cpp facing_test.cpp members_test.cpp motion_test.cpp queries_test.cpp
-          rigs.cpp travel_test.cpp
+  SOURCES actors_test.cpp batches_test.cpp equipment_test.cpp facing_test.cpp members_test.cpp motion_test.cpp
+          queries_test.cpp rigs.cpp travel_test.cpp
   LIBRARIES throng_test_scene
   SWIFTSHADER ${directed})
 if(THRONG_BUILD_FORMATS)

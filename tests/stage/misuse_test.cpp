@@ -83,7 +83,6 @@ TEST_F(Misuse, ACountPastTheLimitIsRefusedBeforeAnythingIsAllocated) {
   const uint64_t allocations = TestDevice::allocations();
   for (const uint32_t count : {limits::members + 1, UINT32_MAX})
     EXPECT_TRUE(fails_with(stage.add_crowd(block().figure, count), over_limit, std::to_string(limits::members)));
-  EXPECT_TRUE(fails_with(stage.add_crowd(block().figure, 0), invalid_argument, "at least one"));
   EXPECT_EQ(TestDevice::allocations(), allocations);
 }
 
