@@ -56,6 +56,11 @@ struct Camera {
   float near_plane = 0.1F;
   float far_plane = unlimited;
   float eye_separation = 0.064F;  ///< In stereo.
+  Vec3 up{0, 1, 0};               ///< What points to the top of the picture. Looking along it, a level camera is used.
+  float roll = 0;                 ///< Radians by which the camera then tips to its right.
+  /// Makes the lens orthographic, with this many metres from the bottom of the picture to the top. With no far plane
+  /// it sees 10 km beyond the target.
+  std::optional<float> orthographic_height;
 };
 
 /// A square that takes shadows, and whose hills cast them. Crowds that follow the ground stand on it.

@@ -9,8 +9,11 @@ namespace throng::renderer {
 /// Rows: right, up and backwards.
 glm::dmat3 look_along(dvec3 forward, dvec3 right_hint);
 glm::dmat3 camera_axes(const Camera& camera);
-/// Of the angles from the middle of the picture to its side and its top.
+/// Of the angles from the middle of the picture to its side and its top. For an orthographic lens, those of the
+/// perspective one that is as wide at the target.
 glm::dvec2 half_tangents(const Camera& camera, const RendererOptions& options);
+/// From the middle of an orthographic picture to its side and its top, and from the eye to its far plane.
+dvec3 orthographic_reach(const Camera& camera, const RendererOptions& options);
 
 /// Fails, naming the setting, unless the camera can see something.
 Viewpoint camera_viewpoint(const Camera& camera, const RendererOptions& options);

@@ -57,7 +57,8 @@ class Fitter {
         // Crowds mostly lie along the world's axes, and a map that does too wastes least on them.
         light_(look_along(sun_, std::abs(sun_.x) <= std::abs(sun_.z) ? dvec3(1, 0, 0) : dvec3(0, 0, 1))),
         sight_(std::min(camera.far_plane, lighting.fog ? lighting.fog->end : unlimited)),
-        map_size_(options.shadow_map_size) {}
+        map_size_(options.shadow_map_size),
+        half_picture_(orthographic_reach(camera, options)) {}
 
   /// Up to `most` windows, coarsest first, that hold every visible shadow of casters of this size.
   [[nodiscard]] std::vector<Window> ladder(const Volume& casters, double size, size_t most) const {
@@ -65,6 +66,7 @@ class Fitter {
     const dvec3 slant = sun_ * ((casters.max.y - casters.min.y) / std::max(std::abs(sun_.y), 0.1));
     const Volume shaded{casters.min + glm::min(slant, 0.0), casters.max + glm::max(slant, 0.0)};
     const Volume in_view = shaded.along(axes_, eye_);
+    if (camera_.orthographic_height && most > 0) return {fit_prism(casters.along(light_), shaded)};
     // In a straight line and not along the view, or the cascades would change size as the camera turned.
     const double nearest =
         glm::distance(eye_, glm::clamp(eye_, shaded.min, shaded.max)) / glm::length(dvec3(tangents_, 1));
@@ -115,7 +117,25 @@ class Fitter {
     const double spread = glm::length(tangents_);
     const double along = std::min((from + to) * (1 + spread * spread) / 2, to);
     const double radius = std::hypot(to - along, to * spread);
-    const dvec2 middle = light_ * (eye_ - glm::transpose(axes_)[2] * along);
+    return window_round(casters, light_ * (eye_ - glm::transpose(axes_)[2] * along), radius);
+  }
+
+  /// An orthographic view shows everything at one scale, so one window holds all of it that lies among the shadows.
+  [[nodiscard]] Window fit_prism(const Volume& casters, const Volume& shaded) const {
+    const Volume in_view = shaded.along(axes_, eye_);
+    const dvec3 rise = axes_[1];
+    dvec2 along(in_view.min.z, in_view.max.z);
+    if (std::abs(rise.z) > 1e-3) {
+      const double tilt = glm::dot(glm::abs(dvec2(rise)), half_picture_);
+      const dvec2 ends = (dvec2(shaded.min.y - tilt, shaded.max.y + tilt) - eye_.y) / rise.z;
+      // The slab alone gives a size that holds as the camera pans.
+      if (std::abs(ends.y - ends.x) < along.y - along.x) along = ends;
+    }
+    const dvec2 middle = light_ * (eye_ + glm::transpose(axes_)[2] * (along.x + along.y) / 2.0);
+    return window_round(casters, middle, step_up(glm::length(dvec3(half_picture_, (along.y - along.x) / 2)), 4));
+  }
+
+  [[nodiscard]] Window window_round(const Volume& casters, dvec2 middle, double radius) const {
     const auto& [low, high] = casters;
     Window window{};
     for (int i = 0; i < 2; ++i) {
@@ -134,6 +154,7 @@ class Fitter {
   dmat3 light_;
   double sight_;
   double map_size_;
+  dvec2 half_picture_;  ///< Of an orthographic lens.
 };
 
 }  // namespace

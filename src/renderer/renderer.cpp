@@ -172,7 +172,7 @@ Scenery Renderer::State::scenery_from(const Camera& camera) const {
     const Box box = hills.casters(to_glm(camera.eye)).box;
     height = -std::max(std::abs(box.min.y), std::abs(box.max.y));  // As from below, since hills rise into any ray.
   }
-  const double reach = std::min<double>(renderer::horizon_reach(camera, options, height), 4.0 * camera.far_plane);
+  const double reach = renderer::horizon_reach(camera, options, height);
   const dvec3 away = glm::abs(to_glm(camera.eye) - to_glm(ground.centre));
   ground.side = static_cast<float>(2.01 * (std::max(away.x, away.z) + std::max(reach, 1e3 * camera.near_plane)));
   return result;
@@ -266,7 +266,8 @@ void Renderer::State::record_frame(const gpu::Recorder& recorder, const Camera& 
   stage.record_cull(recorder.commands, views).value();
   shown = scenery_from(camera);
   if (hills && shown.ground)
-    hills.lay_out(recorder, *shown.ground, to_glm(camera.eye), options.height / (2 * std::tan(camera.fov_y / 2.0)));
+    hills.lay_out(recorder, *shown.ground, to_glm(camera.eye),
+                  options.height / (2 * renderer::half_tangents(camera, options).y));
   record_shadow_maps(recorder, camera, cascades);
   record_picture(recorder, viewpoint, cascades);
   if (surface_view) stats.draws += surfaces.record(recorder, stage, surface_view, shown, hills, viewpoint);

@@ -45,6 +45,46 @@ int count_crawls(const std::function<Camera(double)>& camera_at) {
   return crawls;
 }
 
+TEST(Cameras, UpAndRollTurnThePicture) {
+  const auto place_of = [](const Camera& camera, dvec3 point) {
+    return dvec2(projected(renderer::camera_viewpoint(camera, {.width = 100, .height = 100}), point));
+  };
+  // With a right angle of view, one metre aside at one metre's depth is the picture's edge. Clip space has y down.
+  Camera camera{.eye = {0, 1, 0}, .target = {0, 0, 0}, .fov_y = glm::radians(90.0F), .up = {1, 0, 0}};
+  EXPECT_LT(glm::distance(place_of(camera, {1, 0, 0}), dvec2(0, -1)), 1e-6);
+  EXPECT_LT(glm::distance(place_of(camera, {0, 0, 1}), dvec2(1, 0)), 1e-6);
+  // Tipped on to its right side, it has what was on its right at the top.
+  camera.roll = glm::radians(90.0F);
+  EXPECT_LT(glm::distance(place_of(camera, {0, 0, 1}), dvec2(0, -1)), 1e-6);
+}
+
+TEST(Cameras, AnOrthographicLensShowsOneScaleAtAnyDepth) {
+  const Camera camera{.eye = {0, 0, 10}, .target = {}, .orthographic_height = 8};
+  const Viewpoint viewpoint = renderer::camera_viewpoint(camera, {.width = 200, .height = 100});
+  const dvec3 near = projected(viewpoint, {4, 1, 9}), far = projected(viewpoint, {4, 1, -9000});
+  EXPECT_LT(glm::distance(dvec2(near), dvec2(0.5, -0.25)), 1e-6);
+  EXPECT_LT(glm::distance(dvec2(far), dvec2(0.5, -0.25)), 1e-6);
+  EXPECT_TRUE(1 > near.z && near.z > far.z && far.z > 0);
+}
+
+TEST(Cascades, OneHoldsAllThatAnOrthographicLensSees) {
+  for (const double height : {0.0, 10.0, 40.0, 400.0}) {
+    const Camera camera{.eye = {30, 1 + height, -150}, .target = {0, 1, -200}, .orthographic_height = 20};
+    const std::vector<Viewpoint> cascades = renderer::fit_cascades(camera, options, {}, casters, {});
+    ASSERT_EQ(cascades.size(), 1);
+    const Viewpoint viewpoint = renderer::camera_viewpoint(camera, options);
+    int seen = 0;
+    for (int x = -200; x <= 200; x += 4) {
+      for (int z = -400; z <= 0; z += 4) {
+        if (!holds(viewpoint, {x, 0, z})) continue;
+        ++seen;
+        ASSERT_TRUE(holds(cascades[0], {x, 0, z})) << height << ", " << x << ", " << z;
+      }
+    }
+    EXPECT_GT(seen, 30);
+  }
+}
+
 TEST(Cascades, TheirTexelsStayPutAsTheCameraMoves) {
   EXPECT_LE(count_crawls([](double t) { return Camera{{13 * t, 2 + t, -30 * t}, {13 * t, 1, -30 * t - 20}}; }), 1);
 }
