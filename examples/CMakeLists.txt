@@ -10,6 +10,7 @@ throng_add_example(bake_from_arrays throng::bake)
 throng_add_example(voxel_tree throng::bake)
 if(THRONG_BUILD_FORMATS)
   throng_add_example(first_crowd throng::formats throng::renderer)
+  throng_add_example(strategy throng::board throng::formats throng::renderer)
 
   find_package(Bullet REQUIRED)
   throng_add_example(fish_to_bullet throng::formats throng::renderer ${BULLET_LIBRARIES})
