@@ -44,7 +44,7 @@ std::span<MemberEntry> Subject::members() const {
 Subject Soak::some_members() {
   Subject subject = some_crowd();
   const size_t size = subject.crowd != nullptr ? subject.crowd->members.size() : 1;
-  subject.first = dice_.one_in(60) ? UINT32_MAX - dice_.below(3) : dice_.below(size);
+  subject.first = dice_.one_in(60) ? UINT32_MAX - dice_.below(3) : dice_.below(std::max<size_t>(size, 1));
   subject.count = dice_.one_in(30) ? dice_.below(3) * size : 1 + dice_.below(12);
   if (!dice_.one_in(12)) {
     const std::span members = subject.members();
@@ -59,6 +59,7 @@ Subject Soak::some_members() {
 
 Subject Soak::some_member(bool edits, const std::function<bool(const MemberEntry&)>& preferred) {
   Subject subject = some_crowd();
+  if (subject.crowd != nullptr && subject.crowd->members.empty()) subject = {};
   subject.count = 1;
   if (subject.crowd != nullptr) subject.member = subject.crowd->member(dice_.below(subject.crowd->members.size()));
   subject.member.crowd = subject.id;

@@ -100,7 +100,7 @@ void Soak::list_crowd_calls() {
                                        .options = some_options(faults),
                                        .clock = ledger_.now};
                       const uint32_t count = dice_.one_in(20) ? limits::members + 1 : dice_.below(30);
-                      faults.add(invalid_argument, count == 0).add(over_limit, count > limits::members);
+                      faults.add(over_limit, count > limits::members);
                       const Result<CrowdId> id =
                           stage_.add_crowd(figures_[static_cast<size_t>(crowd.kind)], count, crowd.options);
                       if (!accepts(id, faults)) return;
