@@ -16,7 +16,7 @@ table='
   bake:     base kernel figure source edit voxel
   formats:  base source voxel
   recipe:   base source edit
-  export:   base kernel figure
+  export:   base kernel figure formats
   board:    base
   gpu:      base kernel
   store:    base kernel figure gpu

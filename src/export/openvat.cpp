@@ -1,15 +1,13 @@
 // OpenVAT's single-row layout with packed normals: a column for each vertex, and a row for each frame in each half.
-#include <tinyexr.h>
-
 #include <algorithm>
 #include <glm/gtc/packing.hpp>
-#include <memory>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/failure.hpp"
 #include "base/parallel.hpp"
 #include "export/glb.hpp"
+#include "formats/exr.hpp"
 #include "throng/limits.hpp"
 
 namespace throng::exports {
@@ -103,37 +101,6 @@ Json describe_clips(const Job& job, std::span<const float> rates, std::vector<Cl
   return clips;
 }
 
-/// Red, green and blue, as halves.
-using Planes = std::array<std::vector<uint16_t>, 3>;
-
-void add_exr(const std::string& name, Planes& planes, uint32_t width, StagedFolder& folder) {
-  std::array<EXRChannelInfo, 3> channels{};
-  std::array<unsigned char*, 3> starts{};
-  for (size_t i = 0; i < 3; ++i) {  // OpenEXR stores channels in the order of their names.
-    channels[i].name[0] = "BGR"[i];
-    starts[i] = reinterpret_cast<unsigned char*>(planes[2 - i].data());
-  }
-  std::array types{TINYEXR_PIXELTYPE_HALF, TINYEXR_PIXELTYPE_HALF, TINYEXR_PIXELTYPE_HALF};
-  EXRHeader header;
-  InitEXRHeader(&header);
-  header.channels = channels.data();
-  header.num_channels = 3;
-  header.pixel_types = header.requested_pixel_types = types.data();
-  header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-  EXRImage image;
-  InitEXRImage(&image);
-  image.images = starts.data();
-  image.num_channels = 3;
-  image.width = static_cast<int>(width);
-  image.height = static_cast<int>(planes[0].size() / width);
-
-  unsigned char* bytes = nullptr;
-  const size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
-  const std::unique_ptr<unsigned char, void (*)(void*)> owned(bytes, std::free);
-  if (size == 0) fail(ErrorCode::io, "cannot encode {}", name);
-  folder.add(name, std::span(bytes, size));
-}
-
 void write_vat_level(const Job& job, const ExportedLevel& level, std::span<const ClipPhase> rows, const Json& clips,
                      StagedFolder& folder) {
   const size_t half = rows.size() * level.vertices;
@@ -157,7 +124,7 @@ void write_vat_level(const Job& job, const ExportedLevel& level, std::span<const
   const dvec3 low = tenths / 10.0;
   const dvec3 high = glm::max(glm::ceil(dvec3(reach.max) * 10.0), tenths + 1.0) / 10.0;
 
-  Planes planes;
+  std::array<std::vector<uint16_t>, 3> planes;
   planes.fill(std::vector<uint16_t>(2 * half));
   for_each_texel([&](size_t row, uint32_t vertex, vec3 offset, vec3 normal) {
     const vec3 remapped = (dvec3(offset) - low) / (high - low);
@@ -172,7 +139,9 @@ void write_vat_level(const Job& job, const ExportedLevel& level, std::span<const
   }
   glb.bake_id = checksum_of(bytes_of(planes[0]));
 
-  add_exr(level.stem + "_vat.exr", planes, level.vertices, folder);
+  ExrPlanes<uint16_t> named;
+  for (size_t c = 0; c < 3; ++c) named[{"RGB"[c]}] = std::move(planes[c]);
+  folder.add(level.stem + "_vat.exr", encode_exr(std::move(named), level.vertices));
   folder.add(level.stem + ".glb", encode_glb(job, level, glb));
   const Json remap{{"Min", {low.x, low.y, low.z}}, {"Max", {high.x, high.y, high.z}}, {"Frames", rows.size()}};
   folder.add(level.stem + "-remap_info.json",

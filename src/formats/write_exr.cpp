@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <map>
 #include <memory>
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
+#include "formats/exr.hpp"
 #include "throng/formats.hpp"
 
 namespace throng {
@@ -15,10 +15,8 @@ namespace {
 /// A longer name needs a flag that old readers refuse.
 constexpr size_t longest_name = 31;
 
-/// By name, which is the order that OpenEXR stores them in.
 template <typename Number>
-std::map<std::string, std::vector<Number>> split_channels(const Raster<Number>& raster,
-                                                          const std::vector<std::string>& names) {
+ExrPlanes<Number> split_channels(const Raster<Number>& raster, const std::vector<std::string>& names) {
   constexpr ErrorCode invalid = ErrorCode::invalid_argument;
   const uint64_t pixels = uint64_t{raster.width} * raster.height;
   if (pixels == 0 || raster.channels == 0) fail(invalid, "it has no pixels");
@@ -28,7 +26,7 @@ std::map<std::string, std::vector<Number>> split_channels(const Raster<Number>& 
   }
   if (names.size() != raster.channels) fail(invalid, "it has {} channels, but {} names", raster.channels, names.size());
 
-  std::map<std::string, std::vector<Number>> planes;
+  ExrPlanes<Number> planes;
   for (size_t channel = 0; channel < names.size(); ++channel) {
     const std::string& name = names[channel];
     if (name.empty() || name.size() > longest_name || name.find('\0') != std::string::npos)
@@ -42,14 +40,22 @@ std::map<std::string, std::vector<Number>> split_channels(const Raster<Number>& 
 
 template <typename Number>
 void write(const Raster<Number>& raster, const std::vector<std::string>& names, const std::filesystem::path& path) {
-  auto planes = split_channels(raster, names);
+  write_file_atomically(path, encode_exr(split_channels(raster, names), raster.width));
+}
+
+}  // namespace
+
+template <typename Number>
+std::vector<uint8_t> encode_exr(ExrPlanes<Number> planes, uint32_t width) {
   std::vector<EXRChannelInfo> channels;
   std::vector<unsigned char*> starts;
   for (auto& [name, plane] : planes) {
     std::ranges::copy(name, channels.emplace_back().name);
     starts.push_back(reinterpret_cast<unsigned char*>(plane.data()));
   }
-  std::vector<int> types(planes.size(), std::is_integral_v<Number> ? TINYEXR_PIXELTYPE_UINT : TINYEXR_PIXELTYPE_FLOAT);
+  std::vector<int> types(planes.size(), sizeof(Number) == 2          ? TINYEXR_PIXELTYPE_HALF
+                                        : std::is_integral_v<Number> ? TINYEXR_PIXELTYPE_UINT
+                                                                     : TINYEXR_PIXELTYPE_FLOAT);
 
   EXRHeader header;
   InitEXRHeader(&header);
@@ -61,8 +67,8 @@ void write(const Raster<Number>& raster, const std::vector<std::string>& names, 
   InitEXRImage(&image);
   image.images = starts.data();
   image.num_channels = header.num_channels;
-  image.width = static_cast<int>(raster.width);
-  image.height = static_cast<int>(raster.height);
+  image.width = static_cast<int>(width);
+  image.height = static_cast<int>(planes.begin()->second.size() / width);
 
   unsigned char* bytes = nullptr;
   const char* problem = nullptr;
@@ -70,10 +76,10 @@ void write(const Raster<Number>& raster, const std::vector<std::string>& names, 
   const std::unique_ptr<unsigned char, void (*)(void*)> owned_bytes(bytes, std::free);
   const std::unique_ptr<const char, void (*)(const char*)> owned_problem(problem, FreeEXRErrorMessage);
   if (size == 0) fail(ErrorCode::io, "cannot encode it: {}", problem != nullptr ? problem : "tinyexr gave no reason");
-  write_file_atomically(path, std::span(bytes, size));
+  return {bytes, bytes + size};
 }
 
-}  // namespace
+template std::vector<uint8_t> encode_exr(ExrPlanes<uint16_t> planes, uint32_t width);
 
 Result<void> write_exr(const Raster<float>& raster, const std::vector<std::string>& channel_names,
                        const std::filesystem::path& path) {
