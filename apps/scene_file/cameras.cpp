@@ -15,6 +15,7 @@ struct Key {
   glm::dvec3 eye{};
   glm::dvec3 target{};
   double fov = usual_fov;
+  glm::dvec3 up{0, 1, 0};
 };
 
 /// A monotone cubic (Fritsch and Butland, 1984), so a camera never swings past a key, as into the ground. It starts and
@@ -44,7 +45,10 @@ Camera camera_on(std::span<const Key> keys, double time) {
     return to_dvec3(at);
   };
   const double fov = curve(keys, time, [](const Key& key) { return key.fov; });
-  return {along(&Key::eye), along(&Key::target), static_cast<float>(glm::radians(fov))};
+  return {.eye = along(&Key::eye),
+          .target = along(&Key::target),
+          .fov_y = static_cast<float>(glm::radians(fov)),
+          .up = to_vec3(to_glm(along(&Key::up)))};
 }
 
 /// What an entry leaves out is as in `before`.
@@ -79,17 +83,15 @@ Key overview_of(const Extent& extent, double unit, float aspect) {
           extent.centre()};
 }
 
-/// Ours stay level, so its roll is lost.
 shows::Shot shot_of(const SetCamera& camera, const Set& set) {
   constexpr double reach = 10;  // To its target, in metres.
   std::vector<Key> keys;
   for (const Mat4& in_file : camera.places) {
     const glm::dmat4 place = set.placed(in_file);
-    glm::dvec3 ahead = -glm::normalize(glm::dvec3(place[2]));
-    // Straight down, only its own up says which way round the picture is.
-    if (std::abs(ahead.y) > 0.99999) ahead -= 0.005 * ahead.y * glm::normalize(glm::dvec3(place[1]));
+    const glm::dvec3 ahead = -glm::normalize(glm::dvec3(place[2]));
     const double time = static_cast<double>(keys.size()) / SetCamera::places_per_second;
-    keys.push_back({time, place[3], glm::dvec3(place[3]) + reach * ahead, glm::degrees(camera.fov_y)});
+    keys.push_back({time, place[3], glm::dvec3(place[3]) + reach * ahead, glm::degrees(camera.fov_y),
+                    glm::normalize(glm::dvec3(place[1]))});
   }
   const auto near_plane = static_cast<float>(camera.near_plane * glm::length(set.placed(identity_matrix)[0]));
   return {camera.name, [keys, near_plane](Seconds now) {

@@ -52,6 +52,7 @@ Camera Pilot::camera() const {
   Camera camera = lens_;
   camera.eye = {eye_.x, eye_.y, eye_.z};
   camera.target = {target.x, target.y, target.z};
+  camera.up = {0, 1, 0};
   camera.near_plane = std::min(camera.near_plane, static_cast<float>(reach_ / 10));
   camera.far_plane = std::max(camera.far_plane, static_cast<float>(4 * reach_));
   return camera;
@@ -59,7 +60,7 @@ Camera Pilot::camera() const {
 
 std::optional<glm::dvec2> project(const Camera& camera, DVec3 place) {
   const dvec3 forward = glm::normalize(to_glm(camera.target) - to_glm(camera.eye));
-  const dvec3 across = glm::cross(forward, up);
+  const dvec3 across = glm::cross(forward, dvec3(camera.up.x, camera.up.y, camera.up.z));
   const dvec3 offset = to_glm(place) - to_glm(camera.eye);
   const double depth = glm::dot(offset, forward);
   if (depth <= camera.near_plane || glm::length(across) == 0) return std::nullopt;

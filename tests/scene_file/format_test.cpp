@@ -248,6 +248,14 @@ TEST_F(SceneFile, ACameraPassesThroughItsKeysAndNeverBeyondThem) {
   EXPECT_NEAR(at(2s).eye.x - at(1.999s).eye.x, at(2.001s).eye.x - at(2s).eye.x, 2e-5);
 }
 
+TEST_F(SceneFile, ASetsCameraKeepsItsRoll) {
+  write_set(R"({"name": "Lens", "camera": 0, "rotation": [0, 0, 1, 1]})");
+  stage(R"("set": {"model": "set.gltf"})");
+  const Vec3 up = show->shot("Lens").camera(0s).up;
+  EXPECT_NEAR(up.x, -1, 1e-6);  // A quarter turn about Z takes +Y to -X.
+  EXPECT_NEAR(up.y, 0, 1e-6);
+}
+
 TEST_F(SceneFile, ASetsCamerasFlyAsInItsFile) {
   write_set(R"({"name": "Crane", "children": [1]}, {"name": "Lens", "camera": 0, "rotation": [0, 1, 0, 1]})",
             R"("animations": [{"samplers": [{"input": 1, "output": 2}],
