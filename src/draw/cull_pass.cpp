@@ -18,7 +18,7 @@ void ensure_size(gpu::Context& context, gpu::Buffer& buffer, uint64_t bytes) {
   if (buffer.size() < bytes) context.frames.retire(std::exchange(buffer, gpu::Buffer(context.memory, bytes)));
 }
 
-std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) {
+std::array<uint32_t, kernel::work_header_size> make_header(const gpu::Device& device, const CrowdJob& job) {
   std::array<uint32_t, kernel::work_header_size> header{};
   for (const uint32_t queue : {kernel::work_mixed_queue, kernel::work_far_queue}) {
     header[queue] = kernel::queue_run;
@@ -26,7 +26,7 @@ std::array<uint32_t, kernel::work_header_size> make_header(const CrowdJob& job) 
   }
   header[kernel::work_pool_queue + 1] = header[kernel::work_pool_queue + 2] = 1;
   header[kernel::work_blob_draw] = 6;
-  header[kernel::work_blob_draw + 1] = job.view->variant.eyes - 1;  // See blank_instances.
+  header[kernel::work_blob_draw + 1] = device.blank_instances(job.view->variant.eyes);
   for (uint32_t bin = 0; bin < job.detail.record.bins; ++bin) {
     const std::vector<MeshPart>& parts = job.figure().layouts[bin / job.detail.record.sides].parts;
     for (uint32_t part = 0; part < parts.size(); ++part) {
@@ -83,7 +83,7 @@ void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> 
   for (const CrowdJob& job : jobs) {
     const kernel::WorkLayout at = kernel::work_layout(job.detail.record.groups, job.detail.record.bins);
     ensure_size(recorder.context, job.selection->work, 4ULL * at.size);
-    recorder.write(job.selection->work, make_header(job));
+    recorder.write(job.selection->work, make_header(recorder.context.device, job));
     if (!job.detail.may_have_meshes) continue;
     ensure_size(recorder.context, job.selection->list,
                 sizeof(uvec4) * kernel::pool_address(job.state().count, job.figure().rig.bones,

@@ -15,8 +15,33 @@ namespace {
 using gpu::Slot;
 
 constexpr uint32_t cells_per_tile = kernel::tile_side * kernel::tile_side;
-constexpr uint32_t tiles_across_square = 4;  // As in far_tiles.glsl.
-constexpr uint32_t step_in_bands = 4;        // As in splat.glsl.
+using kernel::tiles_across_square;
+
+using kernel::uint;
+#include "draw/crowd_words.glsl"
+#define ASSERT_WORD(field) static_assert(offsetof(kernel::CrowdRecord, field) == 4 * crowd_##field##_word)
+ASSERT_WORD(placements);
+ASSERT_WORD(tracks);
+ASSERT_WORD(looks);
+ASSERT_WORD(first_id);
+ASSERT_WORD(older_tracks);
+ASSERT_WORD(figure);
+ASSERT_WORD(point_motions);
+ASSERT_WORD(motion_table_size);
+ASSERT_WORD(swatches);
+ASSERT_WORD(roles);
+ASSERT_WORD(count);
+ASSERT_WORD(interpolating_bands);
+ASSERT_WORD(far_clock);
+ASSERT_WORD(freeze_distance_squared);
+ASSERT_WORD(origin_high);
+ASSERT_WORD(origin_low);
+ASSERT_WORD(values);
+ASSERT_WORD(variant_swatches);
+ASSERT_WORD(far_clock_before);
+ASSERT_WORD(history);
+ASSERT_WORD(teleport_distance_squared);
+#undef ASSERT_WORD
 
 uint32_t bytes_per_cell(FarPass::Kind kind) {
   return kind == FarPass::Kind::members ? 8 : 4;
@@ -65,11 +90,14 @@ void FarPass::record_splats(const gpu::Recorder& recorder, std::span<const Crowd
   const bool two_steps = kind_ == Kind::members && !wide;
   const uint64_t band_bytes = std::bit_floor(recorder.context.device.limits().maxStorageBufferRange);
   bool first = true;
-  for (uint32_t step = two_steps ? 1 : 0; step <= (two_steps ? 2 : 0); ++step) {
+  const uint32_t in_bands = kernel::step_splat_in_bands;
+  for (const uint32_t step :
+       {kernel::step_splat_keys_alone, kernel::step_splat_high_words, kernel::step_splat_low_words}) {
+    if (two_steps == (step == kernel::step_splat_keys_alone)) continue;
     for (const CrowdJob& job : jobs) {
       if (!takes(job)) continue;
       if (!std::exchange(first, false)) recorder.barrier(gpu::access::compute, gpu::access::compute);
-      const gpu::Variant variant{.step = step | (cell_bytes(job.view->options, kind_) > band_bytes ? step_in_bands : 0),
+      const gpu::Variant variant{.step = step | (cell_bytes(job.view->options, kind_) > band_bytes ? in_bands : 0),
                                  .eyes = job.view->variant.eyes,
                                  .tracks = job.state().tracks,
                                  .interpolate = job.state().interpolates[kernel::band_far],

@@ -7,8 +7,11 @@ namespace throng::draw {
 
 class FarPass {
  public:
-  /// As in far_resolve.frag.
-  enum class Kind { members, keys_alone, blobs };
+  enum class Kind {
+    members = kernel::step_resolve_members,
+    keys_alone = kernel::step_resolve_keys_alone,
+    blobs = kernel::step_resolve_blobs,
+  };
 
   explicit FarPass(Kind kind) : kind_(kind) {}
 

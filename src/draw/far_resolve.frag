@@ -10,14 +10,11 @@ CrowdRecord crowd;
 #include "draw/view.glsl"
 
 #include "draw/blob.glsl"
+#include "draw/crowd_words.glsl"
 #include "draw/far_member.glsl"
 #include "draw/history.glsl"
 #include "draw/level_colours.glsl"
 #include "draw/output.glsl"
-
-const uint step_members = 0u;
-const uint step_keys_alone = 1u;
-const uint step_blobs = 2u;
 
 layout(push_constant) uniform Window {
   ivec2 first_pixel;
@@ -25,38 +22,39 @@ layout(push_constant) uniform Window {
 
 layout(location = 0) flat in uint sample_index;
 
+uint heap_word(uint address, uint word) {
+  return heap(address + word / 4u)[word % 4u];
+}
+
 /// Only the fields that resolving reads.
 void load_crowd(uint id) {
   uint block = id >> id_block_bits;
   uint address = word_of(heap(block / 4u), block);
-  uvec4 texel = heap(address);
-  crowd.placements = texel.x;
-  crowd.tracks = texel.y;
-  crowd.looks = texel.z;
-  crowd.first_id = texel.w;
-  crowd.older_tracks = heap(address + 1u);
-  texel = heap(address + 2u);
-  crowd.figure = texel.x;
-  crowd.point_motions = texel.y;
-  crowd.motion_table_size = texel.z;
-  crowd.swatches = texel.w;
-  crowd.roles = heap(address + 3u).y;
-  texel = heap(address + 5u);
-  crowd.far_clock = texel.xy;
-  crowd.freeze_distance_squared = uintBitsToFloat(texel.z);
-  if (has_palettes) crowd.variant_swatches = heap(address + 12u).y;
+  crowd.placements = heap_word(address, crowd_placements_word);
+  crowd.tracks = heap_word(address, crowd_tracks_word);
+  crowd.looks = heap_word(address, crowd_looks_word);
+  crowd.first_id = heap_word(address, crowd_first_id_word);
+  crowd.older_tracks = heap(address + crowd_older_tracks_word / 4u);
+  crowd.figure = heap_word(address, crowd_figure_word);
+  crowd.point_motions = heap_word(address, crowd_point_motions_word);
+  crowd.motion_table_size = heap_word(address, crowd_motion_table_size_word);
+  crowd.swatches = heap_word(address, crowd_swatches_word);
+  crowd.roles = heap_word(address, crowd_roles_word);
+  crowd.far_clock = uvec2(heap_word(address, crowd_far_clock_word), heap_word(address, crowd_far_clock_word + 1u));
+  crowd.freeze_distance_squared = uintBitsToFloat(heap_word(address, crowd_freeze_distance_squared_word));
+  if (has_palettes) crowd.variant_swatches = heap_word(address, crowd_variant_swatches_word);
 #ifdef HOST_SHADES
-  crowd.values = heap(address + 11u).w;
+  crowd.values = heap_word(address, crowd_values_word);
 #endif
   if (output_kind != output_motion) return;
-  crowd.count = heap(address + 3u).z;
-  crowd.interpolating_bands = heap(address + 3u).w;
-  crowd.origin_high = uintBitsToFloat(heap(address + 6u));
-  crowd.origin_low = uintBitsToFloat(heap(address + 7u));
-  texel = heap(address + 13u);
-  crowd.far_clock_before = texel.xy;
-  crowd.history = texel.z;
-  crowd.teleport_distance_squared = uintBitsToFloat(texel.w);
+  crowd.count = heap_word(address, crowd_count_word);
+  crowd.interpolating_bands = heap_word(address, crowd_interpolating_bands_word);
+  crowd.origin_high = uintBitsToFloat(heap(address + crowd_origin_high_word / 4u));
+  crowd.origin_low = uintBitsToFloat(heap(address + crowd_origin_low_word / 4u));
+  crowd.far_clock_before =
+      uvec2(heap_word(address, crowd_far_clock_before_word), heap_word(address, crowd_far_clock_before_word + 1u));
+  crowd.history = heap_word(address, crowd_history_word);
+  crowd.teleport_distance_squared = uintBitsToFloat(heap_word(address, crowd_teleport_distance_squared_word));
 }
 
 /// Of the level that a point belongs to.
@@ -178,16 +176,17 @@ void main() {
 
   // In a pick at the view's edge, a GPU's helper invocations lie outside the grid.
   uint index = cell_index(min(cell, view.cells - 1u), eye);
-  uvec2 stored = step_index == step_members ? half_of(input_texel(index / 2u), index) : uvec2(input_word(index));
+  uvec2 stored =
+      step_index == step_resolve_members ? half_of(input_texel(index / 2u), index) : uvec2(input_word(index));
   // By the low word, which stays empty if the two passes of a device without 64-bit atomics round a depth differently.
   if (stored.x == empty_cell) discard;
   FarCell far = unpack_far_cell(stored);
-  float key = step_index == step_members ? far.key : uintBitsToFloat(stored.y);
+  float key = step_index == step_resolve_members ? far.key : uintBitsToFloat(stored.y);
   gl_FragDepth = clamp(depth_of_key(key), 0.0, 1.0);
 
   // On some drivers a discarded invocation runs on as a helper, and an empty cell's id would lead it out of bounds.
   // This test is not the one above, which a compiler would take as settled.
-  if (step_index == step_members && far.point_number != no_point) {
+  if (step_index == step_resolve_members && far.point_number != no_point) {
     if (output_kind == output_motion) {
       resolve_motion(far, eye);
     } else {
@@ -195,6 +194,7 @@ void main() {
     }
   }
 #ifdef WRITES_FLOATS
-  if (step_index == step_blobs) out_value = vec4(1.0 - blob_darkness * (1.0 - fog_at(cell_position(cell, key, eye))));
+  if (step_index == step_resolve_blobs)
+    out_value = vec4(1.0 - blob_darkness * (1.0 - fog_at(cell_position(cell, key, eye))));
 #endif
 }

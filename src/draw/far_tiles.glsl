@@ -1,6 +1,4 @@
-// An entry of the list of what to resolve: one tile, or the square of tiles that starts at it. Matches far_pass.cpp.
-
-const uint tiles_across_square = 4u;
+// An entry of the list of what to resolve: one tile, or the square of tiles that starts at it.
 
 uint pack_tiles(uvec2 tile, bool is_square) {
   return tile.x | tile.y << 15 | uint(is_square) << 30;

@@ -4,10 +4,6 @@
 
 #include "store/crowd.glsl"
 
-const uint step_sphere = 0u;
-const uint step_box = 1u;
-const uint step_rectangle = 2u;
-
 layout(push_constant) uniform Region {
   mat4 clip_from_crowd;
   vec4 low;  // A sphere's centre, and its radius squared.
@@ -20,8 +16,9 @@ layout(binding = SLOT_STORAGE_0) buffer Found {
 
 bool is_inside(Member member) {
   vec3 offset = member.position - low.xyz;
-  if (step_index == step_sphere) return dot(offset, offset) <= low.w;
-  vec4 point = step_index == step_box ? vec4(member.position, 1.0) : clip_from_crowd * vec4(member_centre(member), 1.0);
+  if (step_index == step_find_sphere) return dot(offset, offset) <= low.w;
+  vec4 point =
+      step_index == step_find_box ? vec4(member.position, 1.0) : clip_from_crowd * vec4(member_centre(member), 1.0);
   return point.w > 0.0 && all(greaterThanEqual(point.xyz, low.xyz * point.w)) &&
          all(lessThanEqual(point.xyz, high.xyz * point.w));
 }

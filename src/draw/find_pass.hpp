@@ -13,8 +13,11 @@ struct FindQuery {
   explicit FindQuery(const WorldBox& box);
   FindQuery(const ScreenRectangle& rectangle, const ViewOptions& view, const Lens& lens);
 
-  /// As in find_members.comp.
-  enum class Shape { sphere, box, rectangle } shape;
+  enum class Shape {
+    sphere = kernel::step_find_sphere,
+    box = kernel::step_find_box,
+    rectangle = kernel::step_find_rectangle,
+  } shape;
   dvec3 low{};  ///< A sphere's centre, a box's corner in the world, or a rectangle's in clip space.
   dvec3 high{};
   double radius = 0;

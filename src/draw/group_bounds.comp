@@ -21,18 +21,15 @@ layout(push_constant) uniform Threads {
   float sway;
 };
 
-const uint step_all_after_sort = 1u;
-const uint step_listed = 2u;
-
 void main() {
   uint index = thread_index();
   if (index >= thread_count) return;
   // Threads that share a group write the same box.
-  if (step_index == step_listed) index = group_of_member[word_of(listed[index / 4u], index)];
+  if (step_index == step_measure_listed) index = group_of_member[word_of(listed[index / 4u], index)];
   Group group = Group(vec3(3e38), vec3(-3e38), 0u, 3e38, 0.0);
   for (uint lane = 0u; lane < min(group_size, crowd.count - index * group_size); ++lane) {
     Member member = load_member(member_of(index, lane), vec3(0.0));
-    if (step_index == step_all_after_sort) group_of_member[member.index] = index;
+    if (step_index == step_measure_all_after_sort) group_of_member[member.index] = index;
     if ((load_look(member.index).y & (look_hidden | look_posed)) != 0u || largest_scale(member) == 0.0) continue;
     Box box = member_box(member);
     vec3 reach = abs(box.half_axes[0]) + abs(box.half_axes[1]) + abs(box.half_axes[2]);

@@ -12,9 +12,6 @@ constexpr uint32_t sort_idle_updates = 600;
 
 constexpr size_t members_per_list = 4096;  // The 16 KiB that every uniform buffer may have.
 
-/// As in group_bounds.comp.
-enum class Step { all, all_after_sort, listed };
-
 struct Curve {
   vec4 low;
   vec4 per_metre;
@@ -69,8 +66,8 @@ void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, 
 
   // The cube that holds any blend of clips needs no reading, which pays where members move in every frame.
   const bool any_pose = state.tracks > 1 || state.moves;
-  const auto measure = [&](Step step, uint32_t threads, const gpu::Binding& listed) {
-    recorder.use_compute(shaders::group_bounds, {.step = static_cast<uint32_t>(step), .tracks = any_pose ? 2U : 1U},
+  const auto measure = [&](uint32_t step, uint32_t threads, const gpu::Binding& listed) {
+    recorder.use_compute(shaders::group_bounds, {.step = step, .tracks = any_pose ? 2U : 1U},
                          {{Slot::heap, store.heap.buffer()},
                           {Slot::input, order_},
                           {Slot::crowd, crowd.record()},
@@ -81,8 +78,8 @@ void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, 
     recorder.dispatch(threads);
   };
   if (sort_due_ || boxes_due_ || state.bounds_changed) {
-    measure(sort_due_ ? Step::all_after_sort : Step::all, gpu::divide_up(count_, kernel::group_size),
-            {Slot::view, recorder.context.unread_buffer});
+    measure(sort_due_ ? kernel::step_measure_all_after_sort : kernel::step_measure_all,
+            gpu::divide_up(count_, kernel::group_size), {Slot::view, recorder.context.unread_buffer});
     sort_due_ = boxes_due_ = false;
     return;
   }
@@ -91,7 +88,7 @@ void Grouping::record(const gpu::Recorder& recorder, const store::Store& store, 
     const size_t size = std::min(members_per_list, state.reshaped.size() - first);
     std::copy_n(&state.reshaped[first], size, list.begin());
     recorder.barrier(gpu::access::compute, gpu::access::compute);
-    measure(Step::listed, static_cast<uint32_t>(size), {Slot::view, recorder.uniform(list)});
+    measure(kernel::step_measure_listed, static_cast<uint32_t>(size), {Slot::view, recorder.uniform(list)});
   }
 }
 

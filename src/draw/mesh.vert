@@ -11,7 +11,7 @@
 #include "draw/history.glsl"
 #include "draw/level_colours.glsl"
 
-const bool is_actor = step_index >= step_actor;
+const bool is_actor = step_index >= step_mesh_actor;
 
 layout(push_constant) uniform Mesh {
   MeshRecord mesh;
@@ -28,7 +28,7 @@ invariant gl_Position;
 
 PosedVertex pose_this_vertex(Mix mixed, uint entry, bool before) {
   if (is_actor) return pose_actor_vertex(mesh, mixed, before ? bones_before : bones_now, gl_VertexIndex);
-  if (step_index == step_pooled)
+  if (step_index == step_mesh_pooled)
     return pose_pooled_vertex(mesh, before ? mesh.pool_size + entry : entry, gl_VertexIndex);
   return pose_vertex(mesh, mixed, gl_VertexIndex);
 }

@@ -19,7 +19,6 @@ namespace {
 
 using gpu::Slot;
 
-constexpr uint32_t output_tint = 5;  // As in bindings.glsl.
 constexpr uint32_t max_coverage_samples = 16;
 
 /// As in mesh.vert.
@@ -60,7 +59,7 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   variant.texture_arrays = job.crowd->figure().texture_arrays();
   if (job.state().options.glass) {
     graphics.compose = gpu::Compose::darken;
-    variant.output = output_tint;
+    variant.output = kernel::output_tint;
   }
   if (pass.output == Output::depth) graphics.fragment = shaders::mesh_depth_frag;
   if (pass.output == Output::id) graphics.fragment = shaders::mesh_id_frag;
@@ -94,7 +93,8 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
   const LevelLayout& layout = job.figure().layouts[level];
   for (const MeshPart& part : layout.parts) {
     gpu::Graphics graphics = describe(job, pass, level, part);
-    graphics.variant.step = job.figure().levels[level].encoding == Encoding::bones ? 2 : 3;  // See mesh_pose.glsl.
+    graphics.variant.step = job.figure().levels[level].encoding == Encoding::bones ? kernel::step_mesh_actor
+                                                                                   : kernel::step_mesh_actor_baked;
     graphics.variant.influences = layout.influences;
     use_part(recorder, graphics, part);
     for (const ActorDraw& actor : actors) {
@@ -103,7 +103,8 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
           MeshConstants{{0, std::min(level, kernel::band_middle), layout.motions, layout.surfaces, layout.skin, 0, 0,
                          actor.member, actor.bones, kernel::skin_texels(layout.influences)},
                         level});
-      recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count, job.view->variant.eyes,
+      recorder.vk.vkCmdDrawIndexed(recorder.commands, part.index_count,
+                                   1 + recorder.context.device.blank_instances(job.view->variant.eyes),
                                    4 * job.crowd->figure().address() + part.first_index, 0, 0);
     }
     recorder.settle_after_draw(graphics);
@@ -122,7 +123,7 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
   const bool overflow = share == Share::overflow;
   for (uint32_t part = 0; part < layout.parts.size(); ++part) {
     gpu::Graphics graphics = describe(job, pass, level, layout.parts[part]);
-    graphics.variant.step = share == Share::pooled;
+    graphics.variant.step = share == Share::pooled ? kernel::step_mesh_pooled : 0;
     if (share == Share::pooled) graphics.variant.tracks = 1;
     use_part(recorder, graphics, layout.parts[part]);
     for (uint32_t side = 0; side < cull.sides; ++side) {
@@ -181,7 +182,8 @@ uint32_t record_mesh_blobs(const gpu::Recorder& recorder, const CrowdJob& job, c
     recorder.use_graphics(blobs(1));
     for (const ActorDraw& actor : job.actors) {
       recorder.push(actor.member);
-      recorder.vk.vkCmdDraw(recorder.commands, 6, job.view->variant.eyes, 0, 0);
+      recorder.vk.vkCmdDraw(recorder.commands, 6, 1 + recorder.context.device.blank_instances(job.view->variant.eyes),
+                            0, 0);
     }
     recorder.settle_after_draw(blobs(1));
   }

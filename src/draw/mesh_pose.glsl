@@ -1,12 +1,7 @@
 // A mesh vertex's pose, in the figure's space, for whichever encoding the shader is specialised to.
 
-// Where a draw's bones come from. An actor needs them at every level, whatever its encoding.
-const uint step_pooled = 1u;
-const uint step_actor = 2u;
-const uint step_actor_baked = 3u;
-
 PosedVertex pose_vertex(MeshRecord mesh, uint clip, float phase, uint vertex) {
-  if (influence_count == 0u || step_index == step_actor_baked)
+  if (influence_count == 0u || step_index == step_mesh_actor_baked)
     return pose_baked_vertex(figure_texels(), mesh.motions, clip, phase, interpolates, vertex);
   FrameAddress frame = bone_frame(figure_texels(), mesh.motions, clip, phase, interpolates);
   return pose_skinned_vertex(figure_texels(), figure_texels(), frame, interpolates, mesh.skin, influence_count, vertex);
@@ -45,7 +40,7 @@ PosedVertex pose_actor_vertex(MeshRecord mesh, Mix mixed, uint set, uint vertex)
   Texels bones = Texels(actor_bones(mesh.bones, crowd.rig.bones, set), false);
   PosedVertex skinned =
       pose_skinned_vertex(figure_texels(), bones, FrameAddress(0u, 0u, 0.0), false, mesh.skin, influence_count, vertex);
-  if (step_index == step_actor) return skinned;
+  if (step_index == step_mesh_actor) return skinned;
   mat4 from = actor_matrix(mesh, set + bones_of_member, vertex);
   vec3 sides = vec3(length(from[0]), length(from[1]), length(from[2]));
   if (!(abs(determinant(mat3(from))) > 1e-3 * sides.x * sides.y * sides.z)) return skinned;

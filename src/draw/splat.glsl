@@ -6,14 +6,12 @@
 
 layout(binding = SLOT_STORAGE_0_TEXELS) uniform usamplerBuffer work_texels;
 
-// A large view has more cells than some devices can bind, so they are drawn a band at a time.
-const uint step_in_bands = 4u;
-const uint splat_step = step_index % step_in_bands;
+const uint splat_step = step_index % step_splat_in_bands;
 
 /// Where a cell is in the band that is bound, if it is there.
 bool find_cell(ivec2 cell, uint eye, out uint index) {
   index = cell_index(uvec2(cell), eye);
-  if (step_index < step_in_bands) return true;
+  if (step_index < step_splat_in_bands) return true;
   index -= cull.first_cell;
   return index < cull.cell_count;
 }

@@ -8,11 +8,6 @@
 
 #include "draw/facing.glsl"
 
-// Without 64-bit atomics, one pass finds each cell's least high word, and another the least low word that goes with it.
-const uint step_keys_alone = 0u;
-const uint step_high_words = 1u;
-const uint step_low_words = 2u;
-
 #ifdef WIDE_ATOMICS
 layout(binding = SLOT_STORAGE_1) buffer Cells {
   uint64_t cells[];
@@ -27,9 +22,9 @@ layout(binding = SLOT_STORAGE_1) buffer Cells {
 };
 
 void claim(uint cell, float key, uvec2 value) {
-  if (splat_step == step_keys_alone) atomicMin(cells[cell], floatBitsToUint(key));
-  if (splat_step == step_high_words) atomicMin(cells[2u * cell + 1u], value.y);
-  if (splat_step == step_low_words && cells[2u * cell + 1u] == value.y) atomicMin(cells[2u * cell], value.x);
+  if (splat_step == step_splat_keys_alone) atomicMin(cells[cell], floatBitsToUint(key));
+  if (splat_step == step_splat_high_words) atomicMin(cells[2u * cell + 1u], value.y);
+  if (splat_step == step_splat_low_words && cells[2u * cell + 1u] == value.y) atomicMin(cells[2u * cell], value.x);
 }
 #endif
 

@@ -8,6 +8,31 @@
 namespace throng::gpu {
 namespace {
 
+// clang-format off
+static_assert(offsetof(Variant, reads_texels) == 4 * kernel::constant_reads_texels);
+static_assert(offsetof(Variant, step) == 4 * kernel::constant_step);
+static_assert(offsetof(Variant, eyes) == 4 * kernel::constant_eyes);
+static_assert(offsetof(Variant, tracks) == 4 * kernel::constant_tracks);
+static_assert(offsetof(Variant, interpolate) == 4 * kernel::constant_interpolate);
+static_assert(offsetof(Variant, influences) == 4 * kernel::constant_influences);
+static_assert(offsetof(Variant, features) == 4 * kernel::constant_features);
+static_assert(offsetof(Variant, palettes) == 4 * kernel::constant_palettes);
+static_assert(offsetof(Variant, cutout) == 4 * kernel::constant_cutout);
+static_assert(offsetof(Variant, output) == 4 * kernel::constant_output);
+static_assert(offsetof(Variant, cascades) == 4 * kernel::constant_cascades);
+static_assert(offsetof(Variant, multisampled) == 4 * kernel::constant_multisampled);
+static_assert(offsetof(Variant, fog) == 4 * kernel::constant_fog);
+static_assert(offsetof(Variant, shows_levels) == 4 * kernel::constant_shows_levels);
+static_assert(offsetof(Variant, texture_arrays) == 4 * kernel::constant_texture_arrays);
+static_assert(offsetof(Variant, coverage_samples) == 4 * kernel::constant_coverage_samples);
+static_assert(offsetof(Variant, blank_instances) == 4 * kernel::constant_blank_instances);
+static_assert(static_cast<uint32_t>(Output::colour) == kernel::output_colour);
+static_assert(static_cast<uint32_t>(Output::depth) == kernel::output_depth);
+static_assert(static_cast<uint32_t>(Output::id) == kernel::output_id);
+static_assert(static_cast<uint32_t>(Output::normal) == kernel::output_normal);
+static_assert(static_cast<uint32_t>(Output::motion) == kernel::output_motion);
+// clang-format on
+
 bool has_stencil(VkFormat format) {
   return format >= VK_FORMAT_D16_UNORM_S8_UINT && format <= VK_FORMAT_D32_SFLOAT_S8_UINT;
 }
@@ -63,6 +88,7 @@ class Pipelines::Stages {
  public:
   Stages(const Device& device, const Variant& variant) : device_(device), variant_(variant) {
     variant_.reads_texels = device.reads_texels;
+    variant_.blank_instances = device.blank_instances(variant.eyes);
     for (uint32_t i = 0; i < entries_.size(); ++i) entries_[i] = {i, 4 * i, 4};
     constants_ = {static_cast<uint32_t>(entries_.size()), entries_.data(), sizeof variant_, &variant_};
   }

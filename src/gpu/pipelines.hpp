@@ -12,26 +12,30 @@
 #include <variant>
 
 #include "gpu/device.hpp"
+#include "kernel/kernel.hpp"
 #include "throng/vulkan.hpp"
+
+namespace throng::kernel {
+#include "gpu/interface.glsl"
+}  // namespace throng::kernel
 
 namespace throng::gpu {
 
-/// As in gpu/bindings.glsl. An array takes two bindings: as a texel buffer, then as a storage buffer.
 enum class Slot : uint32_t {
-  heap = 0,
-  input = 2,
-  view = 4,
-  crowd = 5,
-  storage_0 = 6,
-  storage_1 = 7,
-  storage_2 = 8,
-  storage_3 = 9,
-  texture = 10,
-  depth = 11,
-  storage_0_texels = 12,  ///< Bound with `storage_0`.
-  texture_1 = 13,
-  texture_2 = 14,
-  texture_3 = 15,
+  heap = SLOT_HEAP,
+  input = SLOT_INPUT,
+  view = SLOT_VIEW,
+  crowd = SLOT_CROWD,
+  storage_0 = SLOT_STORAGE_0,
+  storage_1 = SLOT_STORAGE_1,
+  storage_2 = SLOT_STORAGE_2,
+  storage_3 = SLOT_STORAGE_3,
+  texture = SLOT_TEXTURE,
+  depth = SLOT_DEPTH,
+  storage_0_texels = SLOT_STORAGE_0_TEXELS,  ///< Bound with `storage_0`.
+  texture_1 = SLOT_TEXTURE_1,
+  texture_2 = SLOT_TEXTURE_2,
+  texture_3 = SLOT_TEXTURE_3,
 };
 
 inline constexpr uint32_t binding_count = 16;
@@ -40,7 +44,7 @@ inline constexpr VkShaderStageFlags all_stages =
     VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT | VK_SHADER_STAGE_COMPUTE_BIT;
 VkDescriptorType descriptor_type(uint32_t binding);
 
-/// Specialisation constants, in the order of gpu/bindings.glsl.
+/// Specialisation constants. The position of each is its id.
 struct Variant {
   uint32_t reads_texels = 0;  ///< Filled in from the device.
   uint32_t step = 0;          ///< Which of a shader's several jobs.
@@ -58,6 +62,7 @@ struct Variant {
   uint32_t shows_levels = 0;
   uint32_t texture_arrays = 0;  ///< For each `MapKind`, a bit for each array that holds such a map.
   uint32_t coverage_samples = 1;
+  uint32_t blank_instances = 0;  ///< Filled in from the device.
   auto operator<=>(const Variant&) const = default;
 };
 

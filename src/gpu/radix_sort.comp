@@ -2,10 +2,6 @@
 // One pass of a stable sort by four bits. Each thread owns a run of the input, and takes it in order.
 #include "gpu/compute.glsl"
 
-const uint step_count = 0;
-const uint step_scan_segments = 1;
-const uint step_scan_totals = 2;
-const uint step_scatter = 3;
 const uint segment_size = 256;
 
 layout(push_constant) uniform Pass {
@@ -40,7 +36,7 @@ void take(uint key, uint index) {
     places |= next[i] & mask;
     next[i] -= mask;
   });
-  if (step_index != step_scatter || index >= count) return;
+  if (step_index != step_sort_scatter || index >= count) return;
   uint place = places.x | places.y | places.z | places.w;
   sorted_keys[place] = key;
   sorted_values[place] = shift == 0u ? index : values[index];
@@ -59,11 +55,11 @@ uint scan(uint first, uint size) {
 void main() {
   uint thread = thread_index();
   uint totals = 16 * runs;
-  if (step_index == step_scan_segments) {
+  if (step_index == step_sort_scan_segments) {
     if (thread < totals / segment_size) counts[totals + thread] = scan(thread * segment_size, segment_size);
     return;
   }
-  if (step_index == step_scan_totals) {
+  if (step_index == step_sort_scan_totals) {
     if (thread == 0) scan(totals, totals / segment_size);
     return;
   }
@@ -71,12 +67,12 @@ void main() {
 
   FOR_FOUR(i, FOR_FOUR(j, {
              uint at = (4u * i + j) * runs + thread;
-             next[i][j] = step_index == step_count ? 0u : counts[at] + counts[totals + at / segment_size];
+             next[i][j] = step_index == step_sort_count ? 0u : counts[at] + counts[totals + at / segment_size];
            }));
   for (uint first = thread * run_length; first < min((thread + 1) * run_length, count); first += 4u) {
     uvec4 keys = input_texel(first / 4u);
     FOR_FOUR(i, take(keys[i], first + i));
   }
-  if (step_index != step_count) return;
+  if (step_index != step_sort_count) return;
   FOR_FOUR(i, FOR_FOUR(j, counts[(4u * i + j) * runs + thread] = next[i][j]));
 }

@@ -25,10 +25,13 @@ RadixSort::RadixSort(Memory& memory, uint32_t count)
       counts_(memory, 4ULL * 17 * runs_) {}
 
 void RadixSort::record(const Recorder& recorder, const Buffer& order, uint32_t bits) const {
-  const std::array threads{runs_, runs_ / 16, 1U, runs_};
+  const std::array<std::pair<uint32_t, uint32_t>, 4> steps{{{kernel::step_sort_count, runs_},
+                                                            {kernel::step_sort_scan_segments, runs_ / 16},
+                                                            {kernel::step_sort_scan_totals, 1},
+                                                            {kernel::step_sort_scatter, runs_}}};
   for (uint32_t pass = 0; pass < passes(bits); ++pass) {
     const bool back = (passes(bits) - pass) % 2 == 1;
-    for (uint32_t step = 0; step < threads.size(); ++step) {
+    for (const auto& [step, threads] : steps) {
       recorder.barrier(access::compute, access::compute);
       recorder.use_compute(shaders::radix_sort, {.step = step},
                            {{Slot::input, keys_[back]},
@@ -37,7 +40,7 @@ void RadixSort::record(const Recorder& recorder, const Buffer& order, uint32_t b
                             {Slot::storage_2, keys_[!back]},
                             {Slot::storage_3, back ? order : spare_values_}});
       recorder.push(SortPass{count_, 4 * divide_up(count_, 4ULL * runs_), runs_, 4 * pass});
-      recorder.dispatch(threads[step]);
+      recorder.dispatch(threads);
     }
   }
   recorder.barrier(access::compute, access::compute);

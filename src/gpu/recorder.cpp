@@ -31,10 +31,6 @@ DeviceFunctions muted_copy(DeviceFunctions functions) {
   return functions;
 }
 
-bool is_lavapipe(const Device& device) {
-  return std::string_view(device.properties.deviceName).starts_with("llvmpipe");
-}
-
 Slot slot_for(uint32_t binding) {
   if (static_cast<Slot>(binding) == Slot::storage_0_texels) return Slot::storage_0;
   return static_cast<Slot>(binding < static_cast<uint32_t>(Slot::view) ? binding & ~1U : binding);
@@ -161,7 +157,7 @@ void Recorder::use_compute(Shader shader, const Variant& variant, std::initializ
 // all: megabytes a frame. It stops for good once folding changes nothing, as in a dispatch that follows no change of
 // uniforms.
 void Recorder::settle(VkPipeline pipeline) const {
-  if (!is_lavapipe(context.device)) return;
+  if (!context.device.is_old_lavapipe()) return;
   push(std::array<std::byte, push_constant_bytes>{});
   for (int time = 0; time < 2; ++time) {
     vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
@@ -176,7 +172,7 @@ void Recorder::use_graphics(const Graphics& description) const {
 }
 
 void Recorder::settle_after_draw(const Graphics& description) const {
-  if (is_rehearsal() || !is_lavapipe(context.device)) return;
+  if (is_rehearsal() || !context.device.is_old_lavapipe()) return;
   const VkPipeline pipeline = context.pipelines.get(description);
   if (!context.settled.insert(pipeline).second) return;
   vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);

@@ -2,11 +2,6 @@
 // Puts each member where the host did, and then as far along its path as it has got, and on the ground.
 #include "motion/placing.glsl"
 
-// Bits of the step.
-const uint with_paths = 1u;
-const uint with_ground = 2u;
-const uint with_tilts = 4u;
-
 layout(push_constant) uniform Stretch {
   uint base;
   uint first;
@@ -19,11 +14,11 @@ void main() {
   uint member = first + thread_index();
   if (member >= end) return;
   Placement placed = unpack_placement(heap(crowd.placed + 2u * member), heap(crowd.placed + 2u * member + 1u));
-  if ((step_index & with_paths) != 0u)
+  if ((step_index & step_follow_paths) != 0u)
     placed = moved_by(placed, travelled(Texels(crowd.paths + member * texels_per_path, false), now));
-  if ((step_index & with_ground) != 0u)
+  if ((step_index & step_follow_ground) != 0u)
     placed.position.y += ground_under(ground_heights(), crowd.ground, placed.position).y;
-  if ((step_index & with_tilts) != 0u && (load_look(member).y & look_tilts) != 0u)
+  if ((step_index & step_follow_tilts) != 0u && (load_look(member).y & look_tilts) != 0u)
     placed.rotation = tilted(ground_heights(), crowd.ground, placed.position, placed.rotation);
   store_placement(member - base, placed);
 }

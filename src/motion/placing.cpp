@@ -49,8 +49,9 @@ WatcherRecord describe(const Watcher& watcher, dvec3 origin) {
 
 void record_paths(const gpu::Recorder& recorder, const store::Store& store, const store::Crowd& crowd) {
   const bool grounded = crowd.options().follows_ground;
-  const uint32_t step =
-      (crowd.placements.any_travel() ? 1 : 0) | (grounded ? 2 : 0) | (grounded && crowd.any_tilt() ? 4 : 0);
+  const uint32_t step = (crowd.placements.any_travel() ? kernel::step_follow_paths : 0) |
+                        (grounded ? kernel::step_follow_ground : 0) |
+                        (grounded && crowd.any_tilt() ? kernel::step_follow_tilts : 0);
   for_each_stretch(store.heap, crowd.state()->record.placements, 2, 0, crowd.count(),
                    [&](const Stretch& stretch, const gpu::Binding& live) {
                      recorder.use_compute(shaders::follow_paths, {.step = step},

@@ -20,8 +20,6 @@ constexpr int64_t rounding = swarm_steps_per_second;
 static_assert(store::Pacing::ticks_per_lag * kernel::lag_units_per_second == kernel::ticks_per_second);
 
 // As in the shaders.
-enum GridStep : uint32_t { keys, neighbours, cells };
-enum ShowStep : uint32_t { placements, tracks, velocities, lags };
 
 /// Does all that can refuse a swarm before anything is allocated, and grows the heap for it. Returns its members.
 uint32_t make_room(const gpu::Context& context, store::Heap& heap, const store::Crowd& crowd,
@@ -185,7 +183,7 @@ void Swarm::record_seeding(const gpu::Recorder& recorder, bool everyone) const {
 
 void Swarm::record_step(const gpu::Recorder& recorder) {
   const uint32_t count = crowd_->count();
-  const auto grid = [&](GridStep step, uint32_t threads, const gpu::Buffer& input, const gpu::Buffer& words) {
+  const auto grid = [&](uint32_t step, uint32_t threads, const gpu::Buffer& input, const gpu::Buffer& words) {
     use(recorder, shaders::swarm_grid, step, input, {Slot::storage_3, neighbours_}, words);
     recorder.push(constants({.end = threads}));
     recorder.dispatch(threads);
@@ -193,10 +191,10 @@ void Swarm::record_step(const gpu::Recorder& recorder) {
   };
   // Removed members have a key past all the others.
   const uint32_t bits = std::bit_width(record_.key_count - (crowd_->roster.members() == count ? 1 : 0));
-  grid(keys, count, order_, sort_.keys(bits));
+  grid(kernel::step_grid_keys, count, order_, sort_.keys(bits));
   sort_.record(recorder, order_, bits);
-  grid(neighbours, count, order_, cells_);
-  grid(cells, record_.key_count + 1, sort_.sorted_keys(), cells_);
+  grid(kernel::step_grid_neighbours, count, order_, cells_);
+  grid(kernel::step_grid_cells, record_.key_count + 1, sort_.sorted_keys(), cells_);
   for_each_stretch(store_->heap, bodies_[1].address(), kernel::texels_per_body, 0, count,
                    [&](const Stretch& stretch, const gpu::Binding& written) {
                      use(recorder, shaders::swarm_steer, !obstacles_.empty(), neighbours_, written, packed_obstacles_);
@@ -210,7 +208,7 @@ void Swarm::record_step(const gpu::Recorder& recorder) {
 }
 
 void Swarm::record_showing(const gpu::Recorder& recorder) const {
-  const auto show = [&](ShowStep step, uint32_t address, uint32_t texels, uint32_t source) {
+  const auto show = [&](uint32_t step, uint32_t address, uint32_t texels, uint32_t source) {
     for_each_stretch(store_->heap, address, texels, 0, crowd_->count(),
                      [&](const Stretch& stretch, const gpu::Binding& written) {
                        use(recorder, shaders::swarm_show, step, order_, written, packed_obstacles_);
@@ -223,16 +221,16 @@ void Swarm::record_showing(const gpu::Recorder& recorder) const {
                      });
   };
   const store::CrowdState& crowd = *crowd_->state();
-  show(placements, crowd.record.placed, 2, 0);
+  show(kernel::step_show_placements, crowd.record.placed, 2, 0);
   for (uint32_t layer = 0; state_.options.paces_clips && layer < crowd.tracks; ++layer) {
     const uint32_t paced = layer == 0 ? crowd.record.tracks : crowd.record.older_tracks[static_cast<int>(layer) - 1];
-    show(tracks, paced, layer == 0 ? 1 : 2, crowd_->playbacks.layer_address(layer));
+    show(kernel::step_show_tracks, paced, layer == 0 ? 1 : 2, crowd_->playbacks.layer_address(layer));
   }
 }
 
 void Swarm::record_lags(const gpu::Recorder& recorder) const {
   recorder.barrier(transfer, compute);
-  use(recorder, shaders::swarm_show, lags, order_, {Slot::storage_3, lags_}, packed_obstacles_);
+  use(recorder, shaders::swarm_show, kernel::step_show_lags, order_, {Slot::storage_3, lags_}, packed_obstacles_);
   recorder.push(constants({.end = crowd_->count()}));
   recorder.dispatch(crowd_->count());
   recorder.barrier(compute, transfer);
@@ -278,7 +276,7 @@ void Swarm::record(const gpu::Recorder& recorder) {
 
 void Swarm::record_velocities(const gpu::Recorder& recorder, uint32_t first, uint32_t count,
                               const gpu::Buffer& into) const {
-  use(recorder, shaders::swarm_show, velocities, order_, {Slot::storage_3, into}, packed_obstacles_);
+  use(recorder, shaders::swarm_show, kernel::step_show_velocities, order_, {Slot::storage_3, into}, packed_obstacles_);
   recorder.push(constants({first, first, first + count}));
   recorder.dispatch(crowd_->count());
 }

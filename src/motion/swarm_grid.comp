@@ -2,10 +2,6 @@
 // Builds the grid: a key for each body before the sort, and after it a packed copy of each and the start of each cell.
 #include "motion/swarm.glsl"
 
-const uint step_keys = 0u;
-const uint step_neighbours = 1u;
-const uint step_cells = 2u;
-
 layout(binding = SLOT_STORAGE_1) writeonly buffer Words {
   uint words[];
 };
@@ -13,10 +9,10 @@ layout(binding = SLOT_STORAGE_1) writeonly buffer Words {
 void main() {
   uint index = thread_index();
   if (index >= end) return;
-  if (step_index == step_keys) {
+  if (step_index == step_grid_keys) {
     uvec4 place = heap(bodies + texels_per_body * index);
     words[index] = is_alive(place.w) ? key_of(uvec3(ivec3(grid_position(as_floats(place))))) : swarm.key_count;
-  } else if (step_index == step_neighbours) {
+  } else if (step_index == step_grid_neighbours) {
     // One read then gives all that a neighbour needs.
     uint address = bodies + texels_per_body * input_word(index);
     vec3 fraction = as_floats(heap(address + 1u)) / max(1.5 * swarm.speed, 1e-20);

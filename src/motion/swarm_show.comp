@@ -2,11 +2,6 @@
 // Gives members what their bodies have, between the last two steps. The pass's input is where each body was before.
 #include "motion/swarm.glsl"
 
-const uint step_placements = 0u;
-const uint step_tracks = 1u;
-const uint step_velocities = 2u;
-const uint step_lags = 3u;
-
 layout(binding = SLOT_STORAGE_3) buffer Lags {
   int lags[];
 };
@@ -49,10 +44,10 @@ void main() {
       (body.tag & body_fresh) != 0u ? body : load_body(bodies_before, min(input_word(index), crowd.count - 1u));
   int lag = before.lag + int(round(float(body.lag - before.lag) * blend));
 
-  if (step_index == step_placements) store_placement(member - base, placement_of(before, body));
-  if (step_index == step_velocities) written[member - base] = uvec4(floatBitsToUint(body.velocity), uint(lag));
-  if (step_index == step_lags) lags[member] = lag;
-  if (step_index == step_tracks) {
+  if (step_index == step_show_placements) store_placement(member - base, placement_of(before, body));
+  if (step_index == step_show_velocities) written[member - base] = uvec4(floatBitsToUint(body.velocity), uint(lag));
+  if (step_index == step_show_lags) lags[member] = lag;
+  if (step_index == step_show_tracks) {
     // Under the top layer, each track comes after a ramp.
     uint at = track_texels * (member - base);
     written[at] = heap(tracks + track_texels * member);

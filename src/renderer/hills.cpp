@@ -5,7 +5,7 @@
 namespace throng::renderer {
 namespace {
 
-constexpr uint32_t max_lines = 1000;  // As in scenery.vert.
+constexpr uint32_t max_lines = kernel::max_hill_lines;
 /// In cells. Two triangles cannot follow a twisted cell, so those at the eye's feet are divided.
 constexpr double finest_step = 0.25;
 constexpr double tolerance_px = 0.5;

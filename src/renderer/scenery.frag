@@ -31,7 +31,7 @@ float noise(vec2 place, int size, float footprint) {
 }
 
 vec3 ground_albedo() {
-  if (scenery_step == step_flat_ground) return ground_colour.rgb;
+  if (scenery_step == step_scenery_flat_ground) return ground_colour.rgb;
   vec2 place = position.xz * grain.z + grain.xy;
   float footprint = sqrt(length(dFdx(place)) * length(dFdy(place)));
   float fine = 0.12 * noise(place, 1, footprint) + 0.1 * noise(place, 4, footprint);
@@ -41,7 +41,7 @@ vec3 ground_albedo() {
 }
 
 void main() {
-  if (scenery_step == step_sky) {
+  if (scenery_step == step_scenery_sky) {
     float height = max(normalize(position).y, 0.0);
     colour = vec4(mix(zenith.rgb, horizon.rgb, exp2(-6.0 * height)), 1.0);
     return;

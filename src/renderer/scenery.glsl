@@ -2,11 +2,8 @@
 #extension GL_EXT_multiview : require
 #include "gpu/bindings.glsl"
 
-const uint step_flat_ground = 0u;
-const uint step_textured_ground = 1u;
-const uint step_sky = 2u;
-const uint scenery_step = step_index % 4u;
-const bool is_hilly = step_index >= 4u;
+const uint scenery_step = step_index % step_scenery_hilly;
+const bool is_hilly = step_index >= step_scenery_hilly;
 
 layout(binding = SLOT_VIEW) uniform Scenery {
   mat4 clip_from_local[2];

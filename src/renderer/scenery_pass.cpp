@@ -11,8 +11,13 @@
 namespace throng::renderer {
 namespace {
 
-// As in scenery.glsl and its shaders.
-enum Step : uint32_t { flat_ground, textured_ground, sky, hilly = 4 };
+enum Step : uint32_t {
+  flat_ground = kernel::step_scenery_flat_ground,
+  textured_ground = kernel::step_scenery_textured_ground,
+  sky = kernel::step_scenery_sky,
+  hilly = kernel::step_scenery_hilly,
+};
+// As in scenery.frag and scenery.vert.
 constexpr double texture_period = 4096;
 constexpr uint32_t ground_quads = 5;
 
@@ -70,9 +75,9 @@ void record_step(const gpu::Recorder& recorder, gpu::Graphics graphics, const Hi
   const bool is_hilly = hills && !is_sky;
   if (is_hilly) graphics.variant.step |= hilly;
   recorder.use_graphics(graphics);
-  const uint32_t instances = graphics.variant.eyes;  // See blank_instances.
-  if (is_hilly) return hills.record_draw(recorder, instances - 1);
-  recorder.vk.vkCmdDraw(recorder.commands, 6 * (is_sky ? 1 : ground_quads), instances, 0, 0);
+  const uint32_t blanks = recorder.context.device.blank_instances(graphics.variant.eyes);
+  if (is_hilly) return hills.record_draw(recorder, blanks);
+  recorder.vk.vkCmdDraw(recorder.commands, 6 * (is_sky ? 1 : ground_quads), 1 + blanks, 0, 0);
 }
 
 }  // namespace

@@ -1,0 +1,103 @@
+// The numbers by which C++ binds and specialises a shader. Like the kernel, this compiles as both languages.
+
+// An array takes two bindings: as a texel buffer, then as a storage buffer.
+#define SLOT_HEAP 0
+#define SLOT_INPUT 2
+#define SLOT_VIEW 4
+#define SLOT_CROWD 5
+#define SLOT_STORAGE_0 6
+#define SLOT_STORAGE_1 7
+#define SLOT_STORAGE_2 8
+#define SLOT_STORAGE_3 9
+#define SLOT_TEXTURE 10
+#define SLOT_DEPTH 11
+#define SLOT_STORAGE_0_TEXELS 12
+#define SLOT_TEXTURE_1 13
+#define SLOT_TEXTURE_2 14
+#define SLOT_TEXTURE_3 15
+
+// The specialisation constants, which are the fields of `gpu::Variant`.
+KERNEL_CONSTANT uint constant_reads_texels = 0u;
+KERNEL_CONSTANT uint constant_step = 1u;
+KERNEL_CONSTANT uint constant_eyes = 2u;
+KERNEL_CONSTANT uint constant_tracks = 3u;
+KERNEL_CONSTANT uint constant_interpolate = 4u;
+KERNEL_CONSTANT uint constant_influences = 5u;
+KERNEL_CONSTANT uint constant_features = 6u;
+KERNEL_CONSTANT uint constant_palettes = 7u;
+KERNEL_CONSTANT uint constant_cutout = 8u;
+KERNEL_CONSTANT uint constant_output = 9u;
+KERNEL_CONSTANT uint constant_cascades = 10u;
+KERNEL_CONSTANT uint constant_multisampled = 11u;
+KERNEL_CONSTANT uint constant_fog = 12u;
+KERNEL_CONSTANT uint constant_shows_levels = 13u;
+KERNEL_CONSTANT uint constant_texture_arrays = 14u;
+KERNEL_CONSTANT uint constant_coverage_samples = 15u;
+KERNEL_CONSTANT uint constant_blank_instances = 16u;
+
+KERNEL_CONSTANT uint output_colour = 0u;
+KERNEL_CONSTANT uint output_depth = 1u;
+KERNEL_CONSTANT uint output_id = 2u;
+KERNEL_CONSTANT uint output_normal = 3u;
+KERNEL_CONSTANT uint output_motion = 4u;
+KERNEL_CONSTANT uint output_tint = 5u;  // For glass.
+
+KERNEL_CONSTANT uint tiles_across_square = 4u;  // Far tiles that are resolved as one.
+KERNEL_CONSTANT uint max_hill_lines = 1000u;
+
+// The steps of the shaders that have over two jobs. One that has two takes false or true.
+
+// Whose cells far_resolve.frag reads.
+KERNEL_CONSTANT uint step_resolve_members = 0u;
+KERNEL_CONSTANT uint step_resolve_keys_alone = 1u;
+KERNEL_CONSTANT uint step_resolve_blobs = 2u;
+
+// Without 64-bit atomics, one pass finds each cell's least high word, and another the least low word that goes with it.
+// A large view has more cells than some devices can bind, so they are drawn a band at a time: that is a flag.
+KERNEL_CONSTANT uint step_splat_keys_alone = 0u;
+KERNEL_CONSTANT uint step_splat_high_words = 1u;
+KERNEL_CONSTANT uint step_splat_low_words = 2u;
+KERNEL_CONSTANT uint step_splat_in_bands = 4u;
+
+// Where a draw's bones come from. An actor needs them at every level, whatever its encoding.
+KERNEL_CONSTANT uint step_mesh_pooled = 1u;
+KERNEL_CONSTANT uint step_mesh_actor = 2u;
+KERNEL_CONSTANT uint step_mesh_actor_baked = 3u;
+
+// The region that find_members.comp searches.
+KERNEL_CONSTANT uint step_find_sphere = 0u;
+KERNEL_CONSTANT uint step_find_box = 1u;
+KERNEL_CONSTANT uint step_find_rectangle = 2u;
+
+// Which groups group_bounds.comp measures.
+KERNEL_CONSTANT uint step_measure_all = 0u;
+KERNEL_CONSTANT uint step_measure_all_after_sort = 1u;
+KERNEL_CONSTANT uint step_measure_listed = 2u;
+
+// A pass of the radix sort.
+KERNEL_CONSTANT uint step_sort_count = 0u;
+KERNEL_CONSTANT uint step_sort_scan_segments = 1u;
+KERNEL_CONSTANT uint step_sort_scan_totals = 2u;
+KERNEL_CONSTANT uint step_sort_scatter = 3u;
+
+// What swarm_grid.comp makes.
+KERNEL_CONSTANT uint step_grid_keys = 0u;
+KERNEL_CONSTANT uint step_grid_neighbours = 1u;
+KERNEL_CONSTANT uint step_grid_cells = 2u;
+
+// What swarm_show.comp writes.
+KERNEL_CONSTANT uint step_show_placements = 0u;
+KERNEL_CONSTANT uint step_show_tracks = 1u;
+KERNEL_CONSTANT uint step_show_velocities = 2u;
+KERNEL_CONSTANT uint step_show_lags = 3u;
+
+// What the scenery's shaders draw. The last is a flag.
+KERNEL_CONSTANT uint step_scenery_flat_ground = 0u;
+KERNEL_CONSTANT uint step_scenery_textured_ground = 1u;
+KERNEL_CONSTANT uint step_scenery_sky = 2u;
+KERNEL_CONSTANT uint step_scenery_hilly = 4u;
+
+// The flags of follow_paths.comp.
+KERNEL_CONSTANT uint step_follow_paths = 1u;
+KERNEL_CONSTANT uint step_follow_ground = 2u;
+KERNEL_CONSTANT uint step_follow_tilts = 4u;
