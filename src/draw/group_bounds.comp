@@ -27,7 +27,8 @@ void main() {
   // Threads that share a group write the same box.
   if (step_index == step_measure_listed) index = group_of_member[word_of(listed[index / 4u], index)];
   Group group = Group(vec3(3e38), vec3(-3e38), 0u, 3e38, 0.0);
-  for (uint lane = 0u; lane < min(group_size, crowd.count - index * group_size); ++lane) {
+  uint lanes = min(group_size, crowd.count - index * group_size);
+  for (uint lane = 0u; lane < lanes; ++lane) {
     Member member = load_member(member_of(index, lane), vec3(0.0));
     if (step_index == step_measure_all_after_sort) group_of_member[member.index] = index;
     if ((load_look(member.index).y & (look_hidden | look_posed)) != 0u || largest_scale(member) == 0.0) continue;
