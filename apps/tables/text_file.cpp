@@ -71,8 +71,10 @@ size_t TextFile::read(size_t at) {
 std::string_view TextFile::next() {
   const size_t size = read(split_.copy(block_.data(), split_.size()));
   const std::string_view text(block_.data(), size);
+  // Decoding is slow, and most tables are ASCII throughout.
+  const auto ascii_end = std::ranges::find_if(text, [](unsigned char byte) { return byte > 127; });
   // UTF-16 of plain letters is valid UTF-8, but for its zeros.
-  const size_t valid = std::min<size_t>(utf8::find_invalid(text.begin(), text.end()) - text.begin(), text.find('\0'));
+  const size_t valid = std::min<size_t>(utf8::find_invalid(ascii_end, text.end()) - text.begin(), text.find('\0'));
   if (valid < size && (size < block_.size() || size - valid >= longest_character))
     refuse_encoding(position_ - size + valid);
   split_ = text.substr(valid);
