@@ -318,11 +318,11 @@ TEST_F(Reading, EveryToolsFileGivesTheSameWalkPlainOrGzipped) {
 3,1,"a",460,400,0
 )",
       R"({"1": {"0.0": {"name": "a", "position": {"x": 1, "y": 2, "z": 0}}, "3.0": {"position": {"x": 4.6, "y": 4}}}})",
-      "$VISION\n* "
-      "SimSec;No;CoordCentX;CoordCentY\n*\n$PEDESTRIAN:NO;SIMSEC;COORDCENTX;COORDCENTY\n1;0.00;1;2\n1;3.00;4.6;4\n",
+      ("$VISION\n* SimSec;No;CoordCentX;CoordCentY\n*\n"
+       "$PEDESTRIAN:NO;SIMSEC;COORDCENTX;COORDCENTY\n1;0.00;1;2\n1;3.00;4.6;4\n"),
       "time,pedID,posX,posY,comp\n0.0,1,1.0,2.0,\n3.0,1,4.6,4.0,\n",
-      "timestep_time;vehicle_id;vehicle_x;person_id;person_x;person_y\n0.00;;;p;1.0;2.0\n1.00;car;9.0;;;\n3.00;;;p;4.6;"
-      "4.0\n",
+      ("timestep_time;vehicle_id;vehicle_x;person_id;person_x;person_y\n"
+       "0.00;;;p;1.0;2.0\n1.00;car;9.0;;;\n3.00;;;p;4.6;4.0\n"),
       R"(<?xml version="1.0"?><fcd-export><timestep time="0"><person id="p" x="1" y="2"/><vehicle id="car" x="9" y="9"/>
          </timestep><timestep time="3"><person id="p" x="4.6" y="4"/></timestep></fcd-export>)"};
   for (const std::string& text : files) {
