@@ -23,6 +23,18 @@ std::string trimmed(std::string_view text) {
   return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
 }
 
+/// tinyobjloader leaves a material that has no `Kd` black.
+std::string with_default_colours(std::string_view library) {
+  std::string result;
+  while (!library.empty()) {
+    const std::string_view line = library.substr(0, library.find_first_of("\r\n"));
+    library.remove_prefix(std::min(line.size() + 1, library.size()));
+    result.append(line).append("\n");
+    if (trimmed(line).starts_with("newmtl")) result += fmt::format("Kd {0} {0} {0}\n", plain_grey.r);
+  }
+  return result;
+}
+
 class ObjReader : public tinyobj::MaterialReader {
  public:
   ObjReader(Import& import, Bytes file) : import_(&import), file_(as_text(file)), text_(file_), materials_(import) {
@@ -149,7 +161,7 @@ class ObjReader : public tinyobj::MaterialReader {
     const std::optional<std::filesystem::path> path = is_new ? import_->find_file(name) : std::nullopt;
     if (!path) return known->second;
     const std::vector<uint8_t> bytes = read_file(*path, limits::file_bytes);
-    std::istringstream text{std::string(as_text(without_byte_order_mark(bytes)))};
+    std::istringstream text(with_default_colours(as_text(without_byte_order_mark(bytes))));
     std::map<std::string, int> indices;
     std::vector<tinyobj::material_t> materials;
     tinyobj::LoadMtl(&indices, &materials, &text, nullptr, nullptr);

@@ -95,6 +95,15 @@ TEST_F(Files, AnObjIsWrittenWithEveryDigit) {
   EXPECT_THAT(read_text(folder / "a.obj"), testing::EndsWith("vn 0 1 0\nf 1//1 3//3 2//2\n"));
 }
 
+TEST_F(Files, AnObjMaterialWithNoColourIsGreyAndNotBlack) {
+  write_text(folder / "a.mtl", "newmtl Bare\nNs 10\n  newmtl Coal\nKd 0 0 0\n");
+  const Source source =
+      read("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nusemtl Bare\nf 1 2 3\nusemtl Coal\nf 3 2 1\n").value();
+  const std::vector<Primitive>& parts = source.meshes.at(0).primitives;
+  EXPECT_NEAR(source.materials.at(parts.at(0).material.value()).base_colour.r, 0.6, 1e-6);
+  EXPECT_EQ(source.materials.at(parts.at(1).material.value()).base_colour.r, 0);
+}
+
 TEST_F(Files, AnObjFromWindowsBringsItsMaterialsAndTextures) {
   std::filesystem::create_directory(folder / "maps");
   write_png({2, 1, {10, 20, 30, 255, 40, 50, 60, 255}}, folder / "maps/leaf colour.png").value();
