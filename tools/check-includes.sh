@@ -27,7 +27,8 @@ table='
   recording: base tables floor
   gait:     base tables floor
   survey:   base floor
-  scene:    base kernel tracks edit json recipe tables floor recording
+  scene:    base kernel figure tracks edit json recipe tables floor recording
+  usd:      base kernel figure tracks export scene
   gpu:      base kernel
   store:    base kernel figure tracks gpu
   motion:   base kernel figure gpu store

@@ -13,6 +13,7 @@ build_packages=(
 test_packages=(ffmpeg parallel libgtest-dev libgmock-dev librapidcheck-dev vulkan-validationlayers chromium-common)
 test_packages+=(libembree-dev libtinyexr-dev xvfb xauth xdotool chromium chromium-sandbox)
 test_packages+=(python3-dev pybind11-dev python3-numpy python3-pytest)
+windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 dpkg-dev make tcl zip xvfb xauth ffmpeg)
 peer_packages=(chromium chromium-sandbox xvfb libegl1 libgles2 libgl1-mesa-dri)
 
 on_path() { command -v "$1" >/dev/null; }

@@ -11,6 +11,7 @@
 #include "cli/figures.hpp"
 #include "throng/bake.hpp"
 #include "throng/export.hpp"
+#include "throng/usd.hpp"
 
 namespace throng::cli {
 
@@ -40,12 +41,6 @@ struct BakeCommand {
 
 /// Reads the model, and applies the recipe and the flags.
 std::pair<Source, BakeOptions> prepare_bake(const BakeCommand& command, const ReadOptions& reading);
-
-struct ExportCommand {
-  BakeCommand bake;                       ///< Its output is the folder.
-  std::vector<std::string> baking_flags;  ///< Those given that a baked figure cannot follow.
-  ExportOptions options;
-};
 
 struct InfoCommand {
   FigureName figure;
@@ -88,6 +83,15 @@ struct ShowFlags {
   bool transparent = false;
   SurfaceFiles surfaces;
   double motion_step = 1.0 / 60;  ///< For a still: seconds back to the frame that motion counts from.
+};
+
+struct ExportCommand {
+  BakeCommand bake;                       ///< Its output is the folder.
+  std::vector<std::string> baking_flags;  ///< Those given that a baked figure cannot follow.
+  ExportOptions options;
+  bool is_usd = false;  ///< The model is then a scene, and these count:
+  ShowFlags show;
+  UsdPoses poses = UsdPoses::automatic;
 };
 
 struct RenderCommand {
@@ -182,6 +186,7 @@ struct DevicesCommand {};
 
 void run(const BakeCommand& command, Context& context);
 void run(const ExportCommand& command, Context& context);
+void export_scene(const ExportCommand& command, Context& context);
 void run(const InfoCommand& command, Context& context);
 void run(const PoseCommand& command, Context& context);
 void run(const RenderCommand& command, Context& context);

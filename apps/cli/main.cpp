@@ -33,6 +33,15 @@ void add_side(CLI::App* app, std::optional<bool>& on_gpu) {
   add_choice<bool>(app, "--on", on_gpu, {{"cpu", false}, {"gpu", true}}, "Where people are simulated (the faster)");
 }
 
+CLI::Option* add_size(CLI::App* app, ShowFlags& show, const std::string& help) {
+  return add_parsed(app, "--size", "WIDTHxHEIGHT", help, [&show](std::string_view text) {
+    show.size_given = true;
+    const size_t cross = text.find_first_of("xX");
+    return cross != std::string_view::npos && parse_number(text.substr(0, cross), show.width) &&
+           parse_number(text.substr(cross + 1), show.height);
+  });
+}
+
 void add_show(CLI::App* app, ShowFlags& show) {
   add_number(app, "--count", show.count, "NUMBER", "Members in the crowd");
   add_number(app, "--time", show.time, "SECONDS", "The moment to show");
@@ -43,12 +52,7 @@ void add_show(CLI::App* app, ShowFlags& show) {
            parse_number(text.substr(equals + 1), show.settings.emplace_back(text.substr(0, equals), 0).second);
   });
   add_cache_flag(app, show.no_cache);
-  add_parsed(app, "--size", "WIDTHxHEIGHT", "In pixels (1280x720)", [&show](std::string_view text) {
-    show.size_given = true;
-    const size_t cross = text.find_first_of("xX");
-    return cross != std::string_view::npos && parse_number(text.substr(0, cross), show.width) &&
-           parse_number(text.substr(cross + 1), show.height);
-  });
+  add_size(app, show, "In pixels (1280x720)");
   add_choice<Quality>(app, "--quality", show.quality,
                       {{"low", Quality::low}, {"medium", Quality::medium}, {"high", Quality::high}},
                       "Of the light and the edges (medium)");
@@ -138,19 +142,31 @@ void declare(CLI::App* app, BakeCommand& command) {
 
 void declare(CLI::App* app, ExportCommand& command) {
   ExportOptions& options = command.options;
-  add_figure(app, "MODEL", command.bake.model);
-  add_choice<ExportFormat>(
-      app, "--for", options.format,
-      {{"babylon", ExportFormat::babylon}, {"three", ExportFormat::three}, {"openvat", ExportFormat::openvat}},
-      "The engine or format");
+  add_figure(app, "MODEL", command.bake.model)->description("A figure or a model, or for USD a scene file");
+  add_parsed(app, "--for", "babylon|three|openvat|usd", "The engine or format", [&command](std::string_view text) {
+    constexpr std::array names{"babylon", "three", "openvat"};
+    const auto* name = std::ranges::find(names, text);
+    if (name != names.end()) command.options.format = static_cast<ExportFormat>(name - names.begin());
+    return (command.is_usd = text == "usd") || name != names.end();
+  });
   app->get_option("--for")->required();
   add_output(app, command.bake.output, "DIR")->description("Where the export's folder goes")->required();
   add_number(app, "--max-texture", options.max_texture_px, "PIXELS", "The longest side of any texture (4096)");
   add_number(app, "--max-vertices", options.max_vertices, "NUMBER", "Simplify the mesh to no more than this");
   add_number(app, "--coarser", options.coarser_levels, "NUMBER", "Coarser levels to write as well (0)");
+  add_frames(app, command.show)->description("For USD: frames A to B (all)");
+  add_size(app, command.show, "For USD: the picture whose shape the cameras have (1280x720)");
+  add_number(app, "--seed", command.show.seed, "NUMBER", "For USD: as for render (1)");
+  add_choice<UsdPoses>(app, "--poses", command.poses,
+                       {{"auto", UsdPoses::automatic}, {"exact", UsdPoses::exact}, {"shared", UsdPoses::shared}},
+                       "For USD: a skeleton for each member, or shared meshes (exact up to 1,000)");
   const size_t own_flags = app->get_options().size();
   add_baking(app, command.bake);
   app->parse_complete_callback([&command, app, own_flags] {
+    for (const char* flag : {"--frames", "--size", "--seed", "--poses"}) {
+      if (!command.is_usd && app->count(flag) > 0) throw CLI::ValidationError(fmt::format("{} goes with --for usd", flag));
+    }
+    if (command.is_usd && app->count("--coarser") > 0) throw CLI::ValidationError("--coarser does not go with --for usd");
     const auto flags = app->get_options();
     for (const CLI::Option* flag : std::span(flags).subspan(own_flags)) {
       if (!flag->empty() && flag->get_name() != "--fps") command.baking_flags.push_back(flag->get_name());
@@ -331,7 +347,7 @@ class CommandLine {
     app_.fallthrough()->require_subcommand(0, 1);
     app_.get_formatter()->column_width(38);
     add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");
-    add<ExportCommand>(&app_, "export", "Write a bake for Babylon.js, three.js or OpenVAT's players");
+    add<ExportCommand>(&app_, "export", "Write a scene as USD, or a bake for three.js, Babylon.js or OpenVAT");
     add<InfoCommand>(&app_, "info", "Report a figure's clips, levels and memory");
     add<PoseCommand>(&app_, "pose", "Write one pose as a triangle mesh");
     add<RenderCommand>(&app_, "render", "Draw a scene, or a crowd of a figure, into pictures or a video");

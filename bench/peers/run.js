@@ -1,10 +1,11 @@
 // Measures one peer on the benchmark scene, and prints the result as one line of JSON.
 import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { loadavg } from 'node:os';
-import { basename } from 'node:path';
+import { loadavg, tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { messageOf, runCommand, UsageError } from '../command.js';
@@ -12,7 +13,8 @@ import { BACKENDS, withBrowser } from './browser.js';
 
 /** @import { AddressInfo } from 'node:net' */
 
-const USAGE = `usage: node bench/peers/run.js --peer babylon-vat|three-ez|three-skinned --model FILE.glb --count N
+const USAGE = `usage: node bench/peers/run.js --peer babylon-vat|three-ez|three-export|three-skinned
+  --model FILE.glb --count N [--throng COMMAND]
   [--clip NAME_OR_INDEX] [--view field|street] [--shadows on|off] [--frames 5] [--png OUT.png]
   [--lod-pixels 1] [--gl auto|native|gl|gl-egl|vulkan|swiftshader]`;
 
@@ -20,6 +22,7 @@ const USAGE = `usage: node bench/peers/run.js --peer babylon-vat|three-ez|three-
 const PEER_PACKAGES = {
   'babylon-vat': ['@babylonjs/core'],
   'three-ez': ['three', '@three.ez/instanced-mesh', 'meshoptimizer'],
+  'three-export': ['three'],
   'three-skinned': ['three'],
 };
 
@@ -32,6 +35,7 @@ function readOptions() {
   const { values } = parseArgs({ options: {
     peer: text(''), model: text(''), clip: text('0'), count: text(''), view: text('field'), shadows: text('off'),
     frames: text('5'), png: text(''), gl: text('auto'), 'lod-pixels': text('1'),
+    throng: text(local('../../build/bin/throng')),
   } });
   const options = {
     ...values, count: Number(values.count), frames: Number(values.frames), lodPixels: Number(values['lod-pixels']),
@@ -54,11 +58,28 @@ function readOptions() {
 }
 
 /**
- * Serves an empty page, the model, and bundles of the timing loop and the peer, on the loopback interface.
- * @param {string} peer
- * @param {Buffer} model
+ * The files of the model's export for three.js, by their addresses.
+ * @param {{ throng: string, model: string }} options
+ * @returns {[string, Buffer][]}
  */
-async function serve(peer, model) {
+function exportedFiles({ throng, model }) {
+  const scratch = mkdtempSync(join(tmpdir(), 'throng-peer-'));
+  try {
+    execFileSync(throng, ['export', model, '--for', 'three', '--height', '1.8', '-o', scratch]);
+    const folder = join(scratch, readdirSync(scratch)[0]);
+    return readdirSync(folder).map((name) => [
+      name.endsWith('.json') ? '/export.json' : `/${encodeURIComponent(name)}`, readFileSync(join(folder, name))]);
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+/**
+ * Serves an empty page, the model's files, and bundles of the timing loop and the peer, on the loopback interface.
+ * @param {string} peer
+ * @param {[string, Buffer][]} modelFiles
+ */
+async function serve(peer, modelFiles) {
   const { outputFiles } = await build({
     entryPoints: [local('page/measure.js'), local(`page/${peer}.js`)],
     bundle: true, format: 'esm', outdir: local('page'), allowOverwrite: true, write: false, logLevel: 'error',
@@ -66,7 +87,7 @@ async function serve(peer, model) {
   /** @type {Map<string | undefined, { type: string, body: string | Uint8Array }>} */
   const files = new Map();
   files.set('/', { type: 'text/html', body: '<!doctype html><link rel="icon" href="data:,">' });
-  files.set('/model.glb', { type: 'model/gltf-binary', body: model });
+  for (const [url, body] of modelFiles) files.set(url, { type: 'application/octet-stream', body });
   for (const { path, contents: body } of outputFiles) {
     files.set(`/${basename(path)}`, { type: 'text/javascript', body });
   }
@@ -83,7 +104,8 @@ async function serve(peer, model) {
 await runCommand(USAGE, async () => {
   const options = readOptions();
   const { peer, model, clip, count, view, shadows } = options;
-  const address = await serve(peer, readFileSync(model));
+  const address = await serve(
+    peer, peer === 'three-export' ? exportedFiles(options) : [['/model.glb', readFileSync(model)]]);
 
   await withBrowser(options.gl, async ({ browser, page, gl, renderer }) => {
     page.on('console', (message) => console.error(`[page] ${message.text()}`));

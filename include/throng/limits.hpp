@@ -42,6 +42,7 @@ inline constexpr uint32_t bowl_seats = 500'000;
 inline constexpr double scene_metres = 1e8;
 inline constexpr double scene_seconds = 1e6;
 inline constexpr uint32_t film_frame = 9'999'999;  ///< The highest number.
+inline constexpr uint64_t usd_bytes = 1ULL << 36;  ///< The frames of one export, by an estimate made beforehand.
 
 inline constexpr uint64_t recording_bytes = 1ULL << 31;
 inline constexpr uint64_t recording_rows = 30'000'000;

@@ -11,7 +11,7 @@ add_custom_command(
 add_custom_target(throng_export_web_files DEPENDS ${embedded})
 add_dependencies(throng_formats throng_export_web_files)
 
-set(sources babylon.cpp export.cpp folder.cpp inventory.cpp glb.cpp openvat.cpp three.cpp)
+set(sources babylon.cpp export.cpp folder.cpp inventory.cpp glb.cpp openvat.cpp surfaces.cpp three.cpp)
 target_sources(throng_formats PRIVATE ${sources})
 # On all of them, since the lint reads them as one.
 set_source_files_properties(${sources} TARGET_DIRECTORY throng_formats PROPERTIES INCLUDE_DIRECTORIES

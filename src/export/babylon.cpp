@@ -153,11 +153,7 @@ std::vector<std::string> write_babylon(const Job& job, StagedFolder& folder) {
     const size_t first = matrices.size() / (bones + 1);
     // The manager takes as long over a loop as over all the clip's rows, though it skips the first.
     const float rate = clip.duration > 0 ? static_cast<float>(intervals + 1) / clip.duration : 0;
-    clips.push_back({{"name", clip.name},
-                     {"duration", clip.duration},
-                     {"first", first},
-                     {"last", first + intervals},
-                     {"fps", rate}});
+    clips.emplace_back(describe(job, clip)).update({{"first", first}, {"last", first + intervals}, {"fps", rate}});
     for (uint32_t frame = 0; frame <= intervals; ++frame) {
       add_row({clip.index, fraction(frame, intervals)}, matrices);
       matrices.emplace_back(1);  // A skeleton ends with the identity.
@@ -183,7 +179,7 @@ std::vector<std::string> write_babylon(const Job& job, StagedFolder& folder) {
   for (const ExportedLevel& level : job.levels) {
     GlbContents glb = shared;
     add_skinned_vertices(job, level, spaces, glb);
-    folder.add(level.stem + ".glb", encode_glb(job, level, glb));
+    write_glb(job, level, {&glb, 1}, folder);
     Json table = describe(job, level, "throng-babylon", shared.bake_id);
     table.update({{"data", data}, {"clips", clips}, {"sockets", sockets}});
     folder.add(level.stem + ".json", as_text(table));

@@ -28,23 +28,6 @@ std::string web_file(std::string_view name) {
   return std::string(files.at(name));
 }
 
-std::string name_of(const FigureData& figure) {
-  constexpr std::string_view builtin = "builtin:";
-  if (figure.name.starts_with(builtin)) return figure.name.substr(builtin.size());
-  const std::u8string stem = std::filesystem::path(figure.name).stem().u8string();
-  return stem.empty() ? "figure" : std::string(stem.begin(), stem.end());
-}
-
-/// Keeps the letters of every script, and nothing that a URL, a page or a shell reads as more than text.
-std::string stem_for(const std::string& name) {
-  std::string stem = as_valid_utf8(name.substr(0, longest_stem));
-  for (char& letter : stem) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (code < 0x80 && std::isalnum(code) == 0 && letter != '-') letter = '_';
-  }
-  return stem;
-}
-
 void check_request(const FigureData& figure, const ExportOptions& options) {
   if (options.max_texture_px < smallest_texture || options.max_texture_px > limits::image_side) {
     fail(ErrorCode::invalid_argument, "the limit on textures must be from {} to {} pixels, not {}", smallest_texture,
@@ -89,6 +72,27 @@ std::vector<ExportedLevel> levels_of(const FigureData& figure, const ExportOptio
 }
 
 }  // namespace
+
+std::string name_of(const FigureData& figure) {
+  constexpr std::string_view builtin = "builtin:";
+  if (figure.name.starts_with(builtin)) return figure.name.substr(builtin.size());
+  const std::u8string stem = std::filesystem::path(figure.name).stem().u8string();
+  return stem.empty() ? "figure" : std::string(stem.begin(), stem.end());
+}
+
+std::string stem_for(const std::string& name) {
+  std::string stem = name.empty() ? "scene" : as_valid_utf8(name.substr(0, longest_stem));
+  for (char& letter : stem) {
+    const auto code = static_cast<unsigned char>(letter);
+    if (code < 0x80 && std::isalnum(code) == 0 && letter != '-') letter = '_';
+  }
+  return stem;
+}
+
+Job Job::of(const FigureData& figure, const ExportOptions& options) {
+  check_request(figure, options);
+  return {&figure, options, name_of(figure), clips_of(figure), levels_of(figure, options, stem_for(name_of(figure)))};
+}
 
 kernel::PosedVertex Job::posed(uint32_t level, ClipPhase at, uint32_t vertex) const {
   const LevelLayout& layout = figure->layouts[level];
@@ -136,6 +140,14 @@ mat4 Job::bone(ClipPhase at, uint32_t index) const {
   return baked_bone(*figure, {{{at.clip, at.phase}}, figure->interpolates}, index);
 }
 
+Bounds Job::reach() const {
+  Bounds all{to_glm(figure->rest_bounds.min), to_glm(figure->rest_bounds.max)};
+  if (const Box& box = figure->masks.reach; !figure->masks.names.empty())
+    all.add({to_glm(box.min), to_glm(box.max)});
+  for (const ClipInfo& clip : figure->clips) all.add({to_glm(clip.bounds.min), to_glm(clip.bounds.max)});
+  return all;
+}
+
 float Job::diagonal() const {
   return glm::distance(to_glm(figure->rest_bounds.min), to_glm(figure->rest_bounds.max));
 }
@@ -173,9 +185,8 @@ Result<Exported> export_figure(const Figure& figure, const std::filesystem::path
   using namespace exports;
   return guarded(figure.name(), [&] {
     const FigureData& data = FigureData::of(figure);
-    check_request(data, options);
-    const std::string stem = stem_for(name_of(data));
-    const Job job{&data, options, name_of(data), clips_of(data), levels_of(data, options, stem)};
+    const Job job = Job::of(data, options);
+    const std::string& stem = job.levels.front().stem;
 
     const auto write = [&](const char* suffix, auto* writer) {
       Exported exported{parent / from_utf8(stem + suffix)};

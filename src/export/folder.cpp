@@ -128,6 +128,7 @@ void StagedFolder::add(const std::string& name, std::span<const uint8_t> bytes) 
     write_file_atomically(staging_ / from_utf8(name), bytes);
   }).value();
   written_.checksums[name] = checksum_of(bytes);
+  bytes_ += bytes.size();
 }
 
 void StagedFolder::add(const std::string& name, std::string_view text) {

@@ -27,9 +27,11 @@ class StagedFolder {
 
   void add(const std::string& name, std::span<const uint8_t> bytes);
   void add(const std::string& name, std::string_view text);
+  [[nodiscard]] bool has(const std::string& name) const { return written_.checksums.contains(name); }
   /// The same model's earlier files go, unless they have been edited. All others in the target stay.
   /// Returns the edited ones that are kept in place of new ones, since those are what they were edited from.
   std::vector<std::string> commit();
+  [[nodiscard]] uint64_t bytes() const { return bytes_; }
 
  private:
   [[nodiscard]] std::filesystem::path beside(std::string_view suffix) const;
@@ -41,6 +43,7 @@ class StagedFolder {
   std::filesystem::path target_;
   std::filesystem::path staging_;  ///< Empty until the first file.
   Inventory written_;
+  uint64_t bytes_ = 0;
 };
 
 }  // namespace throng::exports

@@ -1,7 +1,5 @@
 #include "export/glb.hpp"
 
-#include <stb_image_write.h>
-
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -10,6 +8,7 @@
 #include <unordered_map>
 
 #include "base/failure.hpp"
+#include "export/surfaces.hpp"
 #include "throng/limits.hpp"
 
 namespace throng::exports {
@@ -27,10 +26,18 @@ constexpr int gl_linear = 9729;
 constexpr int gl_linear_mipmap_linear = 9987;
 constexpr std::array gl_wraps{10497, 33071, 33648, 10497};  // By `Wrap`.
 
-struct Primitive {
-  uint32_t material = 0;
-  MeshPart part;
-  std::vector<uint32_t> vertices;  ///< The level's numbers for them.
+/// A primitive's vertices, by the level's numbers for them, and its triangles, by their places in that list.
+struct Indexed {
+  explicit Indexed(std::span<const uint32_t> corners) {
+    std::unordered_map<uint32_t, uint32_t> numbers;
+    for (const uint32_t corner : corners) {
+      const auto [number, is_new] = numbers.try_emplace(corner, numbers.size());
+      if (is_new) vertices.push_back(corner);
+      indices.push_back(number->second);
+    }
+  }
+
+  std::vector<uint32_t> vertices;
   std::vector<uint32_t> indices;
 };
 
@@ -43,80 +50,45 @@ size_t push(Json& list, Json item) {
   return list.size() - 1;
 }
 
-Result<std::vector<uint8_t>> encode_png(const uint8_t* rgba, uvec2 size) {
-  Result<std::vector<uint8_t>> png = Error{ErrorCode::out_of_memory, "out of memory"};
-  // stb hands over the whole file in one call. No exception may pass through its C frames.
-  const auto keep = [](void* context, void* data, int count) {
-    const auto* first = static_cast<const uint8_t*>(data);
-    *static_cast<decltype(png)*>(context) = guarded([&] { return std::vector(first, first + count); });
-  };
-  stbi_write_png_to_func(keep, &png, static_cast<int>(size.x), static_cast<int>(size.y), 4, rgba, 0);
-  return png;
-}
-
 class GlbWriter {
  public:
-  GlbWriter(const Job& job, const ExportedLevel& level, const GlbContents& contents)
+  GlbWriter(const Job& job, const ExportedLevel& level, std::span<const GlbContents> meshes, StagedFolder& folder)
       : job_(job),
         figure_(*job.figure),
-        layout_(figure_.layouts[level.index]),
-        contents_(contents),
-        second_uv_set_(contents.attribute.name == "TEXCOORD_1" ? 2 : 1) {}
+        first_level_(level.index),
+        meshes_(meshes),
+        folder_(folder),
+        second_uv_set_(meshes[0].attribute.name == "TEXCOORD_1" ? 2 : 1) {}
 
   std::vector<uint8_t> run() && {
     json_["asset"] = {{"version", "2.0"}, {"generator", "throng"}};
-    json_["extras"] = {{"throngBake", contents_.bake_id}};
-    Json primitives;
-    for (const Primitive& primitive : split_by_material()) primitives.push_back(add_primitive(primitive));
-    if (primitives.empty()) fail(ErrorCode::bad_file, "it has no triangles");
-    push(json_["meshes"], {{"name", job_.name}, {"primitives", std::move(primitives)}});
-    push(json_["nodes"], {{"name", job_.name}, {"mesh", 0}});
-    push(json_["scenes"], {{"nodes", Json::array({0})}});
+    json_["extras"] = {{"throngBake", meshes_[0].bake_id}};
     json_["scene"] = 0;
-    if (!contents_.skin.joints.empty()) add_skin();
+    for (uint32_t i = 0; i < meshes_.size(); ++i) {
+      const uint32_t level = first_level_ + i;
+      Json primitives;
+      for (const Primitive& primitive : Surfaces(figure_, level).primitives())
+        primitives.push_back(add_primitive(level, primitive));
+      if (primitives.empty()) fail(ErrorCode::bad_file, "it has no triangles");
+      const std::string name = i == 0 ? job_.name : fmt::format("{} level {}", job_.name, level);
+      push(json_["meshes"], {{"name", name}, {"primitives", std::move(primitives)}});
+      push(json_["nodes"], {{"name", name}, {"mesh", i}});
+      push(json_["scenes"], {{"nodes", Json::array({i})}, {"extras", {{"throngError", figure_.levels[level].error}}}});
+    }
+    if (!meshes_[0].skin.joints.empty()) add_skin();
+    for (size_t i = 0; figure_.variants.size() > 1 && i < figure_.variants.size(); ++i)
+      push(extension(json_, "KHR_materials_variants")["variants"], {{"name", figure_.variants[i]}});
     if (!extensions_.empty()) json_["extensionsUsed"] = extensions_;
     push(json_["buffers"], {{"byteLength", binary_.size()}});
     return in_container();
   }
 
  private:
-  [[nodiscard]] uvec4 surface(uint32_t vertex, uint32_t texel = 0) const {
-    return figure_.texels[layout_.surfaces + vertex * kernel::surface_texels(figure_.features) + texel];
-  }
-
-  [[nodiscard]] bool has(uint32_t feature) const { return (figure_.features & feature) != 0; }
-
-  [[nodiscard]] uvec4 material_texel(uint32_t material, uint32_t texel) const {
-    return figure_.texels[figure_.materials + material * kernel::material_texels(figure_.features) + texel];
-  }
-
-  [[nodiscard]] vec4 colour(uint32_t vertex, bool cutout) const {
-    vec4 colour(kernel::unpack_colour(surface(vertex).z), fraction(surface(vertex).w >> 16 & 255, 255));
-    if (has(kernel::feature_variant_colours))
-      colour = glm::clamp(colour * glm::uintBitsToFloat(material_texel(surface(vertex).w & 0xFFFF, 2)), 0.0F, 1.0F);
-    return {vec3(colour), cutout ? colour.a : 1};
-  }
-
-  [[nodiscard]] std::vector<Primitive> split_by_material() const {
-    std::vector<Primitive> primitives;
-    for (const MeshPart& part : layout_.parts) {
-      std::map<uint32_t, std::vector<uint32_t>> corners;
-      for (uint32_t word = part.first_index; word < part.first_index + part.index_count; word += 3) {
-        std::vector<uint32_t>& list = corners[surface(figure_.index(word)).w & 0xFFFF];
-        for (uint32_t i = 0; i < 3; ++i) list.push_back(figure_.index(word + i));
-      }
-      for (auto& [material, indices] : corners) {
-        Primitive& primitive = primitives.emplace_back(Primitive{material, part, {}, std::move(indices)});
-        std::unordered_map<uint32_t, uint32_t> numbers;
-        for (uint32_t& index : primitive.indices) {
-          const auto [number, is_new] = numbers.try_emplace(index, numbers.size());
-          if (is_new) primitive.vertices.push_back(index);
-          index = number->second;
-        }
-      }
-    }
-    return primitives;
-  }
+  /// One of the figure's materials in the file.
+  struct Written {
+    bool has_vertex_colours = false;
+    std::vector<size_t> variants;
+  };
 
   size_t add_view(std::span<const uint8_t> bytes, int target = 0) {
     if (binary_.size() + bytes.size() > limits::file_bytes) {
@@ -137,7 +109,7 @@ class GlbWriter {
   }
 
   /// An attribute of the first `width` numbers that `value_of` gives for each vertex.
-  size_t add_floats(const Primitive& primitive, uint32_t width, const std::function<vec4(uint32_t)>& value_of) {
+  size_t add_floats(const Indexed& primitive, uint32_t width, const std::function<vec4(uint32_t)>& value_of) {
     std::vector<float> values;
     for (const uint32_t vertex : primitive.vertices) {
       const vec4 value = value_of(vertex);
@@ -148,14 +120,14 @@ class GlbWriter {
                         width == 1 ? "SCALAR" : fmt::format("VEC{}", width));
   }
 
-  size_t add_shorts(const Primitive& primitive, std::span<const std::array<uint16_t, 4>> all) {
+  size_t add_shorts(const Indexed& primitive, std::span<const std::array<uint16_t, 4>> all) {
     std::vector<std::array<uint16_t, 4>> values;
     values.reserve(primitive.vertices.size());
     for (const uint32_t vertex : primitive.vertices) values.push_back(all[vertex]);
     return add_accessor(bytes_of(values), values.size(), gl_unsigned_short, "VEC4");
   }
 
-  size_t add_indices(const Primitive& primitive) {
+  size_t add_indices(const Indexed& primitive) {
     const std::vector<uint32_t>& wide = primitive.indices;
     if (primitive.vertices.size() > UINT16_MAX) {
       return add_accessor(bytes_of(wide), wide.size(), gl_unsigned_int, "SCALAR", gl_element_array_buffer);
@@ -164,114 +136,136 @@ class GlbWriter {
     return add_accessor(bytes_of(narrow), wide.size(), gl_unsigned_short, "SCALAR", gl_element_array_buffer);
   }
 
-  Json add_primitive(const Primitive& primitive) {
+  Json add_primitive(uint32_t level, const Primitive& triangles) {
+    const GlbContents& contents = meshes_[level - first_level_];
+    const Surfaces surfaces(figure_, level);
+    const Indexed primitive(triangles.corners);
     Json attributes;
     Bounds bounds;
     attributes["POSITION"] = add_floats(primitive, 3, [&](uint32_t i) {
-      bounds.add(contents_.vertices[i].position);
-      return vec4(contents_.vertices[i].position, 0);
+      bounds.add(contents.vertices[i].position);
+      return vec4(contents.vertices[i].position, 0);
     });
     json_["accessors"].back().update({{"min", triple(bounds.min)}, {"max", triple(bounds.max)}});
-    attributes["NORMAL"] = add_floats(primitive, 3, [&](uint32_t i) { return vec4(contents_.vertices[i].normal, 0); });
-    for (uint32_t set = 0; set < (has(kernel::feature_second_uv) ? 2U : 1U); ++set) {
-      attributes[fmt::format("TEXCOORD_{}", set * second_uv_set_)] = add_floats(
-          primitive, 2, [&](uint32_t i) { return vec4(glm::uintBitsToFloat(uvec2(surface(i, set))), 0, 0); });
+    attributes["NORMAL"] = add_floats(primitive, 3, [&](uint32_t i) { return vec4(contents.vertices[i].normal, 0); });
+    for (uint32_t set = 0; set < surfaces.uv_sets(); ++set) {
+      attributes[fmt::format("TEXCOORD_{}", set * second_uv_set_)] =
+          add_floats(primitive, 2, [&](uint32_t i) { return vec4(surfaces.uv(i, set), 0, 0); });
     }
-    if (const GlbAttribute& extra = contents_.attribute; !extra.name.empty()) {
+    if (const GlbAttribute& extra = contents.attribute; !extra.name.empty()) {
       attributes[extra.name] = add_floats(primitive, extra.width, [&](uint32_t i) {
         vec4 value(0);
         for (uint32_t c = 0; c < extra.width; ++c) value[static_cast<int>(c)] = extra.values[i * extra.width + c];
         return value;
       });
     }
-    for (size_t set = 0; set < contents_.skin.bones.size(); ++set) {
-      attributes[fmt::format("JOINTS_{}", set)] = add_shorts(primitive, contents_.skin.bones[set]);
-      attributes[fmt::format("WEIGHTS_{}", set)] = add_shorts(primitive, contents_.skin.weights[set]);
+    for (size_t set = 0; set < contents.skin.bones.size(); ++set) {
+      attributes[fmt::format("JOINTS_{}", set)] = add_shorts(primitive, contents.skin.bones[set]);
+      attributes[fmt::format("WEIGHTS_{}", set)] = add_shorts(primitive, contents.skin.weights[set]);
       json_["accessors"].back()["normalized"] = true;
     }
 
-    // A bake folds the material's colour into the vertices. Where it can go back, every engine shows it.
-    const bool cutout = primitive.part.cutout;
-    vec4 factor = colour(primitive.vertices.front(), cutout);
-    if (std::ranges::any_of(primitive.vertices, [&](uint32_t i) { return colour(i, cutout) != factor; })) {
-      factor = vec4(1);
-      attributes["COLOR_0"] = add_floats(primitive, cutout ? 4 : 3, [&](uint32_t i) { return colour(i, cutout); });
+    const Written& material = add_variants(level, triangles);
+    if (material.has_vertex_colours) {
+      attributes["COLOR_0"] =
+          add_floats(primitive, triangles.part.cutout ? 4 : 3, [&](uint32_t i) { return surfaces.vertex_colour(i); });
     }
-    const size_t indices = add_indices(primitive);
-    const size_t material = add_material(primitive, factor);
-    return {{"attributes", std::move(attributes)}, {"indices", indices}, {"material", material}};
+    Json entry{{"attributes", std::move(attributes)},
+               {"indices", add_indices(primitive)},
+               {"material", material.variants[0]},
+               {"extras", {{"throngPart", triangles.material}}}};
+    for (size_t i = 0; material.variants.size() > 1 && i < material.variants.size(); ++i) {
+      push(extension(entry, "KHR_materials_variants")["mappings"],
+           {{"material", material.variants[i]}, {"variants", Json::array({i})}});
+    }
+    return entry;
   }
 
-  size_t add_image(uint32_t array, uint32_t layer) {
-    if (const auto known = images_.find({array, layer}); known != images_.end()) return known->second;
-    const TextureArray& texture = figure_.textures[array];
-    uint32_t mip = 0;
-    while (std::max(texture.mip_size(mip).x, texture.mip_size(mip).y) > job_.options.max_texture_px) ++mip;
-    const size_t view = add_view(encode_png(texture.image(mip, layer).rgba.data(), texture.mip_size(mip)).value());
-    return images_[{array, layer}] = push(json_["images"], {{"bufferView", view}, {"mimeType", "image/png"}});
+  const Written& add_variants(uint32_t level, const Primitive& triangles) {
+    const auto [entry, is_new] = materials_.try_emplace(triangles.material);
+    Written& written = entry->second;
+    if (!is_new) return written;
+    // Where the colour can go back from the vertices to the material, every engine shows it.
+    const auto shown = [&](vec4 colour) { return vec4(vec3(colour), triangles.part.cutout ? colour.a : 1); };
+    const Surfaces own(figure_, level);
+    written.has_vertex_colours = std::ranges::any_of(triangles.corners, [&](uint32_t i) {
+      return shown(own.vertex_colour(i)) != shown(own.vertex_colour(triangles.corners[0]));
+    });
+    for (uint32_t variant = 0; variant < figure_.variants.size(); ++variant) {
+      const Surfaces surfaces(figure_, level, variant);
+      const vec4 factor = written.has_vertex_colours ? glm::min(surfaces.material_colour(triangles.material), 1.0F)
+                                                     : surfaces.colour(triangles.corners[0]);
+      written.variants.push_back(add_material(triangles, surfaces.finish(triangles.material), shown(factor)));
+    }
+    return written;
+  }
+
+  size_t add_image(Map map) {
+    const auto [known, is_new] = images_.try_emplace(map.picture(), images_.size());
+    if (!is_new) return known->second;
+    const auto png = [&] { return encode_png(map.image(figure_, job_.options.max_texture_px)); };
+    if (job_.levels.size() == 1) return push(json_["images"], {{"bufferView", add_view(png())}, {"mimeType", "image/png"}});
+    const std::string name = fmt::format("{}_{}.png", job_.levels.front().stem, map.picture());
+    if (!folder_.has(name)) folder_.add(name, png());
+    return push(json_["images"], {{"uri", name}});
   }
 
   /// Returns whether there is such a map.
-  bool add_map(Json& owner, const char* key, uint32_t map) {
-    if ((map & kernel::map_present) == 0) return false;
-    if (!textures_.contains(map)) {
-      const size_t image = add_image(kernel::map_array(map), map & kernel::map_layer_mask);
+  bool add_map(Json& owner, const char* key, Map map) {
+    if (!map) return false;
+    if (!textures_.contains(map.bits)) {
+      const size_t image = add_image(map);
       const size_t sampler = push(json_["samplers"], {{"magFilter", gl_linear},
                                                       {"minFilter", gl_linear_mipmap_linear},
-                                                      {"wrapS", gl_wraps[map >> kernel::map_wrap_u_shift & 3]},
-                                                      {"wrapT", gl_wraps[map >> kernel::map_wrap_v_shift & 3]}});
-      textures_[map] = push(json_["textures"], {{"source", image}, {"sampler", sampler}});
+                                                      {"wrapS", gl_wraps[map.wraps().x]},
+                                                      {"wrapT", gl_wraps[map.wraps().y]}});
+      textures_[map.bits] = push(json_["textures"], {{"source", image}, {"sampler", sampler}});
     }
-    const bool second = (map & kernel::map_second_uv) != 0 && has(kernel::feature_second_uv);
-    owner[key] = {{"index", textures_[map]}, {"texCoord", second ? second_uv_set_ : 0}};
+    const bool second = map.uses_second_uv() && (figure_.features & kernel::feature_second_uv) != 0;
+    owner[key] = {{"index", textures_[map.bits]}, {"texCoord", second ? second_uv_set_ : 0}};
     return true;
   }
 
-  void extend(Json& material, const std::string& extension, Json value) {
-    extensions_.insert(extension);
-    material["extensions"][extension] = std::move(value);
+  Json& extension(Json& owner, const std::string& name) {
+    extensions_.insert(name);
+    return owner["extensions"][name];
   }
 
-  /// kernel/material.glsl has the two texels' layout.
-  size_t add_material(const Primitive& primitive, vec4 factor) {
-    const uvec4 first = material_texel(primitive.material, 0);
-    const uvec4 second = material_texel(primitive.material, 1);
-    const uint32_t role = surface(primitive.vertices.front()).w >> 24;
-    const uint32_t finish = first.y >> 16;
-    const vec4 halves(glm::unpackHalf2x16(first.z), glm::unpackHalf2x16(first.w));
-
+  size_t add_material(const Primitive& primitive, const Finish& finish, vec4 factor) {
     Json pbr{{"baseColorFactor", {factor.r, factor.g, factor.b, factor.a}},
-             {"roughnessFactor", fraction(finish & 255, 255)},
-             {"metallicFactor", fraction(finish >> 8 & 127, 127)}};
-    add_map(pbr, "baseColorTexture", first.x & 0xFFFF);
-    add_map(pbr, "metallicRoughnessTexture", second.x >> 16);
-    Json material{{"name", role > 0 ? figure_.roles[role - 1] : fmt::format("material {}", primitive.material)},
+             {"roughnessFactor", finish.roughness},
+             {"metallicFactor", finish.metallic}};
+    add_map(pbr, "baseColorTexture", finish.colour_map);
+    add_map(pbr, "metallicRoughnessTexture", finish.metallic_roughness_map);
+    Json material{{"name", primitive.role > 0 ? figure_.roles[primitive.role - 1] : fmt::format("material {}", primitive.material)},
                   {"pbrMetallicRoughness", std::move(pbr)},
                   {"doubleSided", primitive.part.double_sided}};
-    if ((first.y & kernel::material_see_through) != 0) {
+    if (finish.see_through) {
       material["alphaMode"] = "BLEND";
     } else if (primitive.part.cutout) {
-      material.update({{"alphaMode", "MASK"}, {"alphaCutoff", fraction(first.y & 255, 255)}});
+      material.update({{"alphaMode", "MASK"}, {"alphaCutoff", finish.alpha_cutoff}});
     }
-    if (add_map(material, "normalTexture", second.x & 0xFFFF)) {
-      material["normalTexture"]["scale"] = std::bit_cast<float>(second.z);
+    if (add_map(material, "normalTexture", finish.normal_map)) material["normalTexture"]["scale"] = finish.normal_scale;
+    if (add_map(material, "occlusionTexture", finish.occlusion_map))
+      material["occlusionTexture"]["strength"] = finish.occlusion_strength;
+    if (finish.unlit) {
+      extension(material, "KHR_materials_unlit") = Json::object();
+    } else if (const float peak = std::max({finish.emission.r, finish.emission.g, finish.emission.b}); peak > 0) {
+      material["emissiveFactor"] = triple(finish.emission / std::max(peak, 1.0F));
+      add_map(material, "emissiveTexture", finish.emissive_map);
+      if (peak > 1) extension(material, "KHR_materials_emissive_strength") = {{"emissiveStrength", peak}};
     }
-    if (add_map(material, "occlusionTexture", second.y & 0xFFFF)) {
-      material["occlusionTexture"]["strength"] = std::clamp(halves.a, 0.0F, 1.0F);
-    }
-    if (finish >> 15 != 0) {
-      extend(material, "KHR_materials_unlit", Json::object());
-    } else if (const float peak = std::max({halves.r, halves.g, halves.b}); peak > 0) {
-      material["emissiveFactor"] = triple(vec3(halves) / std::max(peak, 1.0F));
-      add_map(material, "emissiveTexture", first.x >> 16);
-      if (peak > 1) extend(material, "KHR_materials_emissive_strength", {{"emissiveStrength", peak}});
+    if (job_.options.format == ExportFormat::three) {
+      Json& extras = material["extras"] = {{"throngRoles", Json::array({primitive.role})}};
+      if (add_map(extras, "throngRoleMask", finish.role_mask))
+        std::ranges::copy(finish.mask_roles, std::back_inserter(extras["throngRoles"]));
     }
     return push(json_["materials"], std::move(material));
   }
 
   /// The first joint is the parent of the rest, since Babylon.js would count any other common root as one more bone.
   void add_skin() {
-    const GlbSkin& skin = contents_.skin;
+    const GlbSkin& skin = meshes_[0].skin;
     const size_t binds = add_accessor(bytes_of(skin.rest), skin.rest.size(), gl_float, "MAT4", 0);
     std::vector<size_t> joints;
     joints.reserve(skin.joints.size());
@@ -303,20 +297,22 @@ class GlbWriter {
 
   const Job& job_;
   const FigureData& figure_;
-  const LevelLayout& layout_;
-  const GlbContents& contents_;
+  uint32_t first_level_;
+  std::span<const GlbContents> meshes_;
+  StagedFolder& folder_;
   uint32_t second_uv_set_;
   Json json_;
   std::vector<uint8_t> binary_;
-  std::map<std::pair<uint32_t, uint32_t>, size_t> images_;  ///< By array and layer.
+  std::map<uint32_t, Written> materials_;
+  std::map<uint32_t, size_t> images_;  ///< By picture.
   std::map<uint32_t, size_t> textures_;                     ///< By map.
   std::set<std::string> extensions_;
 };
 
 }  // namespace
 
-std::vector<uint8_t> encode_glb(const Job& job, const ExportedLevel& level, const GlbContents& contents) {
-  return GlbWriter(job, level, contents).run();
+void write_glb(const Job& job, const ExportedLevel& level, std::span<const GlbContents> meshes, StagedFolder& folder) {
+  folder.add(level.stem + ".glb", GlbWriter(job, level, meshes, folder).run());
 }
 
 std::string as_text(const Json& json, int indent) {
@@ -330,7 +326,7 @@ std::string as_valid_utf8(const std::string& text) {
 Json describe(const Job& job, const ExportedLevel& level, std::string_view format, const std::string& id) {
   const Box& box = job.figure->rest_bounds;
   return {{"format", format},
-          {"version", 1},
+          {"version", job.options.format == ExportFormat::three ? 2 : 1},
           {"name", job.name},
           {"bake", id},
           {"mesh", level.stem + ".glb"},
@@ -338,6 +334,17 @@ Json describe(const Job& job, const ExportedLevel& level, std::string_view forma
           {"triangles", job.figure->levels[level.index].triangles},
           {"error", job.figure->levels[level.index].error},
           {"bounds", {{"min", triple(to_glm(box.min))}, {"max", triple(to_glm(box.max))}}}};
+}
+
+Json describe(const Job& job, const ExportedClip& clip) {
+  const ClipInfo info = clip.index < job.figure->clips.size() ? job.figure->clips[clip.index] : ClipInfo{};
+  Json events = Json::array();
+  for (const ClipEvent& event : info.events) events.push_back({{"name", event.name}, {"time", event.time}});
+  return {{"name", clip.name},
+          {"duration", clip.duration},
+          {"stride", triple(to_glm(info.stride))},
+          {"turn", glm::radians(info.turn_degrees)},
+          {"events", std::move(events)}};
 }
 
 }  // namespace throng::exports

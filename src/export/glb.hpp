@@ -1,4 +1,4 @@
-// One mesh level as binary glTF, with a primitive for each material.
+// Mesh levels as binary glTF, with a primitive for each material.
 #pragma once
 
 #include <array>
@@ -33,7 +33,9 @@ struct GlbContents {
   std::string bake_id;
 };
 
-std::vector<uint8_t> encode_glb(const Job& job, const ExportedLevel& level, const GlbContents& contents);
+/// Each of `meshes` becomes a scene: the first is the level, and any others are the figure's next levels, which share
+/// its materials. Pictures are inside it, unless the export has several GLBs, which then share them as files.
+void write_glb(const Job& job, const ExportedLevel& level, std::span<const GlbContents> meshes, StagedFolder& folder);
 
 /// Names come from files, so bytes that are not UTF-8 are replaced.
 std::string as_text(const Json& json, int indent = 2);
@@ -41,5 +43,7 @@ std::string as_valid_utf8(const std::string& text);
 
 /// What the tables of the two web formats open with.
 Json describe(const Job& job, const ExportedLevel& level, std::string_view format, const std::string& id);
+/// What they say of a clip, besides where its frames are.
+Json describe(const Job& job, const ExportedClip& clip);
 
 }  // namespace throng::exports

@@ -34,7 +34,14 @@ struct Influence {
 };
 inline constexpr uint32_t whole_weight = 65535;
 
+std::string name_of(const FigureData& figure);
+/// Keeps the letters of every script, and nothing that a URL, a page or a shell reads as more than text.
+std::string stem_for(const std::string& name);
+
 struct Job {
+  /// Fails if the options are out of range, or no level fits them.
+  static Job of(const FigureData& figure, const ExportOptions& options);
+
   const FigureData* figure = nullptr;
   ExportOptions options;
   std::string name;                 ///< For people to read.
@@ -51,6 +58,8 @@ struct Job {
   /// Heaviest first, with no bone twice.
   [[nodiscard]] std::vector<Influence> influences(uint32_t level, uint32_t vertex) const;
   [[nodiscard]] mat4 bone(ClipPhase at, uint32_t index) const;
+  /// Holds the figure in any clip.
+  [[nodiscard]] Bounds reach() const;
   [[nodiscard]] float diagonal() const;
 };
 

@@ -142,7 +142,7 @@ void write_vat_level(const Job& job, const ExportedLevel& level, std::span<const
   HalfPlanes named;
   for (size_t c = 0; c < 3; ++c) named[{"RGB"[c]}] = std::move(planes[c]);
   folder.add(level.stem + "_vat.exr", encode_exr(named, level.vertices));
-  folder.add(level.stem + ".glb", encode_glb(job, level, glb));
+  write_glb(job, level, {&glb, 1}, folder);
   const Json remap{{"Min", {low.x, low.y, low.z}}, {"Max", {high.x, high.y, high.z}}, {"Frames", rows.size()}};
   folder.add(level.stem + "-remap_info.json",
              as_text({{"os-remap", remap}, {"animations", clips}, {"throngBake", glb.bake_id}}));

@@ -50,8 +50,31 @@ void turn_gaze(const FigureData& figure, ClipMix& mix, const Gazing& gazing, con
 }
 
 mat4 turned(const FigureData& figure, const kernel::Adjustment& adjustment, uint32_t joint, const mat4& matrix) {
-  const float share = kernel::joint_share(figure.texels[figure.rig.parents + joint], adjustment.gaze_mask);
+  return partly_turned(adjustment, matrix, kernel::joint_share(figure.texels[figure.rig.parents + joint], adjustment.gaze_mask));
+}
+
+mat4 partly_turned(const kernel::Adjustment& adjustment, const mat4& matrix, float share) {
   return as_matrix(turn_bone(adjustment, as_bone(matrix), share));
+}
+
+void turn_joint(const FigureData& figure, const kernel::Adjustment& adjustment, std::span<Transform> locals) {
+  if (figure.masks.names.empty()) return;
+  const uint32_t joint = joint_of_bone(figure, load_mask(figure.view(), figure.masks.table, adjustment.gaze_mask).bone);
+  const std::vector<mat4> joints = joint_matrices(figure, locals);
+  const uint32_t parent = figure.texels[figure.rig.parents + joint].x;
+  const mat4 local =
+      (parent > 0 ? glm::inverse(joints[parent - 1]) : mat4(1)) * turned(figure, adjustment, joint, joints[joint]);
+  if (is_finite(local)) locals[joint] = to_transform(local);
+}
+
+ClipMix mix_of(const FigureData& figure, std::span<const ClipState> clips) {
+  ClipMix mix{.interpolate = figure.interpolates};
+  for (const ClipState& clip : clips) {
+    const double duration = clip.clip < figure.clips.size() ? figure.clips[clip.clip].duration : 0;
+    mix.shares.push_back({clip.clip, duration > 0 ? static_cast<float>(clip.time.count() / duration) : 0, clip.weight});
+  }
+  if (clips.empty()) mix.shares = {{figure.rest_clip()}};
+  return mix;
 }
 
 std::vector<Transform> local_joints(const FigureData& figure, const ClipMix& mix) {
@@ -135,6 +158,12 @@ PosedMesh finest_mesh(const FigureData& figure, const ClipMix& mix, std::vector<
 uint32_t socket_bone(const FigureData& figure, const Selector& socket) {
   return figure.first_socket_bone() +
          guarded(figure.name, [&] { return select("socket", socket, figure.sockets); }).value();
+}
+
+Transform socket_offset(const FigureData& bearer, const FigureData& item, Transform offset) {
+  offset.position = to_public(to_glm(offset.position) / bearer.model_scale);
+  if (!item.in_model_units) offset.scale = to_public(to_glm(offset.scale) / bearer.model_scale);
+  return offset;
 }
 
 std::vector<JointInfo> Figure::joints() const {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "figure/figure_data.hpp"
+#include "throng/crowd.hpp"
 
 namespace throng {
 
@@ -37,6 +38,12 @@ void turn_gaze(const FigureData& figure, ClipMix& mix, const Gazing& gazing, con
                std::span<const mat4> bones = {});
 /// Applies the gaze to a joint, or to one of its bones.
 mat4 turned(const FigureData& figure, const kernel::Adjustment& adjustment, uint32_t joint, const mat4& matrix);
+mat4 partly_turned(const kernel::Adjustment& adjustment, const mat4& matrix, float share);
+/// Applies the gaze to the one joint that carries the rest of its mask along.
+void turn_joint(const FigureData& figure, const kernel::Adjustment& adjustment, std::span<Transform> locals);
+
+/// With no clips, the rest pose.
+ClipMix mix_of(const FigureData& figure, std::span<const ClipState> clips);
 
 // These take in the gesture, and leave out the gaze.
 std::vector<Transform> local_joints(const FigureData& figure, const ClipMix& mix);
@@ -54,5 +61,7 @@ PosedMesh finest_mesh(const FigureData& figure, const ClipMix& mix, std::vector<
 
 /// Fails if the figure has no such socket.
 uint32_t socket_bone(const FigureData& figure, const Selector& socket);
+/// A socket has the scale of its model's units. An offset is in the figure's, as is an item with a size of its own.
+Transform socket_offset(const FigureData& bearer, const FigureData& item, Transform offset);
 
 }  // namespace throng

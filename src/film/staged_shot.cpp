@@ -111,7 +111,7 @@ class StagedShot::State {
     }
     // Where a member has got to follows from all the clips that it has played.
     has_memory = has_memory || plan.swarm || (plan.travels && !plan.reactions.empty());
-    equip(id, count, plan, options, added[id.index].second);
+    equip(id, crowd, plan, options, added[id.index].second);
     if (!plan.reactions.empty()) audiences_.emplace_back(id, plan.audience(crowd));
   }
 
@@ -128,28 +128,17 @@ class StagedShot::State {
     std::vector<PaletteId> palettes;
     for (const std::vector<RoleColour>& colours : looks.palettes) palettes.push_back(add_palette(colours));
     edit_members(stage, &Stage::dress, id, count, [&](uint32_t member) {
-      Dice dice(seed, scene::for_look, member);
-      return Look{looks.tints.empty() ? Colour{} : dice.one_of(looks.tints),
-                  palettes.empty()    ? PaletteId{}
-                  : looks.takes_turns ? palettes[member % palettes.size()]
-                                      : dice.one_of(palettes),
-                  looks.variants.empty() ? 0 : dice.one_of(looks.variants)};
+      const auto [tint, palette, variant] = looks.of(seed, member);
+      return Look{tint, palette ? palettes[*palette] : PaletteId{}, variant};
     }).value();
   }
 
-  /// Items for one socket take their shares one after another, so nobody has two until the shares pass 1.
-  void equip(CrowdId id, uint32_t bearer_count, const scene::CrowdPlan& crowd, CrowdOptions options, Identity who) {
+  void equip(CrowdId id, const ShotCrowd& crowd, const scene::CrowdPlan& plan, CrowdOptions options, Identity who) {
     if (options.shadows == Shadows::blob) options.shadows = Shadows::none;
     who.kind = Kind::equipment;
     options.follows_ground = false;
-    std::map<uint32_t, double> given;
-    for (const scene::LoadedEquipment& item : crowd.equipment) {
-      std::vector<uint32_t> bearers;
-      const double first = std::exchange(given[item.socket], given[item.socket] + item.share);
-      for (uint32_t member = 0; member < bearer_count; ++member) {
-        const double drawn = Dice(crowd.seed, scene::for_item + item.socket, member).between(0, 1);
-        if (glm::fract(drawn - first) < item.share) bearers.push_back(member);
-      }
+    for (const scene::LoadedEquipment& item : plan.equipment) {
+      const std::vector<uint32_t> bearers = plan.bearers(crowd, &item - plan.equipment.data());
       const auto count = static_cast<uint32_t>(bearers.size());
       if (count == 0) continue;
       counts.equipment += count;
@@ -158,7 +147,7 @@ class StagedShot::State {
         return Attachment{{id, bearers[i]}, item.socket, item.offset};
       }).value();
       for (uint32_t i = 0; item.lamp && i < count; ++i) lamps_.emplace_back(*item.lamp).carrier = Member{items, i};
-      dress(items, count, item.looks, crowd.seed + static_cast<uint32_t>(counts.equipment));
+      dress(items, count, item.looks, plan.seed + static_cast<uint32_t>(counts.equipment));
     }
   }
 
@@ -168,17 +157,7 @@ class StagedShot::State {
     for (const Figure& figure : entry.figures) all.models.emplace_back(figure);
     for (const std::vector<RoleColour>& colours : entry.palettes)
       all.palettes.push_back(palettes_.of(std::to_string(palettes_.count()), colours).value());
-    for (const Place& place : entry.places) {
-      Dice dice(entry.seed, scene::for_look, static_cast<uint32_t>(all.placements.size()));
-      all.placements.push_back(
-          {.model = entry.mix.draw(dice),
-           .position = place.position,
-           .yaw = place.heading,
-           .mirrored = entry.mirrors && dice.chance(0.5),
-           .scale = entry.scales.x + static_cast<int>(dice.below(entry.scales.y - entry.scales.x + 1)),
-           .palette = all.palettes.empty() ? std::nullopt : std::optional(dice.below(all.palettes.size())),
-           .phase = static_cast<float>(dice.between(0, 1))});
-    }
+    for (uint32_t i = 0; i < entry.places.size(); ++i) all.placements.push_back(entry.placement(i));
     counts.placements += all.placements.size();
     Layer& layer = layers_.emplace_back(*models_, palettes_, LayerOptions{.crowds = options_.crowds});
     layer.set_static(std::move(all)).value();

@@ -21,12 +21,9 @@ void set_back(ClipState& clip, double duration, Seconds lag) {
 /// `bones` are an actor's. Otherwise the pose comes from the prop's clips, which take the place of the mix's.
 void pose_prop(Prop& prop, Seconds lag, ClipMix mix, const std::optional<Gazing>& gazing, std::vector<mat4> bones) {
   const FigureData& figure = FigureData::of(prop.figure);
-  mix.shares.clear();
-  for (ClipState& clip : prop.clips) {
-    const double duration = clip.clip < figure.clips.size() ? figure.clips[clip.clip].duration : 0;
-    set_back(clip, duration, lag);
-    mix.shares.push_back({clip.clip, duration > 0 ? static_cast<float>(clip.time.count() / duration) : 0, clip.weight});
-  }
+  for (ClipState& clip : prop.clips)
+    set_back(clip, clip.clip < figure.clips.size() ? figure.clips[clip.clip].duration : 0, lag);
+  mix.shares = mix_of(figure, prop.clips).shares;
   carry_gesture(figure, mix);
   if (gazing) turn_gaze(figure, mix, *gazing, prop.transform, bones);
   prop.mesh = finest_mesh(figure, mix, std::move(bones));

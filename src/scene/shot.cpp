@@ -1,69 +1,39 @@
-// Where a shot's members and cameras are at a time.
+// What a shot's seed gives each member, and what the shot tells its host.
 #include "base/names.hpp"
-#include "kernel/pack.hpp"
-#include "scene/ground.hpp"
-#include "scene/pedestrians.hpp"
-#include "tracks/cues.hpp"
-#include "tracks/path.hpp"
+#include "scene/performance.hpp"
 
 namespace throng {
 namespace scene {
-namespace {
 
-/// A member as a stage keeps it.
-struct Played {
-  void travel_until(int64_t now, const FigureData& figure) {
-    placement = kernel::moved_by(placement, travel_over(tracks, figure, {std::exchange(since, now), now}));
-  }
-
-  kernel::Placement placement{};
-  TrackStack tracks;
-  int64_t since = 0;
-};
-
-std::vector<MemberState> members_at(const ShotCrowd& crowd, const CrowdPlan& plan, Seconds time) {
-  const FigureData& figure = FigureData::of(crowd.figure);
-  std::vector<Played> played(crowd.layout.places.size());
-  for (uint32_t i = 0; i < played.size(); ++i) {
-    const std::array texels = kernel::pack_placement(plan.transform(crowd, i));
-    played[i].placement = kernel::unpack_placement(texels[0], texels[1]);
-    played[i].tracks.play(plan.playback(crowd, i), figure, 0);
-  }
-  // Only those who travel have been changed by the reactions that are over.
-  Audience audience = plan.audience(crowd);
-  for (Seconds now = plan.travels ? Seconds(0) : time; now <= time; now = audience.next_change()) {
-    audience.advance(now, [&](uint32_t member, const Playback& playback) {
-      if (plan.travels) played[member].travel_until(to_ticks(now), figure);
-      played[member].tracks.play(playback, figure, played[member].since);
-    });
-  }
-  std::vector<MemberState> members;
-  for (Played& one : played) {
-    if (plan.travels) one.travel_until(to_ticks(time), figure);
-    members.push_back({.transform = to_transform(one.placement),
-                       .located = !plan.swarm,
-                       .clips = one.tracks.clip_states(figure, to_ticks(time)),
-                       .origin = plan.origin});
-  }
-  return members;
+Dress LookChoices::of(uint32_t seed, uint32_t member) const {
+  Dice dice(seed, for_look, member);
+  const auto count = static_cast<uint32_t>(palettes.size());
+  return {tints.empty() ? Colour{} : dice.one_of(tints),
+          count == 0 ? std::nullopt : std::optional(takes_turns ? member % count : dice.below(count)),
+          variants.empty() ? 0 : dice.one_of(variants)};
 }
 
-std::vector<MemberState> pedestrians_at(const ShotData& shot, uint32_t index, Seconds time) {
-  const FigureData& figure = FigureData::of(shot.crowds[index].figure);
-  std::vector members(shot.crowds[index].layout.places.size(),
-                      MemberState{.hidden = true, .origin = shot.plans[index].origin});
-  Pedestrians pedestrians(shot);
-  for (const Presence& one : pedestrians.at(time)) {
-    if (one.who.crowd != index) continue;
-    TrackStack tracks;
-    if (!figure.clips.empty()) tracks.play(one.playback(shot, time), figure, 0);
-    MemberState& member = members[one.who.member];
-    member = {.transform = one.transform(shot), .clips = tracks.clip_states(figure, 0), .origin = member.origin};
-  }
-  return members;
+Placement LoadedLayer::placement(uint32_t index) const {
+  Dice dice(seed, for_look, index);
+  return {.model = mix.draw(dice),
+          .position = places[index].position,
+          .yaw = places[index].heading,
+          .mirrored = mirrors && dice.chance(0.5),
+          .scale = scales.x + static_cast<int>(dice.below(scales.y - scales.x + 1)),
+          .palette = palettes.empty() ? std::nullopt : std::optional(dice.below(palettes.size())),
+          .phase = static_cast<float>(dice.between(0, 1))};
 }
 
-}  // namespace
+std::vector<uint32_t> CrowdPlan::bearers(const ShotCrowd& crowd, size_t item) const {
+  const uint32_t socket = equipment[item].socket;
+  double first = 0;
+  for (const LoadedEquipment& earlier : std::span(equipment).first(item)) first += earlier.socket == socket ? earlier.share : 0;
+  std::vector<uint32_t> found;
+  for (uint32_t member = 0; member < crowd.layout.places.size(); ++member) {
+    if (glm::fract(Dice(seed, for_item + socket, member).between(0, 1) - first) < equipment[item].share) found.push_back(member);
+  }
+  return found;
+}
 
 Transform CrowdPlan::transform(const ShotCrowd& crowd, uint32_t member) const {
   const Place& place = crowd.layout.places[member];
@@ -134,21 +104,7 @@ Result<std::vector<MemberState>> Shot::members(const Selector& crowd, Seconds ti
   return guarded([&] {
     if (!(time.count() >= 0 && time.count() <= limits::scene_seconds))
       fail(ErrorCode::invalid_argument, "the time must be from 0 to {} s, not {}", limits::scene_seconds, time.count());
-    const uint32_t index = select("crowd", crowd, names_of(data_->crowds));
-    const scene::CrowdPlan& plan = data_->plans[index];
-    const ShotCrowd& cast = data_->crowds[index];
-    std::vector<MemberState> members =
-        plan.on_foot ? scene::pedestrians_at(*data_, index, time) : scene::members_at(cast, plan, time);
-    for (MemberState& member : members) {
-      if (Cues cues{}; !plan.gestures.empty()) {
-        add_cue(cues, plan.gesture(cast, &member - members.data()), FigureData::of(cast.figure), 0);
-        member.gesture = gesture_state(cues, FigureData::of(cast.figure), to_ticks(time));
-      }
-      if (plan.follows_ground)
-        member.transform.position.y +=
-            static_cast<float>(scene::height_at(data_->terrain, member.world_position()) - plan.origin.y);
-    }
-    return members;
+    return scene::Performance(*data_).members(select("crowd", crowd, names_of(data_->crowds)), time);
   });
 }
 

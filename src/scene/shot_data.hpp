@@ -8,6 +8,7 @@
 #include "scene/where.hpp"
 #include "throng/dice.hpp"
 #include "throng/gait.hpp"
+#include "throng/layer.hpp"
 #include "throng/shot.hpp"
 
 namespace throng::scene {
@@ -78,8 +79,16 @@ class Mix {
   std::vector<double> shares_so_far_;
 };
 
+struct Dress {
+  Colour tint;
+  std::optional<uint32_t> palette;
+  uint32_t variant = 0;
+};
+
 /// Each member draws one of each list that is not empty.
 struct LookChoices {
+  [[nodiscard]] Dress of(uint32_t seed, uint32_t member) const;
+
   std::vector<std::vector<RoleColour>> palettes;
   std::vector<Colour> tints;
   std::vector<uint32_t> variants;
@@ -166,6 +175,9 @@ struct CrowdPlan {
   /// These have no weight for a member that has none.
   [[nodiscard]] throng::Gesture gesture(const ShotCrowd& crowd, uint32_t member) const;
   [[nodiscard]] Gaze gaze(uint32_t member) const;
+  /// Items for one socket take their shares one after another, so nobody has two until the shares pass 1.
+  [[nodiscard]] std::vector<uint32_t> bearers(const ShotCrowd& crowd, size_t item) const;
+  [[nodiscard]] bool moves() const { return travels || swarm || on_foot; }
 
   uint32_t seed = 0;
   DVec3 origin;
@@ -187,6 +199,8 @@ struct CrowdPlan {
 };
 
 struct LoadedLayer {
+  [[nodiscard]] Placement placement(uint32_t index) const;
+
   std::vector<Figure> figures;
   Mix mix;
   uint32_t seed = 0;

@@ -36,13 +36,7 @@ std::vector<Transform> Crowd::local_joints(uint32_t member, const std::optional<
   std::vector<Transform> locals = throng::local_joints(figure, near_mix(member));
   actors.override_joints(member, locals, playbacks.now());
   const std::optional<kernel::Adjustment> turn = placed ? turn_of(member, *placed) : std::nullopt;
-  if (!turn) return locals;
-  const uint32_t joint = joint_of_bone(figure, load_mask(figure.view(), figure.masks.table, turn->gaze_mask).bone);
-  const std::vector<mat4> joints = joint_matrices(figure, locals);
-  const uint32_t parent = figure.texels[figure.rig.parents + joint].x;
-  const mat4 local =
-      (parent > 0 ? glm::inverse(joints[parent - 1]) : mat4(1)) * turned(figure, *turn, joint, joints[joint]);
-  if (is_finite(local)) locals[joint] = to_transform(local);
+  if (turn) turn_joint(figure, *turn, locals);
   return locals;
 }
 

@@ -85,12 +85,8 @@ void attach(const Crowds& crowds, CrowdId id, uint32_t first, std::span<const At
   });
   crowd.placements.make_room_for_links();
   for (uint32_t i = 0; i < links.size(); ++i) {
-    // A socket has the scale of its model's units. An offset is in the figure's, as is an item with a size of its own.
-    const float scale = crowds[links[i].crowd].figure().data().model_scale;
-    Transform offset = attachments[i].offset;
-    offset.position = to_public(to_glm(offset.position) / scale);
-    if (!crowd.figure().data().in_model_units) offset.scale = to_public(to_glm(offset.scale) / scale);
-    crowd.placements.set(first + i, offset, links[i]);
+    const FigureData& bearer = crowds[links[i].crowd].figure().data();
+    crowd.placements.set(first + i, socket_offset(bearer, crowd.figure().data(), attachments[i].offset), links[i]);
   }
 }
 

@@ -38,10 +38,6 @@ uint32_t mask_of(const Given& given, const char* usual, const FigureData& figure
       .value();
 }
 
-uint32_t mask_of(const Gaze& gaze, const FigureData& figure) {
-  return mask_of(gaze, gaze.aims ? "upper" : "head", figure);
-}
-
 template <typename Given>
 void check_timing(const Given& given) {
   if (!(given.weight >= 0 && given.weight <= 1))
@@ -80,6 +76,10 @@ void keep_one(CuePair& cues, int64_t start, int64_t now) {
 }
 
 }  // namespace
+
+uint32_t mask_of(const Gaze& gaze, const FigureData& figure) {
+  return mask_of(gaze, gaze.aims ? "upper" : "head", figure);
+}
 
 void check_cue(const Gesture& gesture, const FigureData& figure) {
   check_playback({gesture.clip, gesture.offset, gesture.speed, gesture.repeat}, figure);

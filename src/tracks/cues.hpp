@@ -6,6 +6,8 @@
 
 namespace throng {
 
+uint32_t mask_of(const Gaze& gaze, const FigureData& figure);
+
 /// These fail, saying what is wrong, unless `figure` can do it.
 void check_cue(const Gesture& gesture, const FigureData& figure);
 void check_cue(const Gaze& gaze, const FigureData& figure);
