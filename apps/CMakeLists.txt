@@ -23,6 +23,11 @@ throng_configure_target(throng_cli)
 throng_use_precompiled(throng_cli headers)
 target_link_libraries(throng_cli PRIVATE throng_shows throng_viewer throng::gpu_walk CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_DEFINITIONS THRONG_VERSION="${PROJECT_VERSION}")
+if(MINGW)
+  enable_language(RC)
+  target_sources(throng_cli PRIVATE cli/throng.rc)
+  target_link_options(throng_cli PRIVATE LINKER:--stack,8388608) # As on Linux, which the limits on nesting assume.
+endif()
 if(NOT MSVC)
   # Optimising these two libraries' headers is most of the command's build time, and nothing hot is in them.
   set_source_files_properties(cli/info.cpp cli/json.cpp cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

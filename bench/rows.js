@@ -5,7 +5,8 @@
 /**
  * One program drawing the scene once.
  * @typedef {object} Run
- * @property {'throng' | 'three-ez' | 'babylon-vat' | 'detour' | 'earlier'} program `earlier` is another build.
+ * @property {'throng' | 'three-ez' | 'three-export' | 'babylon-vat' | 'detour' | 'earlier'} program `three-export`
+ *   is throng's export in three.js, and `earlier` is another build.
  * @property {Model} model
  * @property {number} count
  * @property {'field' | 'street' | 'gpu-swarm' | 'cpu-swarm'} view A swarm's steps are timed, and nothing is drawn.
@@ -193,6 +194,10 @@ export function rowsFor(model) {
     beatsThreeEz('1k-street', street(1e3), 1.5),
     beatsThreeEz('10k-field', field(1e4), 4),
     beatsThreeEz('10k-street', street(1e4), 2.5),
+    ...[field(1e4), street(1e4)].map((run) => ({
+      name: `10k-${run.view}-web`,
+      ratio: faster({ ...run, program: 'three-export' }, { ...run, program: 'three-ez' }, 1),
+    })),
     // On two cores each of its frames takes over ten seconds.
     { name: '10k-babylon', ratio: faster(field(1e4), { ...field(1e4), program: 'babylon-vat', frames: 1 }, 20) },
     beatsThreeEz('100k-street', street(1e5), 6),

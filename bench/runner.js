@@ -165,7 +165,8 @@ export class Runner {
         return { problem: `skipped: the reference would have ${Math.round(triangles / 1e6)} million triangles` };
       }
       if (run.program === 'throng') return { result: ours('--png', png), png };
-      const words = [PEER_SCRIPT, '--peer', run.program, '--gl', gl, ...sceneWords(run), '--png', png];
+      const words = [PEER_SCRIPT, '--peer', run.program, '--gl', gl, '--throng', throng, ...sceneWords(run),
+        '--png', png];
       return { result: JSON.parse(lastLine(execute(process.execPath, words))), png };
     } catch (error) {
       return { problem: messageOf(error), failed: run.program === 'throng' };

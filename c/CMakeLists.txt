@@ -5,9 +5,16 @@ target_include_directories(throng_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 # The archives, whatever kind the other libraries are, so that it stands alone.
 target_link_libraries(throng_c PRIVATE $<BUILD_INTERFACE:throng_film> $<BUILD_INTERFACE:throng_gpu_walk>)
 set_target_properties(throng_c PROPERTIES OUTPUT_NAME throng VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME c
-                      UNITY_BUILD ${THRONG_PRECOMPILE} INTERFACE_COMPILE_FEATURES "" WINDOWS_EXPORT_ALL_SYMBOLS ON)
+                      UNITY_BUILD ${THRONG_PRECOMPILE} INTERFACE_COMPILE_FEATURES "")
 if(APPLE)
   target_link_options(throng_c PRIVATE LINKER:-exported_symbol,_throng_*)
-elseif(NOT WIN32)
+elseif(WIN32)
+  file(STRINGS ${PROJECT_SOURCE_DIR}/include/throng/throng.h names REGEX "^[a-z].* throng_[a-z0-9_]+\\(")
+  string(REGEX MATCHALL "throng_[a-z0-9_]+\\(" names "${names}")
+  string(REGEX REPLACE "\\(;?" "\n" names "${names}")
+  file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n${names}")
+  target_sources(throng_c PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
+  set_target_properties(throng_c PROPERTIES PREFIX "")
+else()
   target_link_options(throng_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--no-undefined)
 endif()

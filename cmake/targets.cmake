@@ -13,6 +13,8 @@ function(throng_configure_target target)
     # precompiled header fits only the kind of code that it was made for.
     target_compile_options(${target} PRIVATE $<$<NOT:$<BOOL:${WIN32}>>:-fPIC>
                            $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
+    # GCC does not align the stack for AVX on Windows (its bug 54412), and unity builds have many sections.
+    target_compile_options(${target} PRIVATE "$<$<BOOL:${MINGW}>:-Wa,-muse-unaligned-vector-move,-mbig-obj>")
   endif()
 endfunction()
 
@@ -38,7 +40,9 @@ function(throng_group_sources target)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${base})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME folder)
-    if(folder STREQUAL "builtin")
+    if(WIN32 AND source MATCHES "/(platform|console)\\.cpp$")
+      continue() # The macros of windows.h would reach the files after it.
+    elseif(folder STREQUAL "builtin")
       continue() # Each figure has its own names for its paints and joints.
     endif()
     list(APPEND in_${folder} ${source})

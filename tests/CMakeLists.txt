@@ -1,5 +1,10 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
+if(CMAKE_CROSSCOMPILING AND WIN32)
+  add_library(rapidcheck INTERFACE)
+  target_include_directories(rapidcheck SYSTEM INTERFACE windows/include)
+else()
+  find_package(rapidcheck REQUIRED)
+endif()
 include(GoogleTest)
 
 set(THRONG_SAMPLES_DIR "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Sample models and poses; optional")
@@ -13,7 +18,7 @@ target_compile_definitions(throng_test_support PRIVATE THRONG_SAMPLES_DIR="${THR
 
 throng_precompile(test_headers <gmock/gmock.h> <rapidcheck.h>)
 if(TARGET throng_test_headers)
-  target_link_libraries(throng_test_headers PRIVATE GTest::gmock)
+  target_link_libraries(throng_test_headers PRIVATE GTest::gmock rapidcheck)
   target_compile_options(throng_test_headers PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 endif()
 
@@ -33,7 +38,10 @@ function(throng_add_tests name)
     # Test code takes twice as long to optimise as to compile, and its loops are short.
     target_compile_options(${name}_tests PRIVATE -O0)
   endif()
-  if(arg_TOGETHER)
+  if(CMAKE_CROSSCOMPILING)
+    # An emulator is slow to start.
+    add_test(NAME ${name} COMMAND ${name}_tests)
+  elseif(arg_TOGETHER)
     add_test(NAME ${name} COMMAND ${name}_tests)
     # The limits allow for SwiftShader, which takes seconds to compile a shader, and for the sanitizers.
     set_tests_properties(${name} PROPERTIES TIMEOUT 2700 ENVIRONMENT "RC_PARAMS=seed=1" LABELS gpu)
@@ -49,6 +57,17 @@ function(throng_add_tests name)
                          LABELS "gpu;swiftshader" DISABLED $<NOT:$<BOOL:${THRONG_SWIFTSHADER_ICD}>>)
   endif()
 endfunction()
+
+# Those that need neither POSIX nor the validation layer, which Wine does not offer.
+if(WIN32)
+  foreach(folder base builtin board source kernel bake figure edit voxel formats humanoid recipe walk recording)
+    add_subdirectory(${folder})
+  endforeach()
+  add_executable(ffmpeg windows/ffmpeg.cpp)
+  throng_configure_target(ffmpeg)
+  target_link_options(ffmpeg PRIVATE -municode)
+  return()
+endif()
 
 add_subdirectory(base)
 add_subdirectory(builtin)

@@ -35,7 +35,7 @@ check_tidy() {
   # A command for each file, with no precompiled headers, and the generated headers of the real build.
   cmake --preset release -B build/tidy --log-level=WARNING -DTHRONG_PRECOMPILE=OFF -DTHRONG_BUILD_PYTHON=ON >/dev/null || return
   sed -i "s|/build/tidy|/build|g" build/tidy/compile_commands.json
-  sources -name '*.cpp' | xargs -0 -n 1 dirname | sort -u | xargs -d '\n' -n 1 -P "$(getconf _NPROCESSORS_ONLN)" tools/tidy-folder.sh
+  sources -name '*.cpp' -not -path './tests/windows/*' | xargs -0 -n 1 dirname | sort -u | xargs -d '\n' -n 1 -P "$(getconf _NPROCESSORS_ONLN)" tools/tidy-folder.sh
 }
 
 status=0

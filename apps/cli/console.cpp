@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #ifdef _WIN32
-#include <io.h>
+#include <windows.h>
 #else
 #include <unistd.h>
 #endif
@@ -25,8 +25,23 @@ void report_warning(std::string_view message) {
   report("warning", message);
 }
 
+void prepare_console() {
+#ifdef _WIN32
+  static const UINT earlier = GetConsoleOutputCP();
+  if (SetConsoleOutputCP(CP_UTF8)) std::atexit([] { SetConsoleOutputCP(earlier); });
+  // Unbuffered, a console is handed a character's bytes one by one, and shows each as a mistake.
+  std::setvbuf(stdout, nullptr, _IOFBF, BUFSIZ);
+#endif
+}
+
 bool errors_go_to_terminal() {
+#ifdef _WIN32
+  const HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
+  DWORD mode = 0;
+  return GetConsoleMode(errors, &mode) && SetConsoleMode(errors, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+#else
   return isatty(fileno(stderr)) != 0;
+#endif
 }
 
 void finish_output() {

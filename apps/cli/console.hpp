@@ -18,6 +18,9 @@ template <typename... Args>
   throw Exception({ErrorCode::invalid_argument, fmt::vformat(format, fmt::make_format_args(args...))});
 }
 
+/// On Windows, has the console show UTF-8 until the program ends.
+void prepare_console();
+
 void report_error(std::string_view message);
 void report_warning(std::string_view message);
 

@@ -415,6 +415,7 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   using namespace throng::cli;
+  prepare_console();
 #ifdef SIGXFSZ
   // A write past the file size limit then fails as on a full disk, in the driver's cache and in ffmpeg too.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));

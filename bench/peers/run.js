@@ -65,7 +65,7 @@ function readOptions() {
 function exportedFiles({ throng, model }) {
   const scratch = mkdtempSync(join(tmpdir(), 'throng-peer-'));
   try {
-    execFileSync(throng, ['export', model, '--for', 'three', '--height', '1.8', '-o', scratch]);
+    execFileSync(throng, ['export', model, '--for', 'three', '-o', scratch]);
     const folder = join(scratch, readdirSync(scratch)[0]);
     return readdirSync(folder).map((name) => [
       name.endsWith('.json') ? '/export.json' : `/${encodeURIComponent(name)}`, readFileSync(join(folder, name))]);
@@ -105,7 +105,7 @@ await runCommand(USAGE, async () => {
   const options = readOptions();
   const { peer, model, clip, count, view, shadows } = options;
   const address = await serve(
-    peer, peer === 'three-export' ? exportedFiles(options) : [['/model.glb', readFileSync(model)]]);
+    peer, [['/model.glb', readFileSync(model)], ...peer === 'three-export' ? exportedFiles(options) : []]);
 
   await withBrowser(options.gl, async ({ browser, page, gl, renderer }) => {
     page.on('console', (message) => console.error(`[page] ${message.text()}`));

@@ -2,10 +2,13 @@
 
 #include <array>
 #include <cerrno>
+#include <random>
 #include <utility>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
+#include <sys/stat.h>
 #include <windows.h>
 #else
 #include <dlfcn.h>
@@ -24,7 +27,19 @@ namespace throng::platform {
 #ifdef _WIN32
 
 std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
-  return _wfopen(path.c_str(), std::filesystem::path(mode).c_str());
+  // The system's C library has no "x". A file that a child inherited could not be renamed while that runs.
+  const bool reads = mode[0] == 'r';
+  const int how = reads ? _O_RDONLY : _O_WRONLY | _O_CREAT | (std::string_view(mode).ends_with('x') ? _O_EXCL : _O_TRUNC);
+  const int descriptor = _wopen(path.c_str(), how | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+  return descriptor < 0 ? nullptr : _fdopen(descriptor, reads ? "rb" : "wb");
+}
+
+std::FILE* open_temporary_file() {
+  // tmpfile writes to the root of the drive, which only an administrator may.
+  const auto path = std::filesystem::temp_directory_path() / ("throng-" + std::to_string(std::random_device{}()));
+  const int descriptor =
+      _wopen(path.c_str(), _O_RDWR | _O_CREAT | _O_EXCL | _O_TEMPORARY | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+  return descriptor < 0 ? nullptr : _fdopen(descriptor, "w+b");
 }
 
 bool flush_to_disk(std::FILE* file) {
@@ -44,7 +59,7 @@ bool name_file(std::FILE* /*unnamed*/, const std::filesystem::path& /*path*/) {
 }
 
 void* vulkan_loader_function(const char* name) {
-  const HMODULE loader = LoadLibraryA("vulkan-1.dll");
+  const HMODULE loader = LoadLibraryExW(L"vulkan-1.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
   return loader != nullptr ? reinterpret_cast<void*>(GetProcAddress(loader, name)) : nullptr;
 }
 
@@ -66,16 +81,20 @@ std::unique_ptr<FedProcess> FedProcess::start(const std::vector<std::string>& wo
   HANDLE ours = nullptr;
   if (!CreatePipe(&theirs, &ours, &inherited, 0)) return nullptr;
   SetHandleInformation(ours, HANDLE_FLAG_INHERIT, 0);
+  HANDLE written = nullptr;
+  DuplicateHandle(GetCurrentProcess(), reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(output))), GetCurrentProcess(),
+                  &written, 0, TRUE, DUPLICATE_SAME_ACCESS);
   STARTUPINFOW streams{.cb = sizeof streams,
                        .dwFlags = STARTF_USESTDHANDLES,
                        .hStdInput = theirs,
-                       .hStdOutput = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(output))),
+                       .hStdOutput = written,
                        .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
   PROCESS_INFORMATION started{};
   std::wstring wide = std::filesystem::path(line).wstring();
   const bool runs =
       CreateProcessW(nullptr, wide.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &streams, &started);
   CloseHandle(theirs);
+  CloseHandle(written);
   CloseHandle(runs ? started.hThread : ours);
   if (!runs) return nullptr;
   auto process = std::make_unique<FedProcess>();
@@ -104,6 +123,10 @@ bool FedProcess::finish() {
 
 std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
   return std::fopen(path.c_str(), mode);
+}
+
+std::FILE* open_temporary_file() {
+  return std::tmpfile();
 }
 
 bool flush_to_disk(std::FILE* file) {

@@ -13,6 +13,8 @@
 namespace throng::platform {
 
 std::FILE* open_file(const std::filesystem::path& path, const char* mode);
+/// For writing and reading. It goes when it is closed.
+std::FILE* open_temporary_file();
 bool flush_to_disk(std::FILE* file);
 /// The size past which a write would raise a signal that kills the process.
 uint64_t file_size_limit();

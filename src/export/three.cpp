@@ -1,12 +1,13 @@
 // For web/throng-three.js: a plain GLB whose vertices are numbered on through its levels, and a run of RGBA32F texels.
 //
 // With bones, the run opens with each vertex: one texel as below, and then a bone and a weight in each half texel.
-// A frame is three rows of a matrix for each bone, sockets last. Without bones it is a texel for each vertex, and then
-// the sockets. A vertex's texel is its position, and its normal as two 12-bit octahedral coordinates.
+// A frame opens with the flakes. Then come three rows of a matrix for each bone, sockets last, or without bones a texel
+// for each vertex, and then the sockets. A vertex's texel is its position, and its normal as two 12-bit octahedral coordinates.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/failure.hpp"
+#include "export/flakes.hpp"
 #include "export/glb.hpp"
 #include "kernel/pack.hpp"
 #include "throng/limits.hpp"
@@ -36,6 +37,7 @@ struct Layout {
     first_frame = job.has_bones() ? vertices * (1 + pairs) : 0;
     frame_texels = job.has_bones() ? uint64_t{texels_per_matrix} * figure.rig.bones
                                    : vertices + texels_per_matrix * figure.sockets.size();
+    frame_texels += Flakes(job).frame_texels();
     texels = first_frame;
     for (const ExportedClip& clip : job.clips) texels += (intervals_of(job, clip) + uint64_t{1}) * frame_texels;
   }
@@ -74,6 +76,7 @@ void add_skin(const Job& job, uint32_t level, uint32_t pairs, std::vector<vec4>&
 }
 
 void add_frame(const Job& job, const Layout& layout, ClipPhase at, std::vector<vec4>& texels) {
+  Flakes(job).add_frame(at, texels);
   for (uint32_t level = layout.first; !job.has_bones() && level < layout.end; ++level) {
     for (uint32_t vertex = 0; vertex < job.figure->levels[level].vertices; ++vertex)
       texels.push_back(vertex_texel(job.posed(level, at, vertex)));
@@ -125,16 +128,18 @@ void write_level(const Job& job, const ExportedLevel& level, StagedFolder& folde
                   {"height", height},
                   {"influencePairs", layout.pairs},
                   {"firstFrame", layout.first_frame},
-                  {"frameTexels", layout.frame_texels}}},
+                  {"frameTexels", layout.frame_texels},
+{"flakeTexels", Flakes(job).frame_texels()}}},
                 {"interpolates", figure.interpolates},
                 {"reach", {reach.x, reach.y, reach.z, reach.w}},
                 {"clips", std::move(clips)},
                 {"sockets", figure.sockets},
                 {"roles", std::move(roles)},
-                {"variants", figure.variants}});
+                {"variants", figure.variants},
+{"flakes", Flakes(job).table()}});
   folder.add(level.stem + ".bin", bytes_of(texels));
   write_glb(job, level, meshes, folder);
-  folder.add(level.stem + ".json", as_text(table));
+  folder.add(level.stem + ".json", as_text(table, -1));
 }
 
 }  // namespace
@@ -144,7 +149,7 @@ std::vector<std::string> write_three(const Job& job, StagedFolder& folder) {
   add_page(job, "three",
            R"({"three": "../node_modules/three/build/three.module.js", )"
            R"("three/addons/": "../node_modules/three/examples/jsm/"})",
-           {"three-scene.js", "throng-three.js", "throng-three.d.ts"}, folder);
+           {"three-scene.js", "throng-three.js", "throng-three.d.ts", "throng-three-batch.js", "throng-three-figure.js", "throng-three-shaders.js"}, folder);
   return {};
 }
 

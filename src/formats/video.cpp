@@ -18,7 +18,7 @@ Result<Image> read_frame(const fs::path& path, Seconds time) {
     return read_image(path);
   return guarded(path.string(), [&] {
     if (std::error_code status; !fs::is_regular_file(path, status)) fail(ErrorCode::not_found, "there is no such file");
-    const File frame(std::tmpfile());
+    const File frame(platform::open_temporary_file());
     if (!frame) fail(ErrorCode::io, "cannot make a temporary file for its frame");
     const std::u8string name = path.u8string();
     // A millisecond early, since containers round their times. Naming the formats keeps a playlist from reading others.

@@ -1,7 +1,10 @@
 #include "bake/shapes.hpp"
 // rapidcheck's adapter needs GoogleTest first.
-#include <fnmatch.h>
 #include <rapidcheck/gtest.h>
+
+#ifndef _WIN32
+#include <fnmatch.h>
+#endif
 
 #include "edit/patterns.hpp"
 #include "edit/retime.hpp"
@@ -10,6 +13,7 @@
 namespace throng::test {
 namespace {
 
+#ifndef _WIN32
 RC_GTEST_PROP(Patterns, MatchAsTheShellsDo, ()) {
   for (int i = 0; i < 20; ++i) {
     const auto pattern = *rc::gen::resize(6, rc::gen::container<std::string>(rc::gen::element('a', 'b', '*', '?')));
@@ -17,6 +21,7 @@ RC_GTEST_PROP(Patterns, MatchAsTheShellsDo, ()) {
     RC_ASSERT(matches_wildcards(pattern, name) == (fnmatch(pattern.c_str(), name.c_str(), 0) == 0));
   }
 }
+#endif
 
 TEST(Patterns, AQuestionMarkIsOneLetterAndAWholeNameWins) {
   EXPECT_TRUE(matches_wildcards("d?part", "départ"));

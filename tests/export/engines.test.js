@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, truncateSync } from 'node:fs';
+import { copyFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { writePuppet } from './puppet.js';
+import { quartersTga, writePuppet } from './puppet.js';
 import { distance } from './readers.js';
 import { at, exported, needPackages } from './shell.js';
 
@@ -174,6 +174,107 @@ async function testThree(chromium, all) {
   });
 }
 
+/** @type {(chromium: Browser, all: TestContext) => Promise<void>} */
+async function testLooks(chromium, all) {
+  writeFileSync(at('quarters.tga'), quartersTga());
+  writeFileSync(at('white.tga'), quartersTga().fill(255, 18));
+  writeFileSync(at('looks.json'), JSON.stringify({
+    roles: { magenta: 'shirt', cyan: { mask: 'quarters.tga', red: 'trim' } }, variants: { plain: 'white.tga' },
+  }));
+  const stem = exported(rigid, 'three', 'looks', '--recipe', 'looks.json');
+  const stage = await chromium.open('three', stem, { ...SHOT, members: 2 });
+  await stage.evaluate(({ crowd, Matrix4 }) => crowd.place(1, new Matrix4().setPosition(0, 3, 0)));
+  /** @type {(wanted: number[][]) => Promise<void>} */
+  const assertColours = async (wanted) => {
+    const picture = await chromium.draw(stage);
+    for (const [x, y, ...colour] of wanted) {
+      assert.ok(distance(colourAt(picture, x, y), colour) < 4, `${x}, ${y} is ${colourAt(picture, x, y)}`);
+    }
+  };
+
+  await all.test('a role takes the colour that it is given, and not its product with its own', async () => {
+    await assertColours([[0.5, 3.5, ...MAGENTA]]);
+    await stage.evaluate(({ crowd, THREE }) => (
+      crowd.meshes.find((mesh) => 'name' in mesh.material && mesh.material.name === 'shirt')
+        ?.setColorAt(1, new THREE.Color('yellow'))));
+    await assertColours([[0.5, 3.5, 255, 255, 0], [0.5, 0.5, ...MAGENTA]]);
+  });
+
+  await all.test('masks, tints and variants belong to one member', async () => {
+    await stage.evaluate(({ crowd }) => {
+      crowd.dress(0, { colours: { trim: 'red' }, variant: 'plain' });
+      crowd.dress(1, { tint: 'blue' });
+    });
+    await assertColours([[-1.75, -1.25, 255, 0, 0], [-1.25, -1.25, 0, 255, 255], [-1.75, 0.75, 255, 255, 255],
+      [0.5, 3.5, 0, 0, 255], [-1.75, 3.25, 0, 0, 255], [-1.75, 3.75, 0, 0, 0]]);
+    await assert.rejects(stage.evaluate(({ crowd }) => crowd.dress(0, { colours: { shrit: 0 } })), /no role "shrit"/);
+  });
+}
+
+/** @type {(chromium: Browser, all: TestContext) => Promise<void>} */
+async function testLevels(chromium, all) {
+  const stem = exported('builtin:pedestrian', 'three', '.');
+  const stage = await chromium.open('three', stem, { eye: [0, 1, 4], target: [0, 1, 0], fov: 60, members: 4 });
+
+  await all.test('far members are coarser, those out of view are left out, and rays still name them', async () => {
+    await stage.evaluate(({ crowd, Matrix4 }) => [[0, 0], [0, -12], [30, 0], [0, 9]].forEach(
+      ([x, z], member) => crowd.place(member, new Matrix4().setPosition(x, 0, z))));
+    for (let frame = 0; frame < 2; frame++) await chromium.draw(stage);
+    // A pixel is 18 mm wide at the first, and 67 mm at the second. The meshes' errors run from 22 to 64 mm.
+    assert.deepEqual(await stage.evaluate(({ crowd }) => crowd.drawn.slice(0, 4)), [1, 0, 0, 1]);
+    await stage.evaluate(({ crowd }) => Object.assign(crowd, { errorPx: 0 }).errorPx);
+    await chromium.draw(stage);
+    assert.deepEqual(await stage.evaluate(({ crowd }) => crowd.drawn.slice(0, 4)), [2, 0, 0, 0]);
+    assert.equal(await stage.evaluate(({ crowd, THREE }) => new THREE.Raycaster(
+      new THREE.Vector3(30, 1.2, 3), new THREE.Vector3(0, 0, -1)).intersectObject(crowd)[0].instanceId), 2);
+  });
+
+  await all.test('flakes cover as much as the meshes that they stand for, in the same colours', async () => {
+    const far = await chromium.open('three', stem,
+      { eye: [0, 10, 45], target: [0, 0, 0], fov: 60, members: 400 });
+    await far.evaluate(({ crowd, Matrix4 }) => {
+      for (let i = 0; i < crowd.capacity; i++) {
+        crowd.place(i, new Matrix4().makeRotationY(i).setPosition(2.1 * (i % 20 - 10), 0, -i / 20));
+        crowd.play(i, 'walk', { phase: i / 7.3 });
+        crowd.dress(i, { colours: { shirt: 'red', trousers: 'red', skin: 'red', hair: 'red' } });
+      }
+    });
+    const covered = [];
+    for (const errorPx of [0, 1]) {
+      await far.evaluate(({ crowd }, px) => Object.assign(crowd, { errorPx: px }).errorPx, errorPx);
+      const picture = await chromium.draw(far);
+      const drawn = PIXELS.map(([x, y]) => picture(x, y)).filter((pixel) => pixel[3] > 0);
+      const [red, green] = [0, 1].map((c) => drawn.reduce((sum, pixel) => sum + pixel[c], 0));
+      assert.ok(green < red / 4, `${red} of red and ${green} of green`);
+      covered.push(drawn.length);
+    }
+    assert.deepEqual(await far.evaluate(({ crowd }) => crowd.drawn.slice(0, 4)), [0, 0, 0, 0]);
+    assert.ok(Math.abs(covered[1] / covered[0] - 1) < 0.15, `${covered} pixels`);
+  });
+
+  await all.test('a pace follows the stride, and footfalls follow the pace', async () => {
+    // The walk takes 1.3 m in a cycle, with a footfall at its start and its middle.
+    const events = await stage.evaluate(({ crowd }) => {
+      crowd.update(1000);
+      crowd.play(0, 'walk', { pace: 2.6, phase: 0.25 });
+      crowd.play(1, 'walk', { once: true });
+      return [crowd.events(0, 1000, 1000.7), crowd.events(1, 1000.1, 1009)];
+    });
+    assert.deepEqual(events.map((some) => some.map(({ name, time }) => `${name} ${(time - 1000).toFixed(3)}`)),
+      [['footfall 0.125', 'footfall 0.375', 'footfall 0.625'], ['footfall 0.500', 'end 1.000']]);
+  });
+
+  await all.test('a member out of view still casts its shadow into it', async () => {
+    const shaded = await chromium.open('three', exported(rigid, 'three', '.'),
+      { ...SHOT, eye: [-5, 0, 400], target: [-5, 0, 0], fov: SHOT.fov / 4,
+        wall: { light: 'bulb', from: [1, 0.5, 9] } });
+    await shaded.evaluate(({ crowd, Matrix4 }) => crowd.place(0, new Matrix4().setPosition(0, 0, 8)));
+    // From ten times as far, the block's left edge falls at x = -9.
+    assert.equal(colourAt(await chromium.draw(shaded), 0, 0)[0], 0);
+    assert.equal(await shaded.evaluate(({ crowd }) => Math.max(...crowd.drawn)), 0);
+  });
+}
+
 /** @type {(chromium: Browser, all: TestContext, engine: string) => Promise<void>} */
 async function testPage(chromium, all, engine) {
   const { page } = chromium;
@@ -219,6 +320,6 @@ test('in Chromium', (all) => Chromium.with(async (chromium) => {
     compareWithOurPicture(chromium, context, { model: 'builtin:heavy-cavalry', clip: 'march' })));
   for (const engine of ['babylon', 'three']) await testEngine(chromium, all, engine);
   for (const model of [rigid, morphing]) await testPlayback(chromium, all, model);
-  await testThree(chromium, all);
+  for (const some of [testThree, testLooks, testLevels]) await some(chromium, all);
   for (const engine of ['babylon', 'three']) await testPage(chromium, all, engine);
 }));

@@ -22,6 +22,15 @@ test('every GLB is valid: jointed, skinned, textured, static and coarser', async
   }
 });
 
+test('levels share their textures, in one GLB or as files', () => {
+  const { json } = readGlb(`${exported('builtin:blocky', 'three', 'shared')}.glb`);
+  assert.ok(json.scenes.length > 1 && json.images.length === 1 && json.images[0].bufferView !== undefined);
+  const stem = exported('builtin:blocky', 'babylon', 'shared', '--coarser', 1);
+  const [fine, coarse] = [stem, `${stem}_lod1`].map((path) => readGlb(`${path}.glb`).json.images);
+  assert.deepEqual(fine, coarse);
+  assert.ok(existsSync(at('shared/blocky_babylon', fine[0].uri)));
+});
+
 test('OpenVAT holds rigid motion and morphs', () => {
   const { pose, animations } = readOpenVat(exported(puppet, 'openvat', 'vat'));
   assert.deepEqual(Object.keys(animations), ['slide', 'rise', 'swell']);

@@ -5,7 +5,7 @@ import { at } from './shell.js';
 const IMAGE_SIDE = 64;
 
 /** Red and green above, blue and a hole below. */
-function quartersTga() {
+export function quartersTga() {
   const header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, IMAGE_SIDE, 0, IMAGE_SIDE, 0, 32, 0x28];
   const bgra = [[0, 0, 255, 255], [0, 255, 0, 255], [255, 0, 0, 255], [0, 0, 0, 0]];
   const half = IMAGE_SIDE / 2;
@@ -69,8 +69,8 @@ export function writePuppet(file, { morph = false, names = ['slide', 'rise', 'sw
     meshes: [0, 1, 2, 3].map((i) => ({ primitives: [{ attributes, material: i, ...i === 3 && { targets } }] })),
     materials: [
       { name: names[0], alphaMode: 'MASK', pbrMetallicRoughness: { baseColorTexture: { index: 0 } }, extensions },
-      ...[[1, 1, 0, 1], [1, 0, 1, 1], [0, 1, 1, 1]].map(
-        (baseColorFactor) => ({ pbrMetallicRoughness: { baseColorFactor }, extensions })),
+      ...Object.entries({ yellow: [1, 1, 0, 1], magenta: [1, 0, 1, 1], cyan: [0, 1, 1, 1] }).map(
+        ([name, baseColorFactor]) => ({ name, pbrMetallicRoughness: { baseColorFactor }, extensions })),
     ],
     textures: [{ source: 0 }],
     images: [{ uri: uri(quartersTga()) }],

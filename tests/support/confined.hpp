@@ -1,8 +1,10 @@
 // Runs part of a test in a process of its own, under a limit of the system's.
 #pragma once
 
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <fstream>
@@ -14,6 +16,20 @@
 namespace throng::test {
 
 using Check = std::function<testing::AssertionResult()>;
+
+#ifdef _WIN32
+
+inline bool is_sanitized() {
+  return false;
+}
+inline void expect_in_a_gibibyte(const Check& check) {
+  EXPECT_TRUE(check());
+}
+inline void expect_on_a_full_disk(uint64_t /*bytes*/, const Check& /*check*/) {
+  GTEST_SKIP() << "Windows cannot limit the size of files";
+}
+
+#else
 
 inline rlim_t address_space_taken() {
   rlim_t pages = 0;
@@ -58,5 +74,7 @@ inline void expect_on_a_full_disk(rlim_t bytes, const Check& check) {
   const auto unsignalled = [&] { return static_cast<void>(std::signal(SIGXFSZ, SIG_IGN)), check(); };
   EXPECT_EXIT(exit_with(RLIMIT_FSIZE, bytes, unsignalled), testing::ExitedWithCode(0), "");
 }
+
+#endif
 
 }  // namespace throng::test

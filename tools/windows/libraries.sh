@@ -58,6 +58,7 @@ sqlite3() {
 hdf5() {
   # The digits of long double and __float128, which its configuration cannot find out for another system.
   mkdir out && printf '21;33;' >out/pac_Cconftest.out
+  sed -i '/<sys.wait.h>\|<pwd.h>/d' src/H5private.h # It takes MinGW for POSIX.
   with_cmake . -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB,CPP_LIB}=OFF -DHDF5_ENABLE_Z_LIB_SUPPORT=ON -DZLIB_USE_STATIC_LIBS=ON \
     -DHDF5_DISABLE_COMPILER_WARNINGS=ON
   describe hdf5 '-lhdf5 -lz'

@@ -18,3 +18,6 @@ set(PKG_CONFIG_ARGN --static)
 # Each program and DLL then needs nothing but Windows itself.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
+
+# throng loads Vulkan when it runs, but CMake will not look for the headers alone.
+set(Vulkan_LIBRARY vulkan-1)

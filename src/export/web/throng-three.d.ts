@@ -18,7 +18,10 @@ export interface Clip {
 export interface Level {
   /** How far its surface lies from the model's, in the model's units. */
   readonly error: number;
+  /** One for each material, or for flakes one for each variant. */
   readonly meshes: readonly Mesh[];
+  /** It is a few triangles that face the camera, for members that are only pixels tall. */
+  readonly isFlakes: boolean;
 }
 
 /** For this module alone. */
@@ -50,7 +53,8 @@ export interface Figure {
   readonly texture: DataTexture;
   /** These three are for this module alone. */
   readonly paints: readonly (readonly Paint[])[];
-  readonly layout: Readonly<Record<'width' | 'height' | 'influencePairs' | 'firstFrame' | 'frameTexels', number>>;
+  readonly layout: Readonly<
+    Record<'width' | 'height' | 'influencePairs' | 'firstFrame' | 'frameTexels' | 'flakeTexels', number>>;
   readonly interpolates: boolean;
   /** Frees its textures on the GPU. */
   dispose(): void;
@@ -92,7 +96,7 @@ export class Crowd extends Group {
   readonly capacity: number;
   /**
    * One for each material. They share their instances' matrices, and instance i is member i, also in a ray cast. Their
-   * materials, shadow flags, layers and visibility count at every level. `setColorAt` sets the colour of the mesh's
+   * materials, shadow flags, layers and visibility count at every mesh level. `setColorAt` sets the colour of the mesh's
    * role, or tints a mesh that has none.
    */
   readonly meshes: readonly InstancedMesh[];

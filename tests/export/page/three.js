@@ -48,6 +48,8 @@ export async function open(stem, { eye, target, fov, normals = false, members = 
 
   return {
     crowd,
+    THREE,
+    camera,
     Matrix4: THREE.Matrix4,
     /** @type {(clip: string, seconds: number) => void} */
     seek(clip, seconds) {
