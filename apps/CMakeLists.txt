@@ -16,7 +16,7 @@ add_subdirectory(viewer)
 add_executable(throng_cli
   cli/bake.cpp cli/bench.cpp cli/console.cpp cli/devices.cpp cli/figures.cpp cli/film.cpp cli/gpu.cpp
   cli/info.cpp cli/json.cpp cli/main.cpp cli/files.cpp cli/pose.cpp cli/progress.cpp cli/render.cpp cli/report.cpp
-  cli/export.cpp cli/export_scene.cpp cli/measure.cpp cli/replay.cpp cli/simulate.cpp
+  cli/export.cpp cli/export_scene.cpp cli/measure.cpp cli/replay.cpp cli/simulate.cpp cli/study.cpp cli/init.cpp cli/entrances.cpp
   cli/bench_board.cpp cli/bench_layer.cpp cli/bench_swarm.cpp cli/bench_walk.cpp)
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
 throng_configure_target(throng_cli)

@@ -24,6 +24,9 @@ if(THRONG_BUILD_SCENE)
   file(CONFIGURE OUTPUT blink.json CONTENT [[{"version": 1, "duration": 0.1, "crowds": {"figure": "builtin:blocky"}}]])
   add_test(NAME Example.scene_to_film COMMAND example_scene_to_film blink.json blink.mp4)
   set_tests_properties(Example.scene_to_film PROPERTIES PASS_REGULAR_EXPRESSION "^3 frames")
+
+  add_subdirectory(tutorials)
+  throng_configure_target(squads)
 endif()
 
 if(TARGET throng_c)

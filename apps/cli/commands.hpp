@@ -182,6 +182,23 @@ struct MeasureCommand {
   uint32_t seed = 1;
 };
 
+struct StudyCommand {
+  std::string scene;
+  std::string output;
+  uint32_t seeds = 10;
+  uint32_t seed = 1;
+  std::vector<std::string> shut;
+  std::optional<double> duration;
+  double cell = 1;
+  bool json = false;
+};
+
+struct InitCommand {
+  std::string model;
+  std::string output = "scene.json";
+  std::optional<bool> is_building;
+};
+
 struct DevicesCommand {};
 
 void run(const BakeCommand& command, Context& context);
@@ -199,6 +216,8 @@ void run(const BenchLayerCommand& command, Context& context);
 void run(const BenchWalkCommand& command, Context& context);
 void run(const SimulateCommand& command, Context& context);
 void run(const MeasureCommand& command, Context& context);
+void run(const StudyCommand& command, Context& context);
+void run(const InitCommand& command, Context& context);
 void run(const DevicesCommand& command, Context& context);
 
 }  // namespace throng::cli

@@ -62,8 +62,10 @@ Subject load_subject(const ExportCommand& command, const ReadOptions& reading) {
 void run(const ExportCommand& command, Context& context) {
   check_folder(command.bake.output);
   const bool is_scene = extension_of(command.bake.model.text) == ".json";
-  if (is_scene && !command.is_usd) refuse("{}: a scene goes out with --for usd. This format takes one model.", command.bake.model.text);
-  if (command.is_usd && !is_scene) refuse("{}: USD takes a scene file, which `throng init` can write for a model", command.bake.model.text);
+  if (is_scene && !command.is_usd)
+    refuse("{}: a scene goes out with --for usd. This format takes one model.", command.bake.model.text);
+  if (command.is_usd && !is_scene)
+    refuse("{}: USD takes a scene file, which `throng init` can write for a model", command.bake.model.text);
   if (command.is_usd) return export_scene(command, context);
   const auto [figure, fps, morphed] = load_subject(command, context.files.reading());
   ExportOptions options = command.options;

@@ -18,7 +18,8 @@ class Swarms {
     }
     for (; frame_ / fps_ < time.count(); ++frame_) update(Seconds(frame_ / fps_));
     const auto count = static_cast<uint32_t>(shot_.crowds()[crowd].layout.places.size());
-    const Pending<std::vector<MemberMotion>> read = renderer_->stage().read_members(staged_->crowds()[crowd], 0, count).value();
+    const Pending<std::vector<MemberMotion>> read =
+        renderer_->stage().read_members(staged_->crowds()[crowd], 0, count).value();
     update(time);
     std::vector<Transform> places;
     for (const MemberMotion& member : read->value()) places.push_back(member.transform);

@@ -164,9 +164,11 @@ void declare(CLI::App* app, ExportCommand& command) {
   add_baking(app, command.bake);
   app->parse_complete_callback([&command, app, own_flags] {
     for (const char* flag : {"--frames", "--size", "--seed", "--poses"}) {
-      if (!command.is_usd && app->count(flag) > 0) throw CLI::ValidationError(fmt::format("{} goes with --for usd", flag));
+      if (!command.is_usd && app->count(flag) > 0)
+        throw CLI::ValidationError(fmt::format("{} goes with --for usd", flag));
     }
-    if (command.is_usd && app->count("--coarser") > 0) throw CLI::ValidationError("--coarser does not go with --for usd");
+    if (command.is_usd && app->count("--coarser") > 0)
+      throw CLI::ValidationError("--coarser does not go with --for usd");
     const auto flags = app->get_options();
     for (const CLI::Option* flag : std::span(flags).subspan(own_flags)) {
       if (!flag->empty() && flag->get_name() != "--fps") command.baking_flags.push_back(flag->get_name());
@@ -207,7 +209,8 @@ void declare(CLI::App* app, ViewCommand& command) {
 }
 
 void declare(CLI::App* app, DemoCommand& command) {
-  app->add_option("NAME", command.name, "stadium, station, egress, battle, horde, reef, valley or bench (stadium)")
+  app->add_option("NAME", command.name,
+                  "stadium, station, egress, battle, horde, reef, valley, field or bench (stadium)")
       ->type_name("");
   add_output(app, command.show.output, "OUT.png|OUT.exr|OUT.mp4");
   add_text(app, "--model", command.show.model, "FIGURE", "In place of its main figure");
@@ -229,7 +232,7 @@ void declare(CLI::App* app, ReplayCommand& command) {
   add_choice<bool>(app, "--colour", command.colour_by_id, {{"speed", false}, {"id", true}},
                    "What colours show (speed)");
   add_text(app, "--walls", command.walls, "FILE", "The floor to draw, in well-known text");
-  add_text(app, "--model", command.show.model, "FIGURE", "In place of the built-in pedestrian");
+  add_text(app, "--model", command.show.model, "FIGURE", "In place of the built-in people");
   CLI::Option* output = add_output(app, command.show.output, "OUT.png|OUT.exr|OUT.mp4|SCENE.json");
   add_frames(app, command.show)->needs(output);
   add_number(app, "--film-fps", command.show.fps, "NUMBER", "The film's frames a second (30)")->needs(output);
@@ -324,6 +327,27 @@ void declare(CLI::App* app, MeasureCommand& command) {
   app->add_option("--columns", command.hints.columns, "As for replay")->type_name("A,B");
 }
 
+void declare(CLI::App* app, StudyCommand& command) {
+  app->add_option("SCENE", command.scene, "A scene file with crowds that walk")->type_name("")->required();
+  add_output(app, command.output, "FOLDER")->description("For its tables and plots");
+  add_number(app, "--seeds", command.seeds, "NUMBER", "Runs of each case (10)");
+  add_number(app, "--seed", command.seed, "NUMBER", "The first seed (1)");
+  add_repeated(app, "--shut", "AREA", "Add a case in which this area is blocked",
+               [&command](std::string_view text) { return command.shut.emplace_back(text), true; });
+  add_number(app, "--cell", command.cell, "METRES", "The side of the density maps' squares (1)");
+  add_number(app, "--duration", command.duration, "SECONDS", "Stop each run by then (once all have left)");
+  app->add_flag("--json", command.json, "Print the summary as one JSON object");
+}
+
+void declare(CLI::App* app, InitCommand& command) {
+  app->add_option("MODEL", command.model, "A character or a building: a model file, a .throng file or builtin:NAME")
+      ->type_name("")
+      ->required();
+  add_output(app, command.output, "SCENE.json")->description("The file to write, which must be new (scene.json)");
+  add_choice<bool>(app, "--as", command.is_building, {{"character", false}, {"building", true}},
+                   "What it is (a building, if it has no skin and is over 6 m wide)");
+}
+
 void declare(CLI::App* /*app*/, DevicesCommand& /*command*/) {}
 
 class CommandLine {
@@ -346,6 +370,7 @@ class CommandLine {
                   "Leave out KTX2 and DDS textures instead of failing");
     app_.fallthrough()->require_subcommand(0, 1);
     app_.get_formatter()->column_width(38);
+    add<InitCommand>(&app_, "init", "Write a first scene file for a character or a building");
     add<BakeCommand>(&app_, "bake", "Bake a model into a .throng file");
     add<ExportCommand>(&app_, "export", "Write a scene as USD, or a bake for three.js, Babylon.js or OpenVAT");
     add<InfoCommand>(&app_, "info", "Report a figure's clips, levels and memory");
@@ -356,6 +381,7 @@ class CommandLine {
     add<ReplayCommand>(&app_, "replay", "Play recorded pedestrian trajectories as people");
     add<SimulateCommand>(&app_, "simulate", "Run a scene's walkers, and write their trajectories");
     add<MeasureCommand>(&app_, "measure", "Measure flows, densities and speeds, in a scene or a recording");
+    add<StudyCommand>(&app_, "study", "Measure a scene over many seeds, and with doors shut");
     CLI::App* bench = app_.add_subcommand("bench", "Time a scene, and print the result as JSON");
     add<BenchCommand>(bench, "crowd", "Time a grid of animated figures");
     add<BenchSwarmCommand>(bench, "swarm", "Time the steps of a swarm, without drawing it");

@@ -16,6 +16,10 @@ shows::ShowLoader loader_of(const std::string& name) {
   return std::bind_front(shows::load_field, name);
 }
 
+std::filesystem::path scene_file_of(const std::string& name) {
+  return extension_of(name) == ".json" ? name : "";
+}
+
 /// It takes the command's quality, but none of the settings that were meant for another show.
 viewer::Request dropped(const std::string& path, const ShowFlags& options, Gpu& gpu) {
   constexpr uint32_t usual_count = 1000;
@@ -23,7 +27,7 @@ viewer::Request dropped(const std::string& path, const ShowFlags& options, Gpu& 
   shows::ShowOptions asked{
       .seed = given.seed, .error_px = given.error_px, .shadows = given.shadows, .on_walkers = given.on_walkers};
   if (extension_of(path) != ".json") asked.count = given.count.value_or(usual_count);
-  return {std::filesystem::path(path).filename().string(), loader_of(path), asked};
+  return {std::filesystem::path(path).filename().string(), loader_of(path), asked, {}, {}, {}, scene_file_of(path)};
 }
 
 bool asks_for_files(const ShowFlags& options) {
@@ -33,10 +37,11 @@ bool asks_for_files(const ShowFlags& options) {
 
 }  // namespace
 
-void open_window(const std::string& name, const shows::ShowLoader& loader, const ShowFlags& options, Context& context) {
+void open_window(const std::string& name, const shows::ShowLoader& loader, const ShowFlags& options, Context& context,
+                 const std::filesystem::path& scene_file) {
   const std::vector<shows::Fact> facts =
       viewer::view({name, loader, options_of(options, context.gpu), options.camera, options.settings,
-                    options.time ? std::optional(Seconds(*options.time)) : std::nullopt},
+                    options.time ? std::optional(Seconds(*options.time)) : std::nullopt, scene_file},
                    {.size = options.size_given ? std::optional(std::pair(options.width, options.height)) : std::nullopt,
                     .samples = options.samples,
                     .quality = options.quality,
@@ -56,7 +61,7 @@ void run(const ViewCommand& command, Context& context) {
     refuse("there is no display to open a window on. For a picture, run: throng render {} -o picture.png",
            command.figure);
   open_window(std::filesystem::path(command.figure).filename().string(), loader_of(command.figure), command.show,
-              context);
+              context, scene_file_of(command.figure));
 }
 
 void run(const DemoCommand& command, Context& context) {

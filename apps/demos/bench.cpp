@@ -82,6 +82,7 @@ class Bench : public shows::Show {
     crowd_ = crowd;
     count_ = count;
     is_real_ = is_real;
+    is_benchmark = true;
     title = shows::with_commas(count) + (count == 1 ? " figure" : " figures");
     spread(width());
     play();

@@ -103,6 +103,7 @@ class Show {
   bool has_memory;
   /// Set for a recording: what its own clock read at time zero. It has nothing past its end, so a window loops it.
   std::optional<Seconds> recorded_from;
+  bool is_benchmark = false;  ///< A window then starts with its profiler open.
 };
 
 /// Puts what was loaded on a stage. It is quick, and may be called again once the show that it made has gone.

@@ -79,7 +79,6 @@ void Panels::draw(const std::string& picture) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   float bottom = size.y;
   if (const shows::Show* show = player_.show(); show != nullptr && shown) {
-    // Whoever watches a recording wants to see all of it, and not the renderer's readings.
     const bool is_recording = show->recorded_from.has_value();
     bottom = draw_timeline();
     const float room = bottom - 2 * px(margin);
@@ -89,10 +88,11 @@ void Panels::draw(const std::string& picture) {
       draw_cameras();
       if (!show->controls.empty()) heading("CONTROLS");
       for (const shows::Control& control : show->controls) draw_control(control);
+      if (!player_.scene_file().empty()) editor_.draw_tools();
       if (is_recording) draw_facts(*show);
       if (player_.selection) draw_selection(*player_.selection);
     }
-    if (!is_recording && size.x >= px(2 * card_width + 3 * margin)) {
+    if (profiles() && size.x >= px(2 * card_width + 3 * margin)) {
       const Card card("readings", {size.x - px(margin), px(margin)}, {1, 0}, px(card_width), room);
       draw_times();
       if (watch_.lately() && !player_.replaying()) draw_work(picture);
@@ -100,6 +100,7 @@ void Panels::draw(const std::string& picture) {
   }
   if (const auto legend = player_.show() != nullptr ? player_.show()->legend() : std::nullopt)
     draw_legend(*legend, {px(margin), bottom - px(margin)});
+  editor_.draw(bottom);
   draw_notices();
 }
 
@@ -127,11 +128,10 @@ float Panels::draw_timeline() {
     row("", clock_face(start + player_.time()) + " / " + clock_face(start + span));
   }
   if (size.x >= px(720 + 2 * margin)) {
-    paragraph(player_.camera_mode() == Pilot::Mode::fly
-                  ? "Drag: look  ·  Wheel: speed  ·  WASD, Q, E: fly  ·  F: orbit  ·  Click: inspect  ·  Space: pause  "
-                    "·  Tab: hide  ·  Drop a model"
-                  : "Drag: orbit  ·  Wheel: zoom  ·  WASD: move  ·  F: fly  ·  Click: inspect  ·  Space: pause  ·  "
-                    "Tab: hide  ·  Drop a model");
+    paragraph(player_.camera_mode() == Pilot::Mode::fly ? "Drag: look  ·  Wheel: speed  ·  WASD, Q, E: fly  ·  F: "
+                                                          "orbit  ·  P: profiler  ·  F12: screenshot  ·  Tab: hide"
+                                                        : "Drag: orbit  ·  Wheel: zoom  ·  WASD: move  ·  F: fly  ·  "
+                                                          "P: profiler  ·  F12: screenshot  ·  Tab: hide");
   }
   return ImGui::GetWindowPos().y;
 }

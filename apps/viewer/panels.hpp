@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/player.hpp"
+#include "viewer/editor.hpp"
 #include "viewer/readings.hpp"
 
 namespace throng::viewer {
@@ -8,14 +8,19 @@ namespace throng::viewer {
 /// What lies over the picture. It keeps no copy of the show's state, so hiding it loses nothing.
 class Panels {
  public:
-  Panels(Player& player, Renderer& renderer, FrameWatch& watch) : player_(player), renderer_(renderer), watch_(watch) {}
+  Panels(Player& player, Renderer& renderer, FrameWatch& watch, Editor& editor)
+      : player_(player), renderer_(renderer), watch_(watch), editor_(editor) {}
 
   /// Within a frame of the interface. `picture` describes its size and samples.
   void draw(const std::string& picture);
+  void toggle_profiler() { profiles_ = !profiles(); }
 
   bool shown = true;  ///< Progress and errors show regardless.
 
  private:
+  [[nodiscard]] bool profiles() const {
+    return profiles_.value_or(player_.show() != nullptr && player_.show()->is_benchmark);
+  }
   /// Returns its top edge.
   float draw_timeline();
   void draw_cameras();
@@ -28,6 +33,8 @@ class Panels {
   Player& player_;
   Renderer& renderer_;
   FrameWatch& watch_;
+  Editor& editor_;
+  std::optional<bool> profiles_;                             ///< Unset: as the show has it.
   std::optional<std::pair<std::string, int64_t>> proposal_;  ///< A control being dragged, and its value on release.
   std::optional<Seconds> scrubbed_span_;                     ///< The timeline keeps its length while it is dragged.
 };

@@ -16,6 +16,14 @@ dvec3 to_glm(DVec3 v) {
   return {v.x, v.y, v.z};
 }
 
+/// Right, down and ahead.
+glm::dmat3 axes_of(const Camera& camera) {
+  const dvec3 ahead = glm::normalize(to_glm(camera.target) - to_glm(camera.eye));
+  const dvec3 across = glm::cross(ahead, dvec3(camera.up.x, camera.up.y, camera.up.z));
+  const dvec3 right = glm::length(across) > 0 ? glm::normalize(across) : dvec3(1, 0, 0);
+  return {right, glm::cross(ahead, right), ahead};
+}
+
 }  // namespace
 
 Pilot::Pilot(const Camera& from, Mode in_mode) : mode(in_mode), lens_(from), eye_(to_glm(from.eye)) {
@@ -59,14 +67,28 @@ Camera Pilot::camera() const {
 }
 
 std::optional<glm::dvec2> project(const Camera& camera, DVec3 place) {
-  const dvec3 forward = glm::normalize(to_glm(camera.target) - to_glm(camera.eye));
-  const dvec3 across = glm::cross(forward, dvec3(camera.up.x, camera.up.y, camera.up.z));
-  const dvec3 offset = to_glm(place) - to_glm(camera.eye);
-  const double depth = glm::dot(offset, forward);
-  if (depth <= camera.near_plane || glm::length(across) == 0) return std::nullopt;
-  const dvec3 right = glm::normalize(across);
-  return glm::dvec2(glm::dot(offset, right), glm::dot(offset, glm::cross(forward, right))) /
-         (2 * depth * std::tan(camera.fov_y / 2.0));
+  const dvec3 seen = (to_glm(place) - to_glm(camera.eye)) * axes_of(camera);
+  if (seen.z <= camera.near_plane) return std::nullopt;
+  return glm::dvec2(seen) / (camera.orthographic_height ? *camera.orthographic_height : 2 * seen.z * std::tan(camera.fov_y / 2.0));
+}
+
+std::optional<std::array<glm::dvec2, 2>> project(const Camera& camera, DVec3 from, DVec3 to) {
+  const auto lead = [&](DVec3 place) {
+    return glm::dot(to_glm(place) - to_glm(camera.eye), axes_of(camera)[2]) - 1.01 * camera.near_plane;
+  };
+  if (lead(from) < lead(to)) std::swap(from, to);
+  if (lead(from) <= 0) return std::nullopt;
+  const dvec3 end = glm::mix(to_glm(from), to_glm(to), lead(to) > 0 ? 1 : lead(from) / (lead(from) - lead(to)));
+  const std::optional first = project(camera, from);
+  const std::optional second = project(camera, {end.x, end.y, end.z});
+  return first && second ? std::optional(std::array{*first, *second}) : std::nullopt;
+}
+
+std::array<dvec3, 2> ray_through(const Camera& camera, glm::dvec2 point) {
+  const glm::dmat3 axes = axes_of(camera);
+  if (camera.orthographic_height)
+    return {to_glm(camera.eye) + axes * dvec3(point * double{*camera.orthographic_height}, 0), axes[2]};
+  return {to_glm(camera.eye), axes * dvec3(2 * std::tan(camera.fov_y / 2.0) * point, 1)};
 }
 
 }  // namespace throng::viewer

@@ -43,5 +43,9 @@ class Pilot {
 
 /// Where a place shows, from the picture's centre, right and down, in heights of the picture. Unset behind the eye.
 std::optional<glm::dvec2> project(const Camera& camera, DVec3 place);
+/// The same for the part of a line that is before the eye.
+std::optional<std::array<glm::dvec2, 2>> project(const Camera& camera, DVec3 from, DVec3 to);
+/// The origin and the direction of the ray that `project` takes to this point.
+std::array<glm::dvec3, 2> ray_through(const Camera& camera, glm::dvec2 point);
 
 }  // namespace throng::viewer

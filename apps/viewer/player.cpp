@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 constexpr Seconds replay_step(1.0 / 30);
 /// For each frame of the window.
 constexpr auto replay_budget = 40ms;
+constexpr auto poll_interval = 150ms;
 /// After a longer stall, the show does not leap ahead.
 constexpr Seconds longest_step(0.5);
 constexpr Seconds latest_time(24 * 3600);
@@ -29,6 +30,7 @@ struct Player::Report {
   std::mutex mutex;
   Progress progress;
   std::vector<std::string> warnings;
+  FileWatch files;
   bool cancelled = false;
 };
 
@@ -51,10 +53,26 @@ void Player::attempt(const std::function<void()>& work) {
 }
 
 void Player::open(Request request) {
+  start_loading(std::move(request), false);
+}
+
+void Player::reload_if_saved() {
+  if (load_ || !watched_ || Clock::now() < next_poll_) return;
+  next_poll_ = Clock::now() + poll_interval;
+  if (files_.poll()) start_loading(*watched_, true);
+}
+
+void Player::start_loading(Request request, bool is_reload) {
   cancel_loading();
   error.clear();
   const auto report = std::make_shared<Report>();
   report->progress.title = request.name;
+  if (!request.scene_file.empty()) report->files.add(request.scene_file);
+  ReadOptions reading = reading_;
+  reading.on_file = [report](const std::filesystem::path& file) {
+    const std::scoped_lock lock(report->mutex);
+    report->files.add(file);
+  };
   const Loader loading{.cache = cache_,
                        .progress =
                            [report](std::string_view step, float done) {
@@ -68,11 +86,11 @@ void Player::open(Request request) {
                              const std::scoped_lock lock(report->mutex);
                              report->warnings.emplace_back(warning);
                            },
-                       .reading = reading_};
+                       .reading = reading};
   attempt([&] {
     const auto task = std::make_shared<std::packaged_task<shows::ShowFactory()>>(
         std::bind_front(request.loader, request.asked, loading));
-    load_ = Load{std::move(request), report, task->get_future()};
+    load_ = Load{std::move(request), report, task->get_future(), is_reload};
     tbb::this_task_arena::enqueue([task] { (*task)(); });
   });
 }
@@ -106,25 +124,37 @@ void Player::finish_loading() {
   cancelled_.remove_if(is_ready);
   if (!load_ || !is_ready(load_->factory)) return;
   Load load = *std::exchange(load_, std::nullopt);
+  // A load that fails has read only some of its files, so the others stay watched.
+  if (!load.is_reload) files_ = {}, shows_watched_ = false;
+  watched_ = load.request;
+  const std::scoped_lock lock(load.report->mutex);
+  files_.merge(load.report->files);
   const shows::ShowFactory factory = load.factory.get();
-  {
-    const std::scoped_lock lock(load.report->mutex);
-    warnings = load.report->warnings;
-  }
+  warnings = load.report->warnings;
+
+  const bool carries_on = std::exchange(shows_watched_, true) && show_;
+  const Seconds before = time();
+  const std::string camera = carries_on ? show_->cameras.at(camera_index_).name : load.request.camera;
   sought_.reset();
   try {
     stage_anew(factory);
   } catch (...) {
+    shows_watched_ = carries_on;
     if (factory_) stage_anew(factory_);
+    seek(before);
     throw;
   }
   factory_ = factory;
+  scene_file_ = load.request.scene_file;
+  ++loads_;
   camera_index_ = 0;
-  pilot_.reset();
-  paused = load.request.time.has_value();
-  if (load.request.time) seek(*load.request.time);
+  if (!carries_on) pilot_.reset(), paused = load.request.time.has_value();
+  if (carries_on || load.request.time) seek(carries_on ? before : *load.request.time);
   for (const auto& [control, value] : load.request.settings) set(control, value);
-  camera_index_ = static_cast<size_t>(&show_->camera(load.request.camera) - show_->cameras.data());
+  // The camera may have gone from the file.
+  if (carries_on && std::ranges::count(show_->cameras, camera, &shows::NamedCamera::name) == 0)
+    return take_camera(camera_mode().value_or(Pilot::Mode::orbit));
+  camera_index_ = static_cast<size_t>(&show_->camera(camera) - show_->cameras.data());
 }
 
 void Player::seek(Seconds time) {
@@ -189,6 +219,7 @@ bool Player::prepare(Seconds elapsed) {
   if (!paused && !sought_) now_ += std::min(elapsed, longest_step);
   if (show_ && show_->recorded_from && now_ > show_->duration && !sought_) seek({});
   attempt([&] { finish_loading(); });
+  reload_if_saved();
   bool is_ready = false;
   attempt([&] {
     if (!show_ || (sought_ && !catch_up())) return;

@@ -4,6 +4,7 @@
 #include <future>
 #include <list>
 
+#include "viewer/file_watch.hpp"
 #include "viewer/pilot.hpp"
 #include "viewer/viewer.hpp"
 
@@ -27,7 +28,8 @@ class Player {
   Player& operator=(const Player&) = delete;
   ~Player();
 
-  /// The present show plays on until the new one is ready, and stays if that fails.
+  /// The present show plays on until the new one is ready, and stays if that fails. Whenever a file that it has
+  /// read is saved, it is loaded again, and keeps its camera and its time.
   void open(Request request);
   void cancel_loading();
   /// Moves time on. While it catches up with a seek, it works for a moment. Returns whether there is something to draw.
@@ -46,6 +48,10 @@ class Player {
   void click(uint32_t x, uint32_t y);
 
   [[nodiscard]] const shows::Show* show() const { return show_.get(); }
+  /// Of the show that is playing. Empty if that is no scene file.
+  [[nodiscard]] const std::filesystem::path& scene_file() const { return scene_file_; }
+  /// Rises with each show that has been loaded.
+  [[nodiscard]] uint64_t loads() const { return loads_; }
   /// That was asked for. The picture may still be catching up.
   [[nodiscard]] Seconds time() const { return sought_.value_or(now_); }
   /// Of the latest picture.
@@ -61,6 +67,8 @@ class Player {
   [[nodiscard]] bool is_refined() const { return still_frames_ > most_refinements; }
   /// Rises whenever the work of a frame has changed.
   [[nodiscard]] uint64_t changes() const { return changes_; }
+  /// Whatever `work` throws is left in `error`.
+  void attempt(const std::function<void()>& work);
 
   bool paused = false;
   std::optional<Selection> selection;
@@ -75,9 +83,11 @@ class Player {
     Request request;
     std::shared_ptr<Report> report;
     std::future<shows::ShowFactory> factory;
+    bool is_reload = false;
   };
 
-  void attempt(const std::function<void()>& work);
+  void start_loading(Request request, bool is_reload);
+  void reload_if_saved();
   void finish_loading();
   void stage_anew(const shows::ShowFactory& factory);
   void rewind();
@@ -93,6 +103,12 @@ class Player {
   ReadOptions reading_;
   std::optional<Load> load_;
   std::list<std::future<shows::ShowFactory>> cancelled_;  ///< Until they stop. The player must outlast them.
+  std::optional<Request> watched_;                        ///< The latest that has finished loading, well or not.
+  bool shows_watched_ = false;
+  FileWatch files_;
+  Clock::time_point next_poll_;
+  std::filesystem::path scene_file_;
+  uint64_t loads_ = 0;
   shows::ShowFactory factory_;
   std::unique_ptr<shows::Show> show_;
   Seconds now_{};

@@ -57,7 +57,8 @@ class Viewer {
         window_(setup_.size.x, setup_.size.y),
         renderer_(options.open_renderer(in_window(setup_.renderer, window_))),
         player_(renderer_, options.cache, options.reading),
-        panels_(player_, renderer_, watch_),
+        editor_(player_, renderer_, window_),
+        panels_(player_, renderer_, watch_, editor_),
         picture_size_(setup_.size) {}
 
   void run(Request request);
@@ -79,6 +80,7 @@ class Viewer {
   Player player_;
   FrameWatch watch_;
   Interface interface_;
+  Editor editor_;
   Panels panels_;
   glm::uvec2 picture_size_;
   std::vector<double> empty_frames_ms_;
@@ -103,6 +105,7 @@ void Viewer::fit_picture(glm::uvec2 window) {
 }
 
 void Viewer::press(Key key) {
+  if (editor_.press(key)) return;
   if (key >= Key::camera) return player_.follow_camera(static_cast<size_t>(key) - static_cast<size_t>(Key::camera));
   const bool flies = player_.camera_mode() == Pilot::Mode::fly;
   // clang-format off
@@ -113,6 +116,7 @@ void Viewer::press(Key key) {
     case Key::restart: player_.seek({}); break;
     case Key::camera_mode: player_.take_camera(flies ? Pilot::Mode::orbit : Pilot::Mode::fly); break;
     case Key::panels: panels_.shown = !panels_.shown; break;
+    case Key::profiler: panels_.toggle_profiler(); break;
     case Key::reset_readings: watch_.reset(); break;
     case Key::larger: interface_.zoom = std::min(interface_.zoom + 0.25F, 3.0F); break;
     case Key::smaller: interface_.zoom = std::max(interface_.zoom - 0.25F, 0.75F); break;
@@ -142,7 +146,7 @@ void Viewer::steer(const Input& input, Seconds elapsed) {
       steering.slide = moved;
     steering.zoom = input.wheel;
     if (input.pointer && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-        io.MouseDragMaxDistanceSqr[0] < slack * slack) {
+        io.MouseDragMaxDistanceSqr[0] < slack * slack && !editor_.click()) {
       const glm::vec2 size = picture_size_;
       const glm::uvec2 pixel = glm::clamp(*input.pointer / glm::vec2(input.size) * size, glm::vec2(0), size - 1.0F);
       player_.click(pixel.x, pixel.y);
@@ -154,7 +158,8 @@ void Viewer::steer(const Input& input, Seconds elapsed) {
 std::string Viewer::window_title() const {
   if (const auto loading = player_.loading()) return "Loading " + loading->title + " - throng";
   if (player_.show() == nullptr) return player_.error.empty() ? "throng" : "Error - throng";
-  return player_.show()->title + (player_.paused ? " (paused)" : "") + " - throng";
+  return (player_.error.empty() ? "" : "Error in ") + player_.show()->title + (player_.paused ? " (paused)" : "") +
+         " - throng";
 }
 
 bool Viewer::frame(const Input& input, Seconds elapsed) {

@@ -13,6 +13,7 @@ struct Request {
   std::string camera;
   std::vector<std::pair<std::string, int64_t>> settings;  ///< Of its controls.
   std::optional<Seconds> time;                            ///< It starts there, paused.
+  std::filesystem::path scene_file;                       ///< If it is one, what the user draws can be added to it.
 };
 
 struct Options {

@@ -26,6 +26,7 @@ Key key_for(int code, int modifiers) {
   const char letter = name != nullptr ? name[0] : '\0';
   if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0) {
     if (letter == 'q') return Key::quit;
+    if (letter == 's') return Key::save;
     if (letter == '=' || letter == '+') return Key::larger;
     return letter == '-' ? Key::smaller : Key::none;
   }
@@ -46,7 +47,20 @@ Key key_for(int code, int modifiers) {
     case GLFW_KEY_Q: return Key::down;
     case GLFW_KEY_E: return Key::up;
     case GLFW_KEY_LEFT_SHIFT: case GLFW_KEY_RIGHT_SHIFT: return Key::fast;
-    default: return letter == 'f' ? Key::camera_mode : letter == 'r' ? Key::reset_readings : Key::none;
+    case GLFW_KEY_ENTER: case GLFW_KEY_KP_ENTER: return Key::finish;
+    case GLFW_KEY_BACKSPACE: return Key::undo;
+    case GLFW_KEY_F12: return Key::screenshot;
+    default: break;
+  }
+  switch (letter) {
+    case 'f': return Key::camera_mode;
+    case 'r': return Key::reset_readings;
+    case 'p': return Key::profiler;
+    case 'o': return Key::site;
+    case 'n': return Key::draw_area;
+    case 'l': return Key::draw_line;
+    case 'c': return Key::copy_camera;
+    default: return Key::none;
   }
   // clang-format on
 }
@@ -129,6 +143,10 @@ std::vector<int> Window::refresh_rates() {
 
 void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::copy(const std::string& text) const {
+  glfwSetClipboardString(window_, text.c_str());
 }
 
 /// The interface sees one state a frame. So that slow frames lose no click, a press or a release ends the frame's

@@ -25,6 +25,15 @@ enum class Key {
   larger,
   smaller,
   quit,
+  profiler,
+  site,
+  draw_area,
+  draw_line,
+  finish,
+  undo,
+  copy_camera,
+  save,
+  screenshot,
   left,
   right,
   down,
@@ -61,6 +70,8 @@ class Window {
   /// What each monitor says of itself.
   [[nodiscard]] static std::vector<int> refresh_rates();
   void set_title(const std::string& title);
+  /// To the clipboard.
+  void copy(const std::string& text) const;
   /// Waits up to this long for something to happen.
   Input poll(Seconds patience);
 

@@ -52,6 +52,8 @@ struct BakeOptions {
   std::optional<uint32_t> max_texture_px;
   /// Stores images as BC3 blocks, in a quarter of the memory and with some loss. A device without them gets pixels.
   bool compress_textures = false;
+  /// Makes coarser meshes. A figure that is only ever drawn in full, such as a building, is half the size without them.
+  bool simplify = true;
 };
 
 /// Blocks, and uses every core. Time and memory follow the vertices times the frames. The same source and options give

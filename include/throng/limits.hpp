@@ -63,6 +63,8 @@ inline constexpr uint32_t seats = 10'000;            ///< That routes lead to.
 inline constexpr uint64_t field_bytes = 1ULL << 31;  ///< For all goals, at 8 for each of the mesh's points.
 inline constexpr uint32_t walkers = 10'000'000;      ///< At once, with those who have yet to enter.
 inline constexpr uint32_t walkers_ever = 1 << 27;
+inline constexpr uint32_t route_choices = 256;  ///< The ways through one route whose stops are picked at random.
+inline constexpr uint32_t study_runs = 1000;
 inline constexpr double walking_seconds = 1e8;
 
 inline constexpr int32_t voxel_reach = 1 << 20;     ///< How far from the origin a voxel may lie, along each axis.

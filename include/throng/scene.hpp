@@ -63,14 +63,16 @@ struct Floor {
   double height = 0;
   std::optional<double> max_slope, step_height, headroom, voxel;
   std::optional<std::string> within;
+  Names ignore;
   bool operator==(const Floor&) const = default;
 };
 
-/// An entry of "areas" or of "lines".
+/// An entry of "areas" or of "lines". An area may have nodes in place of the other two.
 struct Shape {
   std::string name;
   std::string wkt;
   std::optional<double> height;
+  Names nodes;
   bool operator==(const Shape&) const = default;
 };
 
@@ -214,11 +216,13 @@ struct Swarm {
 
 /// An item of "route". At most one of the three times is set, and it may be infinite.
 struct Stop {
+  enum class Pick { quickest, any };
   Names area;
   std::optional<Range> wait, wander, queue;
   std::optional<std::string> clip;
   std::optional<Layout> seats;
   std::optional<uint32_t> count;  ///< Of the seats.
+  Pick pick = Pick::quickest;
   bool operator==(const Stop&) const = default;
 };
 
@@ -400,6 +404,12 @@ Result<void> check_scene(const Scene& scene);
 /// Reading it back gives an equal scene, except that in another folder its file names lead from there. Defaults and
 /// comments are not written. A failure leaves an existing file as it was.
 Result<void> write_scene(const Scene& scene, const std::filesystem::path& path);
+
+/// The areas, lines and cameras of `additions`, as text to paste into a scene file: one entry on each line.
+Result<std::string> entries_as_text(const Scene& additions);
+/// Adds them to a scene file, and leaves the rest of it as it was, comments and all. A failure, as when a name is
+/// taken, changes nothing.
+Result<void> add_to_scene(const std::filesystem::path& path, const Scene& additions);
 
 /// From 0xRRGGBB, as a colour picker shows it.
 Colour srgb(uint32_t code);

@@ -7,6 +7,7 @@
 #include "throng/loader.hpp"
 #include "throng/scene.hpp"
 #include "throng/scenery.hpp"
+#include "throng/survey.hpp"
 
 namespace throng {
 
@@ -53,6 +54,13 @@ struct SetPart {
   Matte matte = Matte::none;
 };
 
+/// What a scene says about walking, in the plan's coordinates.
+struct SitePlan {
+  std::optional<walk::Floor> floor;  ///< Unset: nobody walks, and the scene gives none.
+  std::vector<walk::Area> areas;
+  std::vector<walk::Line> lines;
+};
+
 struct ShotData;
 
 /// Immutable, cheap to copy, and safe to read from any number of threads.
@@ -75,6 +83,10 @@ class Shot {
   /// The scene's own, then the set's, then "overview".
   [[nodiscard]] std::span<const std::string> cameras() const;
 
+  [[nodiscard]] const SitePlan& site() const;
+  /// The ways that some people of each crowd would take if nobody else were there, in the plan. It simulates them.
+  Result<std::vector<std::vector<DVec3>>> trails() const;
+
   Result<Camera> camera(const Selector& camera, Seconds time) const;
   /// Where a crowd's members are at a time from zero on, and what they play, as a stage would have it. A swarm's are
   /// not `located`, since only a device knows. People who have not entered, or have left, are `hidden`.
@@ -89,6 +101,9 @@ class Shot {
   explicit Shot(std::shared_ptr<const ShotData> data) : data_(std::move(data)) {}
   std::shared_ptr<const ShotData> data_;
 };
+
+/// Where people could walk in a scene. It reads the set, and bakes nothing.
+Result<walk::Floor> floor_of(const Scene& scene, const ShotOptions& options = {});
 
 struct FloorLook {
   bool has_walls = true;  ///< Low ones.

@@ -58,4 +58,15 @@ Result<walk::Measurements> measure(const Scene& scene, const MeasureOptions& opt
 Result<void> write_report(const walk::Measurements& measurements, const std::filesystem::path& folder,
                           const std::function<void(const std::filesystem::path&)>& on_file = {});
 
+struct StudyOptions {
+  MeasureOptions measuring;  ///< Its seed is the first.
+  uint32_t seeds = 10;
+  std::vector<std::string> shut;  ///< Areas. For each there is one more case, in which that one is blocked throughout.
+};
+
+/// Measures a scene with each seed, as it is and in each other case. The runs go side by side.
+Result<std::vector<walk::Case>> study(const Scene& scene, const StudyOptions& options = {});
+Result<void> write_report(std::span<const walk::Case> cases, const std::filesystem::path& folder,
+                          const std::function<void(const std::filesystem::path&)>& on_file = {});
+
 }  // namespace throng

@@ -180,7 +180,7 @@ struct Mask {
 
 /// Which node is one of a humanoid's bones.
 struct HumanBone {
-  std::string bone;  ///< Such as "hips" or "left_upper_arm". docs/baking.md lists them.
+  std::string bone;  ///< Such as "hips" or "left_upper_arm". docs/people.md lists them.
   std::string node;  ///< Its name or index. Empty: the rig has no such bone.
   bool operator==(const HumanBone&) const = default;
 };

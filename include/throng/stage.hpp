@@ -171,7 +171,7 @@ class Stage {
   Result<void> looks(const Members& members, std::span<Look> out) const;
 
   // Parts of the body. The GPU works these out for every member, at every level. Entries are as for the edits above.
-  // A crowd takes 96 bytes a member for each of the two that it uses, and 48 for both. Gestures raise no events.
+  // A crowd takes 96 bytes a member for each of the two that it uses, and 48 more for both. Gestures raise no events.
 
   Result<void> gesture(const Members& members, std::span<const Gesture> gestures);
   Result<void> look_at(const Members& members, std::span<const Gaze> gazes);

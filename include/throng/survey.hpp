@@ -50,6 +50,14 @@ struct Measurements {
   double cell_size = 1;
   std::vector<Cell> cells;
   std::vector<Polygon> walls;  ///< For the map.
+  uint32_t left_behind = 0;    ///< Simulated people who had not finished their routes by the end.
+};
+
+/// One version of a scene, measured with seeds that count up.
+struct Case {
+  std::string name;
+  std::vector<Measurements> runs;
+  uint32_t first_seed = 1;
 };
 
 class Survey {
@@ -72,8 +80,10 @@ class Survey {
 /// Fruin's, for walkways: from 'A', which is free, to 'F', which is a shuffle.
 char level_of_service(double density);
 
-/// The names and contents of its summary, which comes first, and of its tables and pictures.
-Result<std::vector<std::pair<std::string, std::string>>> report(const Measurements& measurements);
+/// The names and contents of a summary, which comes first, and of tables and pictures.
+using Report = std::vector<std::pair<std::string, std::string>>;
+Result<Report> report(const Measurements& measurements);
+Result<Report> report(std::span<const Case> cases);
 
 // As 0xRRGGBB.
 /// Viridis, whose lightness rises evenly from 0 to 1, so that it reads in grey and to colour-blind eyes.

@@ -92,10 +92,10 @@ std::string cache_key(const Source& source, const BakeOptions& options, std::str
                masks, humanoid] = source;
   // The options that are left out have done their work on the source, or do not change the figure.
   const auto& [method, kept, drop, in_place, rotation, height, tolerance, fps, interpolate, cache, progress,
-               max_texture_px, compress_textures] = options;
+               max_texture_px, compress_textures, simplify] = options;
   Hasher hash;
   hash(baker, method, tolerance, fps, interpolate, nodes, meshes, skins, clips, materials, images, sockets, variants);
-  hash(masks, faces_camera, max_texture_px, compress_textures);
+  hash(masks, faces_camera, max_texture_px, compress_textures, simplify);
   return hash.digest();
 }
 

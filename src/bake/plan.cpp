@@ -77,8 +77,9 @@ Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress,
   progress.begin("surveying", 0.1F);
   survey = throng::survey(model, materials, materials.textures().empty() || !voxel_cells.empty());
   progress.begin("simplifying", 0.2F);
-  for (MeshLevel& level : voxel_cells.empty() ? make_mesh_levels(model, materials, survey, progress)
-                                              : make_voxel_levels(model, materials, survey, voxel_cells)) {
+  for (MeshLevel& level : !options.simplify     ? std::vector{MeshLevel{model.meshes.front()}}
+                          : voxel_cells.empty() ? make_mesh_levels(model, materials, survey, progress)
+                                                : make_voxel_levels(model, materials, survey, voxel_cells)) {
     PlannedMesh& mesh = meshes.emplace_back(PlannedMesh{std::move(level)});
     for (const Vertex& vertex : mesh.level.mesh.vertices) {
       mesh.influences = std::max(mesh.influences, model.deformations[vertex.origin].influence_count);

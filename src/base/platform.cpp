@@ -29,7 +29,8 @@ namespace throng::platform {
 std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
   // The system's C library has no "x". A file that a child inherited could not be renamed while that runs.
   const bool reads = mode[0] == 'r';
-  const int how = reads ? _O_RDONLY : _O_WRONLY | _O_CREAT | (std::string_view(mode).ends_with('x') ? _O_EXCL : _O_TRUNC);
+  const int how =
+      reads ? _O_RDONLY : _O_WRONLY | _O_CREAT | (std::string_view(mode).ends_with('x') ? _O_EXCL : _O_TRUNC);
   const int descriptor = _wopen(path.c_str(), how | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
   return descriptor < 0 ? nullptr : _fdopen(descriptor, reads ? "rb" : "wb");
 }
@@ -37,8 +38,8 @@ std::FILE* open_file(const std::filesystem::path& path, const char* mode) {
 std::FILE* open_temporary_file() {
   // tmpfile writes to the root of the drive, which only an administrator may.
   const auto path = std::filesystem::temp_directory_path() / ("throng-" + std::to_string(std::random_device{}()));
-  const int descriptor =
-      _wopen(path.c_str(), _O_RDWR | _O_CREAT | _O_EXCL | _O_TEMPORARY | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
+  const int descriptor = _wopen(path.c_str(), _O_RDWR | _O_CREAT | _O_EXCL | _O_TEMPORARY | _O_BINARY | _O_NOINHERIT,
+                                _S_IREAD | _S_IWRITE);
   return descriptor < 0 ? nullptr : _fdopen(descriptor, "w+b");
 }
 

@@ -142,8 +142,7 @@ mat4 Job::bone(ClipPhase at, uint32_t index) const {
 
 Bounds Job::reach() const {
   Bounds all{to_glm(figure->rest_bounds.min), to_glm(figure->rest_bounds.max)};
-  if (const Box& box = figure->masks.reach; !figure->masks.names.empty())
-    all.add({to_glm(box.min), to_glm(box.max)});
+  if (const Box& box = figure->masks.reach; !figure->masks.names.empty()) all.add({to_glm(box.min), to_glm(box.max)});
   for (const ClipInfo& clip : figure->clips) all.add({to_glm(clip.bounds.min), to_glm(clip.bounds.max)});
   return all;
 }

@@ -30,7 +30,8 @@ vec3 fitted_areas(const std::function<float(vec3)>& area_from) {
   vec2 sums(1e-30F);
   for (int i = 0; i < views; ++i) {
     const float bearing = glm::two_pi<float>() * fraction(i, views);
-    const vec3 towards = glm::normalize(vec3(std::sin(bearing), 0.1F + 0.3F * static_cast<float>(i % 3), std::cos(bearing)));
+    const vec3 towards =
+        glm::normalize(vec3(std::sin(bearing), 0.1F + 0.3F * static_cast<float>(i % 3), std::cos(bearing)));
     sums += vec2(area_from(towards), glm::length(areas * towards));
   }
   return areas * (sums.x / sums.y);
@@ -41,7 +42,8 @@ vec3 fitted_areas(const std::function<float(vec3)>& area_from) {
 Flakes::Flakes(const Job& job) : job_(&job) {
   const FigureData& figure = *job.figure;
   for (uint32_t level = figure.mesh_level_count(); level < figure.levels.size(); ++level) {
-    if (2 * figure.levels[level].vertices <= figure.levels[figure.mesh_level_count() - 1].triangles) levels_.push_back(level);
+    if (2 * figure.levels[level].vertices <= figure.levels[figure.mesh_level_count() - 1].triangles)
+      levels_.push_back(level);
   }
 }
 
@@ -60,7 +62,8 @@ void Flakes::add_frame(ClipPhase at, std::vector<vec4>& texels) const {
         return glm::length(shape_seen_from(kernel::unpack_shape(point.shape), towards)) * track.area_unit *
                coverage_factor(figure.view(), track, towards);
       });
-      texels.emplace_back(point.position, glm::packUnorm4x8(vec4(glm::sqrt(areas) / std::max(job_->diagonal(), 1e-30F), 0)));
+      texels.emplace_back(point.position,
+                          glm::packUnorm4x8(vec4(glm::sqrt(areas) / std::max(job_->diagonal(), 1e-30F), 0)));
     }
   }
 }
@@ -74,7 +77,8 @@ Json Flakes::table() const {
     for (uint32_t variant = 0; variant < figure.variants.size(); ++variant) {
       Json& corners = variants.emplace_back(Json::array());
       for (uint32_t number = points - 1; number < 2 * points - 1; ++number) {
-        const uint32_t first = figure.swatches + variant * figure.swatch_texels() + number * kernel::swatch_texels_per_point;
+        const uint32_t first =
+            figure.swatches + variant * figure.swatch_texels() + number * kernel::swatch_texels_per_point;
         add_corners(std::span(figure.texels).subspan(first, kernel::swatch_texels_per_point), corners);
       }
     }

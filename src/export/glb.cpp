@@ -204,7 +204,8 @@ class GlbWriter {
     const auto [known, is_new] = images_.try_emplace(map.picture(), images_.size());
     if (!is_new) return known->second;
     const auto png = [&] { return encode_png(map.image(figure_, job_.options.max_texture_px)); };
-    if (job_.levels.size() == 1) return push(json_["images"], {{"bufferView", add_view(png())}, {"mimeType", "image/png"}});
+    if (job_.levels.size() == 1)
+      return push(json_["images"], {{"bufferView", add_view(png())}, {"mimeType", "image/png"}});
     const std::string name = fmt::format("{}_{}.png", job_.levels.front().stem, map.picture());
     if (!folder_.has(name)) folder_.add(name, png());
     return push(json_["images"], {{"uri", name}});
@@ -237,7 +238,8 @@ class GlbWriter {
              {"metallicFactor", finish.metallic}};
     add_map(pbr, "baseColorTexture", finish.colour_map);
     add_map(pbr, "metallicRoughnessTexture", finish.metallic_roughness_map);
-    Json material{{"name", primitive.role > 0 ? figure_.roles[primitive.role - 1] : fmt::format("material {}", primitive.material)},
+    Json material{{"name", primitive.role > 0 ? figure_.roles[primitive.role - 1]
+                                              : fmt::format("material {}", primitive.material)},
                   {"pbrMetallicRoughness", std::move(pbr)},
                   {"doubleSided", primitive.part.double_sided}};
     if (finish.see_through) {
@@ -304,8 +306,8 @@ class GlbWriter {
   Json json_;
   std::vector<uint8_t> binary_;
   std::map<uint32_t, Written> materials_;
-  std::map<uint32_t, size_t> images_;  ///< By picture.
-  std::map<uint32_t, size_t> textures_;                     ///< By map.
+  std::map<uint32_t, size_t> images_;    ///< By picture.
+  std::map<uint32_t, size_t> textures_;  ///< By map.
   std::set<std::string> extensions_;
 };
 

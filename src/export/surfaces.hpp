@@ -17,7 +17,9 @@ struct Map {
   [[nodiscard]] uint32_t picture() const { return kernel::map_array(bits) << 8 | (bits & kernel::map_layer_mask); }
   [[nodiscard]] bool uses_second_uv() const { return (bits & kernel::map_second_uv) != 0; }
   /// As `Wrap`, in u and in v.
-  [[nodiscard]] uvec2 wraps() const { return uvec2(bits >> kernel::map_wrap_u_shift, bits >> kernel::map_wrap_v_shift) & 3U; }
+  [[nodiscard]] uvec2 wraps() const {
+    return uvec2(bits >> kernel::map_wrap_u_shift, bits >> kernel::map_wrap_v_shift) & 3U;
+  }
   /// Halved until neither side is longer than this.
   [[nodiscard]] Image image(const FigureData& figure, uint32_t max_side) const;
 };

@@ -2,7 +2,8 @@
 //
 // With bones, the run opens with each vertex: one texel as below, and then a bone and a weight in each half texel.
 // A frame opens with the flakes. Then come three rows of a matrix for each bone, sockets last, or without bones a texel
-// for each vertex, and then the sockets. A vertex's texel is its position, and its normal as two 12-bit octahedral coordinates.
+// for each vertex, and then the sockets. A vertex's texel is its position, and its normal as two 12-bit octahedral
+// coordinates.
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -129,14 +130,14 @@ void write_level(const Job& job, const ExportedLevel& level, StagedFolder& folde
                   {"influencePairs", layout.pairs},
                   {"firstFrame", layout.first_frame},
                   {"frameTexels", layout.frame_texels},
-{"flakeTexels", Flakes(job).frame_texels()}}},
+                  {"flakeTexels", Flakes(job).frame_texels()}}},
                 {"interpolates", figure.interpolates},
                 {"reach", {reach.x, reach.y, reach.z, reach.w}},
                 {"clips", std::move(clips)},
                 {"sockets", figure.sockets},
                 {"roles", std::move(roles)},
                 {"variants", figure.variants},
-{"flakes", Flakes(job).table()}});
+                {"flakes", Flakes(job).table()}});
   folder.add(level.stem + ".bin", bytes_of(texels));
   write_glb(job, level, meshes, folder);
   folder.add(level.stem + ".json", as_text(table, -1));
@@ -149,7 +150,9 @@ std::vector<std::string> write_three(const Job& job, StagedFolder& folder) {
   add_page(job, "three",
            R"({"three": "../node_modules/three/build/three.module.js", )"
            R"("three/addons/": "../node_modules/three/examples/jsm/"})",
-           {"three-scene.js", "throng-three.js", "throng-three.d.ts", "throng-three-batch.js", "throng-three-figure.js", "throng-three-shaders.js"}, folder);
+           {"three-scene.js", "throng-three.js", "throng-three.d.ts", "throng-three-batch.js", "throng-three-figure.js",
+            "throng-three-shaders.js"},
+           folder);
   return {};
 }
 

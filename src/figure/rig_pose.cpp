@@ -50,7 +50,8 @@ void turn_gaze(const FigureData& figure, ClipMix& mix, const Gazing& gazing, con
 }
 
 mat4 turned(const FigureData& figure, const kernel::Adjustment& adjustment, uint32_t joint, const mat4& matrix) {
-  return partly_turned(adjustment, matrix, kernel::joint_share(figure.texels[figure.rig.parents + joint], adjustment.gaze_mask));
+  return partly_turned(adjustment, matrix,
+                       kernel::joint_share(figure.texels[figure.rig.parents + joint], adjustment.gaze_mask));
 }
 
 mat4 partly_turned(const kernel::Adjustment& adjustment, const mat4& matrix, float share) {

@@ -103,7 +103,11 @@ std::unique_ptr<Memory::Lease> Memory::lease(const VkMemoryRequirements& needs, 
   Block block{
       .type = type, .home = home, .tenant = tenant, .shared = shared, .size = std::max(shared ? room : 0, needs.size)};
   if (home == Home::device) require(block.size);
-  block.allocation = allocate({block.size, needs.alignment, 1U << type}, type, home != Home::device);
+  const bool is_shared_with_host =
+      device_->is_cpu() && !device_->loan.allocator &&
+      (device_->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT) != 0;
+  block.allocation =
+      allocate({block.size, needs.alignment, 1U << type}, type, home != Home::device || is_shared_with_host);
   block.ranges.release(0, block.size);
   return take(blocks_.emplace_back(std::move(block)));
 }
@@ -145,10 +149,10 @@ Buffer::Buffer(Memory& memory, uint64_t bytes, Home home) : size_(round_up(std::
   vk.vkGetBufferMemoryRequirements(device.loan.device, buffer_, &needs);
   lease_ = memory.lease(needs, home, Tenant::buffer);
   check(vk.vkBindBufferMemory(device.loan.device, buffer_, lease_->memory(), lease_->memory_offset()), "bind a buffer");
-  if (home != Home::device) {
-    mapped_ = static_cast<std::byte*>(lease_->block->allocation->mapped) + lease_->offset;
-    return;
-  }
+  if (void* block = lease_->block->allocation->mapped;
+      block != nullptr && (home != Home::device || !device.loan.allocator))
+    mapped_ = static_cast<std::byte*>(block) + lease_->offset;
+  if (home != Home::device) return;
   const VkBufferViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                     .buffer = buffer_,
                                     .format = VK_FORMAT_R32G32B32A32_UINT,

@@ -74,7 +74,7 @@ class Buffer {
   [[nodiscard]] uint64_t size() const { return size_; }
   /// Of 16-byte texels. Only a buffer on the device has one.
   [[nodiscard]] VkBufferView texels() const { return texels_; }
-  /// Coherent. Null for a buffer on the device.
+  /// Coherent. Null for a buffer on the device, unless that is the CPU.
   [[nodiscard]] std::byte* mapped() const { return mapped_; }
 
  private:

@@ -96,6 +96,10 @@ class Json {
   std::string beyond_;  ///< The way from that value to this one, if the file does not have it.
 };
 
+/// A handwritten file with one more entry at the end of what a top-level key holds, which is an object or a list. Every
+/// other byte stays as it is. `text` must parse.
+std::string with_entry(std::string text, std::string_view key, Json::Kind holder, const std::string& entry);
+
 /// Refuses a file of another version. Call it before any key is judged, since a newer file will have new ones.
 void check_version(const Json& given, std::string_view kind, uint32_t version);
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "floor/spots.hpp"
+#include "base/names.hpp"
 #include "scene/bowl.hpp"
 #include "scene/covers.hpp"
 #include "scene/load.hpp"
@@ -61,20 +62,34 @@ class Planner {
   }
 
   void fill_area(uint32_t count) {
-    const walk::Area area = load_.area(where_["area"], *layout_.area);
+    const Names names = names_of(load_.scene.areas);
+    const std::vector<bool> fits = where_["area"].matches("area", {*layout_.area}, names);
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (std::ranges::count(names, *layout_.area) > 0 ? names[i] == *layout_.area : fits[i])
+        made_.sections.push_back(names[i]);
+    }
+    // They take turns, so that people who enter one after another come from all of them.
+    const auto areas = static_cast<uint32_t>(made_.sections.size());
+    made_.places.resize(count);
+    for (uint32_t area = 0; area < std::min(areas, count); ++area) {
+      for (uint32_t member = area; const DVec3 place : places_in(area, (count - area - 1) / areas + 1))
+        made_.places[std::exchange(member, member + areas)] = {to_world(place), heading_, 0, area};
+    }
+  }
+
+  std::vector<DVec3> places_in(uint32_t section, uint32_t count) {
+    const walk::Area area = load_.area(where_["area"], made_.sections[section]);
     const walk::Floor& floor = load_.floor(where_["area"]);
     const bool at_once = !walk_ || !walk_->rate;
     const bool at_start = !walk_ || (at_once && walk_->start == 0);
     const std::vector<walk::Stop> stops =
         walk_ ? route_of(entry_["walk"], *walk_, load_).stops : std::vector<walk::Stop>();
-    const walk::ScatterOptions options{seed_, layout_.least_spacing.value_or(0), at_once,
+    const walk::ScatterOptions options{seed_ + section, layout_.least_spacing.value_or(0), at_once,
                                        std::span(load_.scattered).first(at_start ? load_.scattered.size() : 0),
                                        stops.empty() ? std::span<const walk::Area>() : stops[0].areas};
-    for (const DVec3 place : where_["area"].blamed([&] { return floor.scatter(area, count, options).value(); })) {
-      made_.places.push_back({to_world(place), heading_});
-      if (at_start) load_.scattered.push_back(place);
-    }
-    made_.sections = {"0"};
+    std::vector<DVec3> places = where_["area"].blamed([&] { return floor.scatter(area, count, options).value(); });
+    if (at_start) load_.scattered.insert(load_.scattered.end(), places.begin(), places.end());
+    return places;
   }
 
   /// In the plan: the members of earlier crowds that may be within this of the layout's middle.

@@ -106,9 +106,14 @@ ShotData load_all(Load& load) {
   shot = {scene.origin, scene.title.value_or(scene.origin.file.filename().string()), {}, Seconds(scene.time)};
   load_all_figures(load);
   for (size_t i = 0; i < scene.crowds.size(); ++i) load_crowd(i, load);
-  if (load.walking)
+  if (load.walking) {
+    for (const auto& [crowd, itinerary] : load.walking->itineraries)
+      std::ranges::copy(itinerary.routes, std::back_inserter(shot.routes));
+    shot.scouts = load.walking->samples;
     shot.walking = std::make_shared<WalkHistory>(std::move(*load.walking), std::move(load.walkers), load);
+  }
   draw_floor(load);
+  shot.site = {load.made_floor, load.areas(), lines_of(load)};
   for (size_t i = 0; i < scene.layers.size(); ++i) load_layer(i, load);
   for (const Obstacle& entry : scene.obstacles) load_obstacle(entry, load);
   if (size_of(load.largest) == 0) load.largest.height = load.smallest = glm::length(load.extent.size());

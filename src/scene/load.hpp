@@ -30,6 +30,7 @@ struct Load {
   /// It is made when it is first needed.
   const walk::Floor& floor(const Where& user);
   [[nodiscard]] walk::Area area(const Where& where, const std::string& name) const;
+  [[nodiscard]] std::vector<walk::Area> areas() const;
   /// An entry's own seed, or else one that follows from its place among the crowds and layers.
   [[nodiscard]] uint32_t seed_of(std::optional<uint32_t> own, size_t entry) const {
     return options.seed * 0x9E3779B1U + own.value_or(entry);

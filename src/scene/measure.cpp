@@ -1,5 +1,7 @@
 // Takes a survey through a scene's walkers and recordings.
 #include "base/files.hpp"
+#include "base/names.hpp"
+#include "recipe/side_by_side.hpp"
 #include "scene/load.hpp"
 #include "throng/simulation.hpp"
 
@@ -52,13 +54,11 @@ std::vector<walk::Polygon> walls_of(const walk::Recording& recording) {
 }
 
 walk::Measurements measured(const Scene& scene, const MeasureOptions& options) {
-  // Only walkers need the set, and the simulation reads it for them.
+  // The simulation reads the set for its walkers, so only areas can need it here.
   Scene plain = scene;
-  plain.set.reset();
+  if (std::ranges::all_of(scene.areas, [](const scene::Shape& area) { return area.nodes.empty(); })) plain.set.reset();
   const scene::Load load(plain, options.loading);
-  std::vector<walk::Area> areas;
-  for (const scene::Shape& shape : scene.areas) areas.push_back(load.area(load.top["areas"], shape.name));
-  walk::Survey survey = walk::Survey::create(lines_of(load), areas, options.cell_size).value();
+  walk::Survey survey = walk::Survey::create(lines_of(load), load.areas(), options.cell_size).value();
   std::vector<Playing> recordings;
   double end = 0;
   for (size_t i = 0; i < scene.crowds.size(); ++i) {
@@ -103,8 +103,26 @@ walk::Measurements measured(const Scene& scene, const MeasureOptions& options) {
   }
   walk::Measurements all = survey.result().value();
   if (simulation) all.walls = walk::parse_polygons(simulation->walkers().floor().outline().value()).value();
+  if (simulation) {
+    all.left_behind = simulation->walkers().counts().expected;
+    scene::for_each_walker(simulation->walkers(), [&](const walk::Walker& one) {
+      all.left_behind += one.activity != walk::Activity::leaving ? 1 : 0;
+    });
+  }
   if (!simulation) all.walls = walls_of(recordings[0].recording());
   return all;
+}
+
+void write_files(const walk::Report& files, const std::filesystem::path& folder,
+                 const std::function<void(const std::filesystem::path&)>& on_file) {
+  for (const auto& [name, text] : files) {
+    if (on_file) on_file(folder / name);
+  }
+  std::error_code status;
+  std::filesystem::create_directories(folder, status);
+  if (status) fail(ErrorCode::io, "{}: cannot make this folder: {}", folder.string(), status.message());
+  for (const auto& file : files)
+    guarded((folder / file.first).string(), [&] { write_file_atomically(folder / file.first, file.second); }).value();
 }
 
 }  // namespace
@@ -120,17 +138,38 @@ Result<walk::Measurements> measure(const Scene& scene, const MeasureOptions& opt
 
 Result<void> write_report(const walk::Measurements& measurements, const std::filesystem::path& folder,
                           const std::function<void(const std::filesystem::path&)>& on_file) {
-  return guarded([&] {
-    const auto files = walk::report(measurements).value();
-    for (const auto& [name, text] : files) {
-      if (on_file) on_file(folder / name);
+  return guarded([&] { write_files(walk::report(measurements).value(), folder, on_file); });
+}
+
+Result<std::vector<walk::Case>> study(const Scene& scene, const StudyOptions& options) {
+  if (const Result<void> checked = check_scene(scene); !checked) return checked.error();
+  return guarded(scene.origin.file.string(), [&] {
+    const MeasureOptions& each = options.measuring;
+    if (options.seeds == 0 || options.seeds * (1 + options.shut.size()) > limits::study_runs)
+      fail(ErrorCode::over_limit, "a study has from 1 to {} runs, which are its seeds times its cases",
+           limits::study_runs);
+    if (each.duration && !(each.duration->count() > 0))
+      fail(ErrorCode::invalid_argument, "the duration must be above 0");
+    std::vector<walk::Case> cases{{"as it is"}};
+    std::vector<Scene> scenes{scene};
+    for (const std::string& area : options.shut) {
+      scenes.emplace_back(scene).doors.push_back({scene.areas[select("area", area, names_of(scene.areas))].name});
+      cases.push_back({scenes.back().doors.back().area + " shut"});
     }
-    std::error_code status;
-    std::filesystem::create_directories(folder, status);
-    if (status) fail(ErrorCode::io, "{}: cannot make this folder: {}", folder.string(), status.message());
-    for (const auto& file : files)
-      guarded((folder / file.first).string(), [&] { write_file_atomically(folder / file.first, file.second); }).value();
+    for (walk::Case& one : cases) one.runs.resize(options.seeds), one.first_seed = each.loading.seed;
+    load_side_by_side(each.loading.loader, "runs", cases.size() * options.seeds, [&](const Loader& loader, size_t i) {
+      MeasureOptions own = each;
+      own.loading.loader = loader;
+      own.loading.seed += i / cases.size();
+      cases[i % cases.size()].runs[i / cases.size()] = measured(scenes[i % cases.size()], own);
+    });
+    return cases;
   });
+}
+
+Result<void> write_report(std::span<const walk::Case> cases, const std::filesystem::path& folder,
+                          const std::function<void(const std::filesystem::path&)>& on_file) {
+  return guarded([&] { write_files(walk::report(cases).value(), folder, on_file); });
 }
 
 }  // namespace throng

@@ -67,16 +67,16 @@ std::vector<MemberState> Performance::members(uint32_t crowd, Seconds time) {
   const ShotCrowd& cast = shot_.crowds[crowd];
   std::vector<MemberState> members =
       plan.on_foot ? pedestrians_at(shot_, crowd, time, pedestrians_) : members_at(cast, plan, time);
-    for (MemberState& member : members) {
-      if (Cues cues{}; !plan.gestures.empty()) {
-        add_cue(cues, plan.gesture(cast, &member - members.data()), FigureData::of(cast.figure), 0);
-        member.gesture = gesture_state(cues, FigureData::of(cast.figure), to_ticks(time));
-      }
-      if (plan.follows_ground)
-        member.transform.position.y +=
-            static_cast<float>(height_at(shot_.terrain, member.world_position()) - plan.origin.y);
+  for (MemberState& member : members) {
+    if (Cues cues{}; !plan.gestures.empty()) {
+      add_cue(cues, plan.gesture(cast, &member - members.data()), FigureData::of(cast.figure), 0);
+      member.gesture = gesture_state(cues, FigureData::of(cast.figure), to_ticks(time));
     }
-    return members;
+    if (plan.follows_ground)
+      member.transform.position.y +=
+          static_cast<float>(height_at(shot_.terrain, member.world_position()) - plan.origin.y);
+  }
+  return members;
 }
 
 void Performance::adjust(ClipMix& mix, Cast who, const Transform& place, Seconds time) const {

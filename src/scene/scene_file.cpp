@@ -54,6 +54,29 @@ Scene scene_in(const Json& root, const std::filesystem::path& path) {
   return scene;
 }
 
+/// Each with the top-level key that it goes under.
+std::vector<std::pair<std::string, std::string>> entries_of(const Scene& additions) {
+  using nlohmann::ordered_json;
+  const auto on_one_line = [](const ordered_json& value) {
+    std::string text = value.dump(0, ' ', false, ordered_json::error_handler_t::replace);
+    for (size_t at = 0; (at = text.find('\n', at)) != std::string::npos;)
+      text.replace(at, 1, text[at - 1] == ',' ? " " : "");
+    return text;
+  };
+  const ordered_json all =
+      written({.areas = additions.areas, .lines = additions.lines, .cameras = additions.cameras}, {});
+  std::vector<std::pair<std::string, std::string>> entries;
+  for (const char* key : {"areas", "lines"}) {
+    const ordered_json shapes = all.value(key, ordered_json::object());
+    for (const auto& [name, shape] : shapes.items())
+      entries.emplace_back(key, on_one_line(name) + ": " + on_one_line(shape));
+  }
+  const ordered_json cameras = all.value("cameras", ordered_json::array());
+  for (const ordered_json& camera : cameras.is_array() ? cameras : ordered_json::array({cameras}))
+    entries.emplace_back("cameras", on_one_line(camera));
+  return entries;
+}
+
 }  // namespace
 
 Result<Scene> read_scene(const std::filesystem::path& path) {
@@ -81,6 +104,35 @@ Result<void> write_scene(const Scene& scene, const std::filesystem::path& path) 
     } catch (const nlohmann::json::type_error&) {
       fail(ErrorCode::invalid_argument, "some of the scene's text is not UTF-8");
     }
+  });
+}
+
+Result<std::string> entries_as_text(const Scene& additions) {
+  return guarded([&] {
+    std::string text;
+    for (const auto& [key, entry] : entries_of(additions)) text += (text.empty() ? "" : ",\n") + entry;
+    return text;
+  });
+}
+
+Result<void> add_to_scene(const std::filesystem::path& path, const Scene& additions) {
+  return guarded(path.string(), [&] {
+    const std::vector<uint8_t> bytes = read_file(path, limits::scene_bytes);
+    std::string text(bytes.begin(), bytes.end());
+    Scene wanted = scene_in(Json::parse_handwritten(text), path);
+    for (const auto& [key, entry] : entries_of(additions))
+      text = with_entry(std::move(text), key, key == "cameras" ? Json::Kind::list : Json::Kind::object, entry);
+    std::ranges::copy(additions.areas, std::back_inserter(wanted.areas));
+    std::ranges::copy(additions.lines, std::back_inserter(wanted.lines));
+    for (const scene::Camera& camera : additions.cameras) {
+      if (camera.name && std::ranges::count(wanted.cameras, camera.name, &scene::Camera::name) > 0)
+        fail(ErrorCode::invalid_argument, "another camera is named \"{}\"", *camera.name);
+      wanted.cameras.push_back(camera);
+    }
+    if (text.size() > limits::scene_bytes) fail(ErrorCode::over_limit, "it would pass {} bytes", limits::scene_bytes);
+    if (scene_in(Json::parse_handwritten(text), path) != wanted)
+      fail(ErrorCode::internal, "the edit would not give the scene that was asked for");
+    write_file_atomically(path, text);
   });
 }
 

@@ -329,7 +329,8 @@ void LoadedSet::bake(const Loader& loader, Matte matte, std::vector<SetPart>& pa
   const auto add = [&](Part part, std::vector<Transform> places, bool glass, bool has_levels) {
     const std::string name = fmt::format("{}, part {}", source().name, parts.size() + 1);
     // Bone levels keep their positions in floats, so that parts meet without cracks.
-    const Figure figure = loader.bake(std::move(part).finish(name), {.method = Method::bones}).value();
+    const Figure figure =
+        loader.bake(std::move(part).finish(name), {.method = Method::bones, .simplify = has_levels}).value();
     parts.push_back({figure, to_dvec3(origin), std::move(places), glass, has_levels, matte});
   };
   for (const Copies& use : uses) {

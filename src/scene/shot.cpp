@@ -27,10 +27,12 @@ Placement LoadedLayer::placement(uint32_t index) const {
 std::vector<uint32_t> CrowdPlan::bearers(const ShotCrowd& crowd, size_t item) const {
   const uint32_t socket = equipment[item].socket;
   double first = 0;
-  for (const LoadedEquipment& earlier : std::span(equipment).first(item)) first += earlier.socket == socket ? earlier.share : 0;
+  for (const LoadedEquipment& earlier : std::span(equipment).first(item))
+    first += earlier.socket == socket ? earlier.share : 0;
   std::vector<uint32_t> found;
   for (uint32_t member = 0; member < crowd.layout.places.size(); ++member) {
-    if (glm::fract(Dice(seed, for_item + socket, member).between(0, 1) - first) < equipment[item].share) found.push_back(member);
+    if (glm::fract(Dice(seed, for_item + socket, member).between(0, 1) - first) < equipment[item].share)
+      found.push_back(member);
   }
   return found;
 }

@@ -27,7 +27,8 @@ enum Use : uint64_t {
   for_walk,
   for_figure,
   for_gesture,
-  for_gaze
+  for_gaze,
+  for_route
 };
 
 struct SwarmNumber {
@@ -247,4 +248,7 @@ struct throng::ShotData {
   std::vector<Lamp> lamps;
   double shutter = 0;
   std::filesystem::path background;
+  SitePlan site;
+  std::vector<walk::Route> routes;    ///< By their ids,
+  std::vector<walk::Entrant> scouts;  ///< and some who take them.
 };

@@ -15,7 +15,60 @@ std::vector<walk::Polygon> polygons_of(const Where& where, const std::string& wk
   });
 }
 
-/// Every node is in the way, drawn or not.
+/// Counter-clockwise, by Andrew's monotone chain.
+std::vector<DVec2> convex_hull(std::vector<DVec2> points) {
+  std::ranges::sort(points, {}, [](DVec2 point) { return std::pair(point.x, point.y); });
+  const auto turn = [](DVec2 a, DVec2 b, DVec2 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); };
+  std::vector<DVec2> hull;
+  for (int side = 0; side < 2; ++side, hull.pop_back(), std::ranges::reverse(points)) {
+    for (const size_t first = hull.size(); const DVec2 point : points) {
+      while (hull.size() >= first + 2 && turn(hull.end()[-2], hull.back(), point) <= 0) hull.pop_back();
+      hull.push_back(point);
+    }
+  }
+  return hull;
+}
+
+/// The floor under each node: the outline of its mesh, which is at least a metre wide, or of its origin.
+walk::Area area_under(const Where& where, const Shape& entry, const LoadedSet& set) {
+  walk::Area area{entry.name};
+  dvec2 heights(HUGE_VAL, -HUGE_VAL);
+  const std::vector<bool> fits = set.nodes_below(where, entry.nodes);
+  std::vector<bool> is_parent(fits.size());
+  for (const Node& node : set.source().nodes) {
+    if (node.parent) is_parent[*node.parent] = true;
+  }
+  for (uint32_t node = 0; node < fits.size(); ++node) {
+    const std::optional<uint32_t> mesh = set.source().nodes[node].mesh;
+    if (!fits[node] || (!mesh && is_parent[node])) continue;
+    const Extent own = mesh ? extent_of(set.source().meshes[*mesh]) : Extent{};
+    const glm::dmat4 place = set.place_of(node);
+    const dvec3 middle = own.empty() ? dvec3(0) : own.centre();
+    std::vector<DVec2> corners;
+    double lowest = HUGE_VAL;
+    for (int corner = 0; corner < 8; ++corner) {
+      dvec3 point = place * glm::dvec4(middle, 1);
+      for (int axis = 0; axis < 3; ++axis) {
+        const dvec3 way = glm::normalize(dvec3(place[axis])) * ((corner >> axis & 1) != 0 ? 1.0 : -1.0);
+        const double half = own.empty() ? 0 : own.size()[axis] / 2 * glm::length(dvec3(place[axis]));
+        point += way * (std::abs(way.y) < 0.5 ? std::max(half, 0.5) : half);
+      }
+      if (!is_finite(point)) where.reject("\"{}\" is scaled to nothing", set.source().nodes[node].name);
+      corners.push_back({point.x, -point.z});
+      lowest = std::min(lowest, point.y);
+    }
+    area.polygons.push_back({convex_hull(std::move(corners))});
+    heights = {std::min(heights.x, lowest), std::max(heights.y, lowest)};
+  }
+  if (!entry.height && heights.y - heights.x > 1)
+    where.reject("these nodes lie at heights from {:.1f} to {:.1f} m. Give each storey an area of its own", heights.x,
+                 heights.y);
+  where.blamed([&] { walk::check_polygons(area.polygons, limits::area_corners); });
+  area.height = entry.height.value_or(heights.x);
+  return area;
+}
+
+/// Every node is in the way, drawn or not, unless it is ignored.
 walk::Floor floor_of_set(const Where& where, const Floor& entry, walk::FloorOptions options, const LoadedSet& set) {
   options.max_slope = entry.max_slope.value_or(options.max_slope);
   options.step_height = entry.step_height.value_or(options.step_height);
@@ -24,9 +77,10 @@ walk::Floor floor_of_set(const Where& where, const Floor& entry, walk::FloorOpti
   if (entry.within) options.within = polygons_of(where["within"], *entry.within, limits::floor_corners);
   const std::vector<bool> is_floor =
       entry.nodes ? set.nodes_below(where["nodes"], *entry.nodes) : std::vector(set.source().nodes.size(), true);
+  const std::vector<bool> is_ignored = set.nodes_below(where["ignore"], entry.ignore);
   std::vector<walk::Face> faces;
   for (uint32_t node = 0; node < is_floor.size(); ++node) {
-    if (!set.source().nodes[node].mesh) continue;
+    if (!set.source().nodes[node].mesh || is_ignored[node]) continue;
     for_each_face(set, node, [&](const Face& face) {
       if (faces.size() == Faces::most)
         fail(ErrorCode::over_limit, "{}: a set that people walk in may have {} triangles", where.place(), Faces::most);
@@ -41,8 +95,7 @@ walk::Floor floor_of_set(const Where& where, const Floor& entry, walk::FloorOpti
 std::vector<walk::Polygon> open_ground(const Where& user, const Load& load) {
   if (load.scene.areas.empty()) user.reject(R"(the scene needs a "floor")");
   std::vector<walk::Polygon> all;
-  for (const Shape& shape : load.scene.areas)
-    std::ranges::move(load.area(user, shape.name).polygons, std::back_inserter(all));
+  for (walk::Area& area : load.areas()) std::ranges::move(area.polygons, std::back_inserter(all));
   constexpr double margin = 20;
   const dvec2 low = walk::bounds_of(all).first - margin;
   const dvec2 high = walk::bounds_of(all).second + margin;
@@ -54,7 +107,16 @@ std::vector<walk::Polygon> open_ground(const Where& user, const Load& load) {
 walk::Area Load::area(const Where& where, const std::string& name) const {
   const auto found = std::ranges::find(scene.areas, name, &Shape::name);
   if (found == scene.areas.end()) where.reject_name("area", name, names_of(scene.areas));
-  return {name, polygons_of(top["areas"][name], found->wkt, limits::area_corners), found->height};
+  const Where own = top["areas"][name];
+  if (found->nodes.empty()) return {name, polygons_of(own, found->wkt, limits::area_corners), found->height};
+  if (!set) own["nodes"].reject("these are nodes of a set, and the scene has no \"set\"");
+  return area_under(own["nodes"], *found, *set);
+}
+
+std::vector<walk::Area> Load::areas() const {
+  std::vector<walk::Area> all;
+  for (const Shape& shape : scene.areas) all.push_back(area(top["areas"], shape.name));
+  return all;
 }
 
 const walk::Floor& Load::floor(const Where& user) {

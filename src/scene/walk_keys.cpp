@@ -15,22 +15,31 @@ void floor_keys(Keys<Floor>& key) {
   key("headroom", &Floor::headroom, Number{1, 4});
   key("voxel", &Floor::voxel, Number{0.05, 2});
   key("within", &Floor::within, text);
+  key("ignore", &Floor::ignore, list_of(name));
   const Floor& floor = key.whole;
   key.check((floor.wkt ? 1 : 0) + (floor.file ? 1 : 0) + (floor.nodes ? 1 : 0) == 1, "",
             R"(it needs one of "wkt", "file" and "nodes")");
   key.check(!floor.nodes || floor.height == 0, "height", "the set's nodes have heights of their own");
   key.check(floor.nodes || floor == Floor{floor.wkt, floor.file, {}, floor.height}, "",
-            R"("max_slope", "step_height", "headroom", "voxel" and "within" go with "nodes")");
+            R"("max_slope", "step_height", "headroom", "voxel", "within" and "ignore" go with "nodes")");
 }
 
-void shape_keys(Keys<Shape>& key) {
+void line_keys(Keys<Shape>& key) {
   key("wkt", &Shape::wkt, text, Need::required);
   key("height", &Shape::height, any_length);
 }
 
+void area_keys(Keys<Shape>& key) {
+  key("wkt", &Shape::wkt, text);
+  key("height", &Shape::height, any_length);
+  key("nodes", &Shape::nodes, list_of(name));
+  key.check(key.whole.wkt.empty() != key.whole.nodes.empty(), "", R"(it needs either "wkt" or "nodes")");
+}
+
+template <void (*keys)(Keys<Shape>&)>
 void shape(Value& value, Shape& entry) {
-  const bool is_plain = value.is_read() ? !value.in.is(Json::Kind::object) : !entry.height;
-  is_plain ? text(value, entry.wkt) : object(shape_keys)(value, entry);
+  const bool is_plain = value.is_read() ? !value.in.is(Json::Kind::object) : !entry.height && entry.nodes.empty();
+  is_plain ? text(value, entry.wkt) : object(keys)(value, entry);
 }
 
 void door_velocity(Value& value, DVec2& velocity) {
@@ -63,6 +72,7 @@ void stop_keys(Keys<Stop>& key) {
   key("clip", &Stop::clip, name);
   key("seats", &Stop::seats, object(layout_keys));
   key("count", &Stop::count, Number{1, limits::seats, true});
+  key("pick", &Stop::pick, Choice{{"quickest", "any"}});
   const Stop& stop = key.whole;
   key.check(!stop.seats || stop.wait, "seats", R"(they are for people who "wait")");
   key.check(!stop.seats || (stop.seats->kind != Layout::Kind::bowl && !stop.seats->area), "seats",
@@ -114,8 +124,8 @@ void whole_walk(Value& value, Walk& walk) {
 
 void site_keys(Keys<Scene>& key) {
   key("floor", &Scene::floor, object(floor_keys));
-  key("areas", &Scene::areas, keyed_by(&Shape::name, shape));
-  key("lines", &Scene::lines, keyed_by(&Shape::name, shape));
+  key("areas", &Scene::areas, keyed_by(&Shape::name, shape<area_keys>));
+  key("lines", &Scene::lines, keyed_by(&Shape::name, shape<line_keys>));
   key("doors", &Scene::doors, list_of(object(door_keys)));
   key.check(key.whole.doors.size() <= limits::barriers, "doors",
             fmt::format("there may be up to {}", limits::barriers));

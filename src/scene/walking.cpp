@@ -1,5 +1,7 @@
 #include "scene/walking.hpp"
 
+#include <numbers>
+
 #include "floor/region.hpp"
 #include "scene/load.hpp"
 
@@ -38,20 +40,21 @@ std::vector<Arrival> arrivals_of(const Places& layout, const Walk& walk, bool ha
 }
 
 /// A group starts together, where and when its first member does.
-std::vector<walk::Entrant> entrants_of(std::span<const Arrival> arrivals, const Walk& walk,
-                                       std::optional<walk::RouteId> route, uint32_t seed) {
+std::vector<walk::Entrant> entrants_of(std::span<const Arrival> arrivals, const Walk& walk, const Itinerary& itinerary,
+                                       const Places& layout, uint32_t seed) {
   std::vector<walk::Entrant> entrants;
   entrants.reserve(arrivals.size());
   for (uint32_t first = 0; first < arrivals.size(); first = entrants.size()) {
     Dice dice(seed, for_walk, first);
-    walk::Entrant entrant{arrivals[first].place,
-                          arrivals[first].height,
-                          route,
-                          {},
-                          walk.preset,
-                          false,
-                          Seconds(walk.start + arrivals[first].time),
-                          Seconds(dice.between(walk.delay.least, walk.delay.most))};
+    walk::Entrant entrant{
+        arrivals[first].place,
+        arrivals[first].height,
+        itinerary.pick(layout.sections.at(layout.places[first].section), Dice(seed, for_route, first)),
+        {},
+        walk.preset,
+        false,
+        Seconds(walk.start + arrivals[first].time),
+        Seconds(dice.between(walk.delay.least, walk.delay.most))};
     if (walk.speed) entrant.speed = static_cast<float>(dice.between(walk.speed->least, walk.speed->most));
     const size_t size = static_cast<size_t>(walk.groups.least) +
                         dice.below(static_cast<size_t>(walk.groups.most - walk.groups.least) + 1);
@@ -87,8 +90,8 @@ Walking::Walking(Load& load, const Where& user) : walkers(load.floor(user), load
     for (size_t stop = 0; stop < route.stops.size(); ++stop) {
       if (walk->route[stop].seats) route.stops[stop].seats = seats_of(where["route"].at(stop), walk->route[stop], load);
     }
-    if (!route.stops.empty()) routes[i] = where["route"].blamed([&] { return walkers.add_route(route).value(); });
-    has_stayers = has_stayers || !routes[i] || route.repeats ||
+    where["route"].blamed([&] { itineraries.try_emplace(i, route, *walk, walkers); });
+    has_stayers = has_stayers || route.stops.empty() || route.repeats ||
                   std::ranges::count(route.stops, walk::for_ever, &walk::Stop::most) > 0;
   }
 }
@@ -117,7 +120,7 @@ Places Walking::add_crowd(size_t index, Load& load) {
     }
   }
 
-  const std::vector<walk::Entrant> entrants = entrants_of(arrivals, walk, routes[index], seed);
+  const std::vector<walk::Entrant> entrants = entrants_of(arrivals, walk, itineraries.at(index), layout, seed);
   const Result<walk::PersonId> first = walkers.add(entrants);
   // One at a time, the message can say whose fault it is.
   for (size_t i = 0; !first && i < entrants.size(); ++i) {
@@ -128,6 +131,13 @@ Places Walking::add_crowd(size_t index, Load& load) {
     where.blamed([&] { return guarded(who, [&] { return walkers.add({&alone, 1}).value(); }).value(); });
   }
   where.blamed([&] { return first.value(); });
+  constexpr size_t most_samples = 16;
+  // By the golden ratio, which falls in step with no pattern of the layout's.
+  for (size_t i = 0; i < std::min(most_samples, entrants.size()); ++i) {
+    const walk::Entrant& one = entrants[static_cast<size_t>(glm::fract(static_cast<double>(i) * std::numbers::phi) *
+                                                            static_cast<double>(entrants.size()))];
+    if (one.route) samples.push_back({one.place, one.height, one.route, 2.0F});
+  }
   return layout;
 }
 

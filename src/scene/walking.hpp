@@ -1,7 +1,7 @@
 // A scene's walkers, and the doors that work round them.
 #pragma once
 
-#include "scene/where.hpp"
+#include "scene/itinerary.hpp"
 #include "throng/shot.hpp"
 
 namespace throng::scene {
@@ -24,7 +24,8 @@ struct Walking {
 
   walk::Walkers walkers;
   std::vector<TimedDoor> doors;
-  std::map<size_t, std::optional<walk::RouteId>> routes;  ///< By crowd.
+  std::map<size_t, Itinerary> itineraries;  ///< By crowd.
+  std::vector<walk::Entrant> samples;       ///< A few of each crowd, to show its routes by.
   bool has_stayers = false;
 };
 

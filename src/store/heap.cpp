@@ -60,6 +60,7 @@ Heap::Range Heap::allocate(uint64_t texels) {
 }
 
 void Heap::record_growth(const gpu::Recorder& recorder) {
+  unused_from_ = buffer_.size();
   if (grown_.size() == 0) return;
   if (buffer_.size() > 0) {
     const VkBufferCopy all{0, 0, buffer_.size()};
@@ -83,8 +84,15 @@ void Heap::queue_upload(const gpu::Recorder& recorder, uint32_t address, std::sp
   }
 }
 
+void Heap::queue_first_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels) {
+  if (buffer_.mapped() == nullptr || sizeof(uvec4) * address < unused_from_)
+    return queue_upload(recorder, address, texels);
+  std::ranges::copy(std::as_bytes(texels), buffer_.mapped() + sizeof(uvec4) * address);
+  bytes_in_place_ += texels.size_bytes();
+}
+
 uint64_t Heap::record_uploads(const gpu::Recorder& recorder) {
-  uint64_t bytes = 0;
+  uint64_t bytes = std::exchange(bytes_in_place_, 0);
   for (const auto& [source, regions] : uploads_) {
     recorder.vk.vkCmdCopyBuffer(recorder.commands, source, buffer_, static_cast<uint32_t>(regions.size()),
                                 regions.data());

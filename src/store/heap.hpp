@@ -53,6 +53,9 @@ class Heap {
   void record_copy(const gpu::Recorder& recorder, uint32_t from, uint32_t to, uint64_t texels) const;
   /// Copies the texels now. `record_uploads` sends all that were queued, which must not overlap.
   void queue_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels);
+  /// The same for a range that has just been allocated, and that nothing is copied to. Where the device's memory is the
+  /// host's and the range is new in this update, it is written in place, which spares a second copy of a large figure.
+  void queue_first_upload(const gpu::Recorder& recorder, uint32_t address, std::span<const uvec4> texels);
   /// Returns the bytes sent.
   uint64_t record_uploads(const gpu::Recorder& recorder);
 
@@ -67,6 +70,8 @@ class Heap {
   bool holds_ = false;
   std::vector<std::pair<uint32_t, uint64_t>> held_;
   uint64_t capacity_ = 0;
+  uint64_t unused_from_ = 0;  ///< In bytes: where the part of the buffer starts that no frame has had.
+  uint64_t bytes_in_place_ = 0;
   gpu::Buffer buffer_;
   gpu::Buffer grown_;
   std::vector<std::pair<VkBuffer, std::vector<VkBufferCopy>>> uploads_;

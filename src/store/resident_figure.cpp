@@ -132,7 +132,7 @@ uint64_t ResidentFigure::queue_uploads(Heap& heap, const gpu::Recorder& recorder
     staged.push_back(recorder.upload(std::as_bytes(std::span(unpacks ? unpacked.bytes : maps.bytes))));
     shapes.push_back(maps.shaped(maps.compressed && !unpacks));
   }
-  heap.queue_upload(recorder, address(), data().texels);
+  heap.queue_first_upload(recorder, address(), data().texels);
   heap.queue_upload(recorder, address() + record_.point_motions, tables_);
 
   uint64_t bytes = 0;

@@ -13,7 +13,8 @@ constexpr float lens_units = 10;
 glm::dmat4 facing(dvec3 forward, dvec3 up) {
   const dvec3 back = -glm::normalize(forward);
   dvec3 right = glm::cross(up, back);
-  if (glm::length(right) < 1e-9) right = glm::cross(std::abs(back.y) < 0.5 ? dvec3(0, 1, 0) : dvec3(0, 0, -back.y), back);
+  if (glm::length(right) < 1e-9)
+    right = glm::cross(std::abs(back.y) < 0.5 ? dvec3(0, 1, 0) : dvec3(0, 0, -back.y), back);
   right = glm::normalize(right);
   return glm::dmat3(right, glm::cross(back, right), back);
 }
@@ -25,12 +26,14 @@ void add_cameras(Prim& world, const Shot& shot, const UsdOptions& options, uint3
   Names names;
   for (uint32_t index = 0; index < shot.cameras().size(); ++index) {
     const Camera first = shot.camera(index, {}).value();
-    const float height = first.orthographic_height ? *first.orthographic_height * lens_units : film_width / options.aspect;
+    const float height =
+        first.orthographic_height ? *first.orthographic_height * lens_units : film_width / options.aspect;
     Prim& prim = all.add("Camera", names(shot.cameras()[index]));
     prim.set("token projection = \"{}\"", first.orthographic_height ? "orthographic" : "perspective");
     prim.set("float horizontalAperture = {}", text(height * options.aspect));
     prim.set("float verticalAperture = {}", text(height));
-    prim.set("float2 clippingRange = {}", text(vec2(first.near_plane, std::min(first.far_plane, 1e6F * first.near_plane))));
+    prim.set("float2 clippingRange = {}",
+             text(vec2(first.near_plane, std::min(first.far_plane, 1e6F * first.near_plane))));
     prim.set("double shutter:close = {}", text(shot.shutter()));
     prim.set(R"(uniform token[] xformOpOrder = ["xformOp:transform"])");
     Samples& place = prim.animate("matrix4d xformOp:transform");

@@ -21,7 +21,8 @@ std::array<std::string, 3> pose_values(std::span<const PosedVertex> vertices) {
   for (const PosedVertex& vertex : vertices) bounds.add(vertex.position);
   if (!is_finite(bounds.size())) fail(ErrorCode::bad_file, "a vertex has a number that is not finite");
   return {list(vertices, std::mem_fn(&PosedVertex::position)),
-          list(vertices, [](const PosedVertex& vertex) { return glm::round(vertex.normal * 1e3F) / 1e3F; }), text(bounds)};
+          list(vertices, [](const PosedVertex& vertex) { return glm::round(vertex.normal * 1e3F) / 1e3F; }),
+          text(bounds)};
 }
 
 void set_pose(Prim& mesh, std::span<const PosedVertex> vertices) {
@@ -41,7 +42,8 @@ FigureFile::FigureFile(const Figure& figure, const std::string& stem, const Expo
       materials_(data(), stem, options.max_texture_px, folder),
       primitives_(exports::Surfaces(data(), level_).primitives()) {
   std::vector<uint32_t> corners;
-  for (const exports::Primitive& primitive : primitives_) std::ranges::copy(primitive.corners, std::back_inserter(corners));
+  for (const exports::Primitive& primitive : primitives_)
+    std::ranges::copy(primitive.corners, std::back_inserter(corners));
   Prim& mesh = root_.add("Xform", "Shape").add("Mesh", "mesh");
   mesh.set("uniform token subdivisionScheme = \"none\"");
   mesh.set("uniform bool doubleSided = {}",
@@ -69,12 +71,13 @@ uint32_t FigureFile::steps(uint32_t clip) {
   std::vector<PosedVertex> before = vertices(std::array{ClipShare{clip, 0}});
   for (uint32_t frame = 1; frame <= info.intervals; ++frame) {
     std::vector<PosedVertex> now = vertices(std::array{ClipShare{clip, fraction(frame, info.intervals)}});
-    for (size_t i = 0; i < now.size(); ++i) fastest = std::max(fastest, glm::distance(now[i].position, before[i].position));
+    for (size_t i = 0; i < now.size(); ++i)
+      fastest = std::max(fastest, glm::distance(now[i].position, before[i].position));
     before = std::move(now);
   }
   const float wanted = fastest * static_cast<float>(info.intervals) / (2 * pose_tolerance * job_.diagonal());
-  return entry->second = static_cast<uint32_t>(std::fmin(std::fmax(std::ceil(wanted), 1.0F),
-                                                         exports::intervals_at(info, most_poses_a_second)));
+  return entry->second = static_cast<uint32_t>(
+             std::fmin(std::fmax(std::ceil(wanted), 1.0F), exports::intervals_at(info, most_poses_a_second)));
 }
 
 std::string FigureFile::once(std::string_view kind, const std::string& key, const std::function<void(Prim&)>& fill) {
@@ -109,7 +112,8 @@ std::string FigureFile::looping(uint32_t first_frame, uint32_t last_frame, doubl
     Prim& mesh = pose.add("", "mesh");
     for (const char* attribute : pose_attributes) mesh.animate(attribute);
     for (uint32_t frame = first_frame; frame <= last_frame; ++frame) {
-      std::array values = pose_values(vertices(std::array{ClipShare{0, static_cast<float>(glm::fract(frame / fps / duration))}}));
+      std::array values =
+          pose_values(vertices(std::array{ClipShare{0, static_cast<float>(glm::fract(frame / fps / duration))}}));
       size_t i = 0;
       for (Samples& samples : mesh.animated) samples.add(frame, std::move(values[i++]));
     }

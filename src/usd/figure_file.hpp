@@ -14,7 +14,8 @@ struct Dye {
 
 class FigureFile {
  public:
-  FigureFile(const Figure& figure, const std::string& stem, const ExportOptions& options, exports::StagedFolder& folder);
+  FigureFile(const Figure& figure, const std::string& stem, const ExportOptions& options,
+             exports::StagedFolder& folder);
 
   [[nodiscard]] const FigureData& data() const { return *job_.figure; }
   /// Whether pictures give any of its colour, which no primvar can then change.

@@ -6,7 +6,8 @@
 namespace throng::usd {
 namespace {
 
-/// A fade has many more poses than a clip, so both its clips are cut into this many steps, and its weight into quarters.
+/// A fade has many more poses than a clip, so both its clips are cut into this many steps, and its weight into
+/// quarters.
 constexpr uint32_t fade_steps = 8;
 
 class Poses {
@@ -58,7 +59,8 @@ class Instancer {
     if (item != nullptr) {
       for (const Wearer& bearer : item->bearers) members_.push_back(bearer.member), outfits.push_back(&bearer.outfit);
     } else {
-      for (const uint32_t worn : troupe.wears) members_.push_back(members_.size()), outfits.push_back(&troupe.outfits[worn]);
+      for (const uint32_t worn : troupe.wears)
+        members_.push_back(members_.size()), outfits.push_back(&troupe.outfits[worn]);
     }
     prim_->set("int64[] ids = {}", list(members_, [&](uint32_t member) { return troupe.numbers[member]; }));
     dress(outfits);
@@ -137,7 +139,8 @@ class Instancer {
     const ClipMix& mix = poses.all[pose];
     file_->place(prim, item_ != nullptr ? item_->pose : file_->posed(mix.shares), look_paths_[look]);
     if (item_ == nullptr) return entry->second;
-    prim.set("matrix4d xformOp:transform = {}", text(glm::dmat4(baked_bone(troupe_->file->data(), mix, item_->bone) * item_->offset)));
+    prim.set("matrix4d xformOp:transform = {}",
+             text(glm::dmat4(baked_bone(troupe_->file->data(), mix, item_->bone) * item_->offset)));
     prim.set(R"(uniform token[] xformOpOrder = ["xformOp:transform"])");
     return entry->second;
   }
@@ -171,7 +174,8 @@ class Instancers final : public TroupeWriter {
       if (!stances[i].hidden) troupe_.places[i] = stances[i].place;
     }
     size_t bytes = 0;
-    for (Instancer& instancer : instancers_) bytes += instancer.add_frame(frame, stances, troupe_.places, shown_, poses_);
+    for (Instancer& instancer : instancers_)
+      bytes += instancer.add_frame(frame, stances, troupe_.places, shown_, poses_);
     return bytes;
   }
 

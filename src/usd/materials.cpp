@@ -81,7 +81,9 @@ std::pair<std::string, vec4> Materials::colour_picture(const Paint& paint, const
   if (!finish.role_mask || std::ranges::none_of(finish.mask_roles, is_coloured)) {
     if (!is_coloured(paint.role)) return {picture(finish.colour_map), vec4(factor, 1) * tint};
     // One grey picture serves every colour.
-    const auto grey = [&] { return repainted(own(), [&](vec3 colour, vec2) { return vec3(kernel::luminance(colour * factor)); }); };
+    const auto grey = [&] {
+      return repainted(own(), [&](vec3 colour, vec2) { return vec3(kernel::luminance(colour * factor)); });
+    };
     return {picture(key, grey), vec4(outfit.recoloured(vec3(1), paint.role, *figure_), 1) * tint};
   }
   // A preview surface cannot mix by a mask, so each set of colours has a picture of its own.
@@ -120,8 +122,8 @@ void Materials::describe(Prim& material, const Paint& paint, const Outfit& outfi
   if (paint.cutout || finish.see_through) surface.set("float inputs:opacity = {}", text(paint.colour.a));
   if (paint.cutout && !finish.see_through) surface.set("float inputs:opacityThreshold = {}", text(finish.alpha_cutoff));
   const bool is_masked = finish.role_mask && std::ranges::any_of(finish.mask_roles, [&](uint32_t role) {
-    return outfit.colours.contains(role);
-  });
+                           return outfit.colours.contains(role);
+                         });
   if (finish.colour_map || is_masked) {
     const auto [file, scale] = colour_picture(paint, outfit);
     const std::string texture =

@@ -21,7 +21,8 @@ void write_prim(Prim& prim, Part part, const std::string& indent, std::string& o
     out.append(indent).append("  ").append(line) += '\n';
   for (Samples& samples : prim.animated) {
     out.append(indent).append("  ").append(samples.declaration);
-    if (part == Part::all || part == Part::samples) out.append(".timeSamples = {\n").append(samples.take()) += indent + "  }";
+    if (part == Part::all || part == Part::samples)
+      out.append(".timeSamples = {\n").append(samples.take()) += indent + "  }";
     out += '\n';
   }
   for (Prim& child : prim.children) write_prim(child, part, indent + "  ", out);
@@ -66,7 +67,8 @@ std::string text(const std::string& value) {
 
 std::string Names::operator()(std::string_view name) {
   std::string plain(name.substr(0, 60));
-  std::ranges::replace_if(plain, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '_');
+  std::ranges::replace_if(
+      plain, [](unsigned char letter) { return letter >= 0x80 || std::isalnum(letter) == 0; }, '_');
   if (plain.empty() || std::isdigit(plain[0]) != 0) plain.insert(0, 1, '_');
   while (!taken_.insert(plain).second) plain += fmt::format("_{}", taken_.size());
   return plain;
@@ -100,7 +102,8 @@ void Prim::apply(std::string_view schema) {
 
 void Prim::instance(const std::string& file, std::span<const std::string> prims) {
   std::string references;
-  for (const std::string& prim : prims) references += fmt::format("{}@./{}@<{}>", references.empty() ? "" : ", ", file, prim);
+  for (const std::string& prim : prims)
+    references += fmt::format("{}@./{}@<{}>", references.empty() ? "" : ", ", file, prim);
   metadata.insert(metadata.end(), {"instanceable = true", "prepend references = [" + references + "]"});
 }
 

@@ -63,13 +63,14 @@ class Skeletons final : public TroupeWriter {
     const FigureData& figure = troupe_.file->data();
     const auto& [position, rotation, scale] = actor.shown.place;
     const std::vector<Transform> locals = skin_.second.pose(actor.shown.mix);
-    std::vector<std::string> values{hidden ? "\"invisible\"" : "\"inherited\"",
-                                    fmt::format("({},{},{})", position.x, position.y, position.z),
-                                    text(to_glm(rotation)),
-                                    text(to_glm(scale)),
-                                    list(locals, [](const Transform& one) { return to_glm(one.position); }),
-                                    list(locals, [](const Transform& one) { return glm::normalize(to_glm(one.rotation)); }),
-                                    list(locals, [](const Transform& one) { return to_glm(one.scale); })};
+    std::vector<std::string> values{
+        hidden ? "\"invisible\"" : "\"inherited\"",
+        fmt::format("({},{},{})", position.x, position.y, position.z),
+        text(to_glm(rotation)),
+        text(to_glm(scale)),
+        list(locals, [](const Transform& one) { return to_glm(one.position); }),
+        list(locals, [](const Transform& one) { return glm::normalize(to_glm(one.rotation)); }),
+        list(locals, [](const Transform& one) { return to_glm(one.scale); })};
     const std::vector<mat4> joints = joint_matrices(figure, std::span(locals).first(figure.rig.joints.size()));
     for (const Item* item : actor.items)
       values.push_back(text(glm::dmat4(bone_from_joints(figure, joints, item->bone) * item->offset)));

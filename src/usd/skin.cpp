@@ -52,7 +52,8 @@ void Skin::add_helpers(Weights& weights, uint32_t mask, std::span<const mat4> re
   const float given = std::min(sides[0], sides[1]);
   for (size_t i = 0, own = weights.size(); given > 0 && i < own; ++i) {
     const auto [bone, weight] = weights[i];
-    if (!helpers_.contains(bone)) helpers_[bone] = add_joint("", "half_turn", rests[joint_of_bone(*figure_, bone)], bone);
+    if (!helpers_.contains(bone))
+      helpers_[bone] = add_joint("", "half_turn", rests[joint_of_bone(*figure_, bone)], bone);
     weights.emplace_back(helpers_[bone], weight * given / sides[turns(bone) ? 1 : 0]);
     weights[i].second = std::max(weight - weights.back().second, 0.0F);
   }
@@ -62,8 +63,10 @@ void Skin::describe(Prim& top, Prim& mesh) const {
   Prim& skeleton = top.add("Skeleton", "skeleton");
   skeleton.apply("SkelBindingAPI");
   skeleton.set("uniform token[] joints = {}", list(joints_, std::mem_fn(&Joint::path)));
-  skeleton.set("uniform matrix4d[] bindTransforms = {}", list(joints_, [](const Joint& one) { return glm::dmat4(one.bind); }));
-  skeleton.set("uniform matrix4d[] restTransforms = {}", list(joints_, [](const Joint& one) { return glm::dmat4(one.rest); }));
+  skeleton.set("uniform matrix4d[] bindTransforms = {}",
+               list(joints_, [](const Joint& one) { return glm::dmat4(one.bind); }));
+  skeleton.set("uniform matrix4d[] restTransforms = {}",
+               list(joints_, [](const Joint& one) { return glm::dmat4(one.rest); }));
 
   const size_t each = std::ranges::max_element(weights_, {}, &Weights::size)->size();
   Weights all;

@@ -35,8 +35,8 @@ class Skin {
   const FigureData* figure_;
   Names names_;
   std::vector<Joint> joints_;
-  std::vector<Weights> weights_;           ///< For each vertex, by joint.
-  std::map<uint32_t, uint32_t> helpers_;   ///< Their joints, by bone.
+  std::vector<Weights> weights_;          ///< For each vertex, by joint.
+  std::map<uint32_t, uint32_t> helpers_;  ///< Their joints, by bone.
 };
 
 }  // namespace throng::usd

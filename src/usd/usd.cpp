@@ -43,7 +43,8 @@ class Exporter {
   Exporter(const Shot& shot, const std::filesystem::path& parent, const UsdOptions& options)
       : shot_(shot),
         options_(options),
-        last_frame_(options.last_frame.value_or(std::max(std::ceil(shot.duration().count() * options.fps - 1e-6), 1.0) - 1)),
+        last_frame_(
+            options.last_frame.value_or(std::max(std::ceil(shot.duration().count() * options.fps - 1e-6), 1.0) - 1)),
         stem_(exports::stem_for(options.name.empty() ? data_.origin.file.stem().string() : options.name)),
         result_{parent / exports::from_utf8(stem_ + "_usd") / exports::from_utf8(stem_ + ".usda")},
         folder_(result_.file.parent_path(), data_.origin.file, stem_) {}
@@ -71,25 +72,30 @@ class Exporter {
     size_t whole = 0;
     for (const ShotCrowd& part : data_.crowds) whole += part.entry == crowd.entry ? part.layout.places.size() : 0;
     return crowd.figure.levels().front().encoding == Encoding::bones && !crowd.figure.clips().empty() &&
-           (options_.poses == UsdPoses::exact || (options_.poses == UsdPoses::automatic && whole <= most_exact_members));
+           (options_.poses == UsdPoses::exact ||
+            (options_.poses == UsdPoses::automatic && whole <= most_exact_members));
   }
 
   void check() {
-    if (options_.first_frame > last_frame_ || last_frame_ > limits::film_frame || last_frame_ / options_.fps > limits::scene_seconds)
-      fail(ErrorCode::invalid_argument, "frames {} to {} are out of order, or past the limit on time", options_.first_frame, last_frame_);
+    if (options_.first_frame > last_frame_ || last_frame_ > limits::film_frame ||
+        last_frame_ / options_.fps > limits::scene_seconds)
+      fail(ErrorCode::invalid_argument, "frames {} to {} are out of order, or past the limit on time",
+           options_.first_frame, last_frame_);
     result_.frames = last_frame_ - options_.first_frame + 1;
     // About what a joint's turn, a place and a choice of pose take as text.
     double bytes = 200.0 * static_cast<double>(shot_.cameras().size());
     for (size_t i = 0; i < data_.crowds.size(); ++i) {
       const ShotCrowd& crowd = data_.crowds[i];
       const scene::CrowdPlan& plan = data_.plans[i];
-      if (plan.swarm && !options_.swarms) fail(ErrorCode::unsupported, "a swarm can be exported only with a device to run it");
+      if (plan.swarm && !options_.swarms)
+        fail(ErrorCode::unsupported, "a swarm can be exported only with a device to run it");
       const size_t each = is_exact(crowd) ? 60 * crowd.figure.joints().size() : plan.moves() ? 60 : 4;
       bytes += static_cast<double>(each * crowd.layout.places.size());
     }
     for (const scene::LoadedLayer& layer : data_.layers) bytes += 4.0 * static_cast<double>(layer.places.size());
     if ((bytes *= result_.frames) > limits::usd_bytes) {
-      fail(ErrorCode::over_limit, "its {} frames would take about {:.0f} GiB, and the limit is {}. Export fewer with --frames.",
+      fail(ErrorCode::over_limit,
+           "its {} frames would take about {:.0f} GiB, and the limit is {}. Export fewer with --frames.",
            result_.frames, bytes / (1 << 30), limits::usd_bytes >> 30);
     }
   }
@@ -130,13 +136,13 @@ class Exporter {
       if (bearers.empty()) continue;
       FigureFile& file = file_of(entry.figure);
       const FigureData& bearer = FigureData::of(crowd.figure);
-      Item& item = items.emplace_back(Item{names(exports::name_of(file.data())), &file,
-                                           file.looping(options_.first_frame, last_frame_, options_.fps),
-                                           bearer.first_socket_bone() + entry.socket,
-                                           to_matrix(socket_offset(bearer, file.data(), entry.offset))});
+      Item& item = items.emplace_back(Item{
+          names(exports::name_of(file.data())), &file, file.looping(options_.first_frame, last_frame_, options_.fps),
+          bearer.first_socket_bone() + entry.socket, to_matrix(socket_offset(bearer, file.data(), entry.offset))});
       items_given_ += static_cast<uint32_t>(bearers.size());
       for (uint32_t n = 0; n < bearers.size(); ++n)
-        item.bearers.push_back({bearers[n], outfit_of(entry.looks.of(plan.seed + items_given_, n), entry.looks.palettes, entry.figure)});
+        item.bearers.push_back(
+            {bearers[n], outfit_of(entry.looks.of(plan.seed + items_given_, n), entry.looks.palettes, entry.figure)});
     }
     return items;
   }
@@ -144,12 +150,16 @@ class Exporter {
   void add_crowd(Prim& parent, uint32_t index) {
     const ShotCrowd& crowd = data_.crowds[index];
     const scene::CrowdPlan& plan = data_.plans[index];
-    Troupe troupe{.file = &file_of(crowd.figure), .items = items_of(crowd, plan), .moves = plan.moves(), .walks = plan.on_foot.has_value()};
+    Troupe troupe{.file = &file_of(crowd.figure),
+                  .items = items_of(crowd, plan),
+                  .moves = plan.moves(),
+                  .walks = plan.on_foot.has_value()};
     if (plan.gazes) troupe.gaze_mask = mask_of(plan.gazes->cue, troupe.file->data());
     const std::vector<Stance> first = stances_of(index, Seconds(options_.first_frame / options_.fps));
     std::map<Outfit, uint32_t> known;
     for (uint32_t i = 0; i < first.size(); ++i) {
-      enlist(troupe, known, crowd.numbers.empty() ? i : crowd.numbers[i], first[i].hidden ? plan.transform(crowd, i) : first[i].place,
+      enlist(troupe, known, crowd.numbers.empty() ? i : crowd.numbers[i],
+             first[i].hidden ? plan.transform(crowd, i) : first[i].place,
              outfit_of(plan.looks.of(plan.seed, i), plan.looks.palettes, crowd.figure));
     }
     if (first.empty()) return;
@@ -172,13 +182,15 @@ class Exporter {
 
   std::vector<Stance> stances_of(uint32_t crowd, Seconds now) {
     const std::vector<MemberState> members = performance_.members(crowd, now);
-    const std::vector<Transform> swum = data_.plans[crowd].swarm ? options_.swarms(crowd, now) : std::vector<Transform>();
+    const std::vector<Transform> swum =
+        data_.plans[crowd].swarm ? options_.swarms(crowd, now) : std::vector<Transform>();
     const bool adjusts = is_exact(data_.crowds[crowd]);
     std::vector<Stance> stances;
     for (const MemberState& member : members) {
       const auto i = static_cast<uint32_t>(stances.size());
       const Transform& place = member.located ? member.transform : swum.at(i);
-      Stance& stance = stances.emplace_back(Stance{place, member.hidden, mix_of(FigureData::of(data_.crowds[crowd].figure), member.clips)});
+      Stance& stance = stances.emplace_back(
+          Stance{place, member.hidden, mix_of(FigureData::of(data_.crowds[crowd].figure), member.clips)});
       if (adjusts && !member.hidden) performance_.adjust(stance.mix, {crowd, i}, place, now);
     }
     return stances;
@@ -194,7 +206,8 @@ class Exporter {
         const Placement one = layer.placement(i);
         if (one.model != model) continue;
         const auto size = static_cast<float>(one.scale);
-        const Transform place{scene::to_vec3(to_glm(one.position) - to_glm(layer.places[0].position)), yaw(one.yaw),
+        const Transform place{scene::to_vec3(to_glm(one.position) - to_glm(layer.places[0].position)),
+                              yaw(one.yaw),
                               {one.mirrored ? -size : size, size, size}};
         enlist(troupe, known, i, place, outfit_of({.palette = one.palette}, layer.palettes, figure));
         start.push_back({place, false, {{{0, one.phase}}}});
@@ -203,14 +216,15 @@ class Exporter {
       result_.shared_members += start.size();
       const double duration = figure.clips().empty() ? 0 : figure.clips()[0].duration;
       Prim& prim = add_origin(parent, names_(exports::name_of(FigureData::of(figure))), layer.places[0].position);
-      troupes_.emplace_back(write_instancers(prim, std::move(troupe)), [start = std::move(start), duration](Seconds now) {
-        std::vector<Stance> stances = start;
-        for (Stance& stance : stances) {
-          float& phase = stance.mix.shares[0].phase;
-          phase = duration > 0 ? static_cast<float>(glm::fract(phase + now.count() / duration)) : 0;
-        }
-        return stances;
-      });
+      troupes_.emplace_back(
+          write_instancers(prim, std::move(troupe)), [start = std::move(start), duration](Seconds now) {
+            std::vector<Stance> stances = start;
+            for (Stance& stance : stances) {
+              float& phase = stance.mix.shares[0].phase;
+              phase = duration > 0 ? static_cast<float>(glm::fract(phase + now.count() / duration)) : 0;
+            }
+            return stances;
+          });
     }
   }
 
@@ -219,9 +233,11 @@ class Exporter {
     std::vector<uvec2> starts;
     size_t pending = 0;
     for (uint32_t frame = options_.first_frame, start = frame; frame <= last_frame_; ++frame) {
-      if (options_.progress && !options_.progress("writing frames", exports::fraction(frame - options_.first_frame, result_.frames)))
+      if (options_.progress &&
+          !options_.progress("writing frames", exports::fraction(frame - options_.first_frame, result_.frames)))
         fail(ErrorCode::cancelled, "the export was cancelled");
-      for (const auto& [writer, stances] : troupes_) pending += writer->add_frame(frame, stances(Seconds(frame / options_.fps)));
+      for (const auto& [writer, stances] : troupes_)
+        pending += writer->add_frame(frame, stances(Seconds(frame / options_.fps)));
       if (frame < last_frame_ ? pending < clip_bytes : clips.empty()) continue;
       starts.emplace_back(start, clips.size());
       folder_.add(clips.emplace_back(fmt::format("frames.{:04}.usda", start)), root_.layer(header_, Part::samples));
@@ -241,10 +257,12 @@ class Exporter {
       string primPath = "/World"
       double2[] active = {}
     }}
-  }})", paths, list(starts)));
+  }})",
+                                            paths, list(starts)));
     }
-    const std::string own = fmt::format("  defaultPrim = \"World\"\n  doc = {}\n  startTimeCode = {}\n  endTimeCode = {}\n",
-                                        text(shot_.title()), options_.first_frame, last_frame_);
+    const std::string own =
+        fmt::format("  defaultPrim = \"World\"\n  doc = {}\n  startTimeCode = {}\n  endTimeCode = {}\n",
+                    text(shot_.title()), options_.first_frame, last_frame_);
     folder_.add(stem_ + ".usda", root_.layer(own + header_, clips.empty() ? Part::all : Part::still));
   }
 
@@ -256,7 +274,8 @@ class Exporter {
   UsdExport result_;
   exports::StagedFolder folder_;
   /// Every layer has the one rate, since USD would stretch the times of any that differed.
-  std::string header_ = fmt::format("  upAxis = \"Y\"\n  metersPerUnit = 1\n  timeCodesPerSecond = {0}\n  framesPerSecond = {0}\n", options_.fps);
+  std::string header_ = fmt::format(
+      "  upAxis = \"Y\"\n  metersPerUnit = 1\n  timeCodesPerSecond = {0}\n  framesPerSecond = {0}\n", options_.fps);
   scene::Performance performance_{data_};
   Prim root_;
   Prim& world_ = root_.add("Xform", "World");
@@ -269,7 +288,8 @@ class Exporter {
 }  // namespace
 }  // namespace throng::usd
 
-throng::Result<throng::UsdExport> throng::export_usd(const Shot& shot, const std::filesystem::path& parent, const UsdOptions& options) {
+throng::Result<throng::UsdExport> throng::export_usd(const Shot& shot, const std::filesystem::path& parent,
+                                                     const UsdOptions& options) {
   return guarded(ShotData::of(shot).origin.file.string(), [&] {
     if (!(options.fps >= 0.01 && options.fps <= 1000))
       fail(ErrorCode::invalid_argument, "the frame rate must be from 0.01 to 1000, not {}", options.fps);

@@ -1,7 +1,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
-#include <latch>
+#include <future>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -38,7 +38,9 @@ TEST(Names, ANameWinsOverAnIndex) {
 TEST(Files, WritingReplacesTheFileBehindALinkAndLeavesNothingElse) {
   const Scratch folder;
   write_text(folder / "real", "old");
-  fs::create_symlink("real", folder / "link");
+  std::error_code refused;
+  fs::create_symlink("real", folder / "link", refused);
+  if (refused == std::errc::function_not_supported) GTEST_SKIP() << "there are no links here";
   write_file_atomically(folder / "link", std::vector<uint8_t>{'n', 'e', 'w'});
   EXPECT_EQ(read_text(folder / "real"), "new");
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
@@ -95,10 +97,10 @@ TEST(Parallel, BackgroundTasksRunInOrderEvenUnderALimitOfOneThread) {
   const ThreadLimit one(1);
   const Background background(1);
   std::vector<int> order;
-  std::latch done(1);
+  std::promise<void> done;
   for (int i = 0; i < 5; ++i) background.post([&order, i] { order.push_back(i); });
-  background.post([&] { done.count_down(); });
-  done.wait();
+  background.post([&] { done.set_value(); });
+  ASSERT_EQ(done.get_future().wait_for(std::chrono::seconds(60)), std::future_status::ready);
   background.stop();
   EXPECT_THAT(order, testing::ElementsAre(0, 1, 2, 3, 4));
 }

@@ -48,7 +48,8 @@ TEST_F(Usd, LargeCrowdsShareTheirPosesAndKeepTheirColours) {
   EXPECT_EQ(count(root, "def PointInstancer"), 2);
   // The clap takes 0.8 s, in at most 60 steps a second, with both its ends. Each pose has a helmet.
   EXPECT_THAT(count(root, "def Xform \"pose_"), testing::AllOf(testing::Gt(2 * 24), testing::Le(2 * 49)));
-  EXPECT_THAT(root, testing::ContainsRegex(R"(primvars:dye[0-9]+ = \[(\([0-9.]+,0,0\),\(0,0,|\(0,0,[0-9.]+\),\([0-9.]+,0,0))"));
+  EXPECT_THAT(
+      root, testing::ContainsRegex(R"(primvars:dye[0-9]+ = \[(\([0-9.]+,0,0\),\(0,0,|\(0,0,[0-9.]+\),\([0-9.]+,0,0))"));
 }
 
 TEST_F(Usd, NamesStayText) {
@@ -59,7 +60,8 @@ TEST_F(Usd, NamesStayText) {
 }
 
 TEST_F(Usd, ASwarmIsRunOnTheDevice) {
-  const std::string root = exported(R"({"figure": "builtin:fish", "count": 5, "swarm": {}})", {"--poses", "shared", "--frames", "3:5"});
+  const std::string root =
+      exported(R"({"figure": "builtin:fish", "count": 5, "swarm": {}})", {"--poses", "shared", "--frames", "3:5"});
   EXPECT_THAT(root.substr(root.find("positions.timeSamples")), testing::ContainsRegex("^[^}]*3: [^}]*4: [^}]*5: "));
 }
 

@@ -77,7 +77,7 @@ class Reading : public testing::Test {
   void write_database(const std::string& sql) {
     std::filesystem::remove(path);
     sqlite3* database = nullptr;
-    ASSERT_EQ(sqlite3_open(path.c_str(), &database), SQLITE_OK);
+    ASSERT_EQ(sqlite3_open(path.string().c_str(), &database), SQLITE_OK);
     EXPECT_EQ(sqlite3_exec(database, ("PRAGMA synchronous = OFF;" + sql).c_str(), nullptr, nullptr, nullptr), SQLITE_OK)
         << sqlite3_errmsg(database);
     sqlite3_close(database);
@@ -96,7 +96,11 @@ class Reading : public testing::Test {
   }
 
   Scratch scratch;
+#ifdef _WIN32
+  std::filesystem::path path = scratch / "run 100%#\u00e9.txt";
+#else
   std::filesystem::path path = scratch / "run 100%?#.txt";
+#endif
 };
 
 TEST_F(Reading, TheSamplesAgreeWithTheirTable) {
@@ -332,7 +336,7 @@ TEST_F(Reading, EveryToolsFileGivesTheSameWalkPlainOrGzipped) {
          </timestep><timestep time="3"><person id="p" x="4.6" y="4"/></timestep></fcd-export>)"};
   for (const std::string& text : files) {
     for (const char* mode : {"wT", "w"}) {
-      gzFile file = gzopen(path.c_str(), mode);
+      gzFile file = gzopen(path.string().c_str(), mode);
       gzputs(file, text.c_str());
       gzclose(file);
       const Recording found = read_recording(path).value();
@@ -358,7 +362,7 @@ TEST_F(Reading, ReadsJulichsHdf5) {
   for (const char* name : {"id", "frame", "x", "y"})
     H5Tinsert(type, name, sizeof(double) * offset++, H5T_NATIVE_DOUBLE);
   const hsize_t count = rows.size();
-  const hid_t file = H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t file = H5Fcreate(path.string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
   const hid_t table =
       H5Dcreate2(file, "trajectory", type, H5Screate_simple(1, &count, nullptr), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
   H5Dwrite(table, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, rows.data());
@@ -418,7 +422,7 @@ TEST_F(Reading, AFloorThatChangesHasAVersionForEachTime) {
 
 TEST_F(Reading, ALogThatASimulationLeftIsReadAndNothingIsAddedBesideIt) {
   sqlite3* database = nullptr;
-  ASSERT_EQ(sqlite3_open(path.c_str(), &database), SQLITE_OK);
+  ASSERT_EQ(sqlite3_open(path.string().c_str(), &database), SQLITE_OK);
   sqlite3_db_config(database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   sqlite3_exec(database, ("PRAGMA journal_mode = WAL;" + jupedsim(2)).c_str(), nullptr, nullptr, nullptr);
   sqlite3_close(database);

@@ -1,5 +1,7 @@
 throng_add_tests(voxel SOURCES voxel_test.cpp LIBRARIES throng::bake)
-throng_add_tests(voxel_pictures TOGETHER SOURCES pictures_test.cpp LIBRARIES throng::bake throng::renderer)
+if(NOT WIN32)
+  throng_add_tests(voxel_pictures TOGETHER SOURCES pictures_test.cpp LIBRARIES throng::bake throng::renderer)
+endif()
 if(THRONG_BUILD_FORMATS)
   throng_add_tests(vox SOURCES vox_test.cpp LIBRARIES throng::formats)
 endif()

@@ -51,7 +51,7 @@ imgui() {
 
 sqlite3() {
   ./configure --disable-tcl && make sqlite3.c && rm -f ./*.o
-  cp sqlite3.h "$prefix/include"
+  install -D -t "$prefix/include/sqlite3" sqlite3.h
   by_hand sqlite3 -DSQLITE_OMIT_LOAD_EXTENSION sqlite3.c
 }
 
@@ -59,7 +59,7 @@ hdf5() {
   # The digits of long double and __float128, which its configuration cannot find out for another system.
   mkdir out && printf '21;33;' >out/pac_Cconftest.out
   sed -i '/<sys.wait.h>\|<pwd.h>/d' src/H5private.h # It takes MinGW for POSIX.
-  with_cmake . -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB,CPP_LIB}=OFF -DHDF5_ENABLE_Z_LIB_SUPPORT=ON -DZLIB_USE_STATIC_LIBS=ON \
+  with_cmake . -DHDF5_BUILD_{TOOLS,UTILS,EXAMPLES,HL_LIB,CPP_LIB}=OFF -DHDF5_ENABLE_Z_LIB_SUPPORT=ON \
     -DHDF5_DISABLE_COMPILER_WARNINGS=ON
   describe hdf5 '-lhdf5 -lz'
 }
@@ -67,6 +67,11 @@ hdf5() {
 geos() {
   with_cmake . -DGEOS_BUILD_DEVELOPER=OFF -DBUILD_{GEOSOP,DOCUMENTATION}=OFF -DCMAKE_CXX_FLAGS_RELEASE='-O1 -DNDEBUG -w'
   describe geos '-lgeos_c -lgeos'
+}
+
+expat() {
+  sed -i 's/^#cmakedefine XML_DTD$/& 1/' expat/expat_config.h.cmake # Debian's patches compare it with 1.
+  with_cmake expat -DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}=OFF
 }
 
 onetbb() {
@@ -98,7 +103,14 @@ for name in libglm-dev nlohmann-json3-dev libcli11-dev libutfcpp-dev libvulkan-d
   cp "/usr/share/doc/$name/copyright" "$prefix/licences/$name.txt"
 done
 cp /usr/share/doc/libz-mingw-w64-dev/copyright "$prefix/licences/zlib.txt"
+cp /usr/x86_64-w64-mingw32/lib/libz.a "$prefix/lib" # Here it is found before the DLL beside it.
 describe zlib -lz
+
+# GCC 12's paths give out UTF-8, but take in a char as a character. This copy of the header takes in UTF-8 too.
+mkdir -p "$prefix/mended/bits"
+sed 's/struct _UCvt : std::codecvt<wchar_t, char, std::mbstate_t>/struct _UCvt : std::codecvt_utf8_utf16<wchar_t>/' \
+  /usr/lib/gcc/x86_64-w64-mingw32/*-posix/include/c++/bits/fs_path.h >fs_path.h
+cmake -E copy_if_different fs_path.h "$prefix/mended/bits"
 
 package libstb stb
 package imgui imgui
@@ -109,14 +121,14 @@ package xxhash with_cmake cmake_unofficial -DXXHASH_BUILD_XXHSUM=OFF
 package onetbb onetbb
 package meshoptimizer with_cmake .
 package tinyobjloader with_cmake .
-package expat with_cmake expat -DEXPAT_DTD=OFF -DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}=OFF
+package expat expat
 package highway with_cmake . -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF
 package recastnavigation with_cmake . -DRECASTNAVIGATION_{DEMO,TESTS,EXAMPLES}=OFF
 package glfw3 with_cmake . -DGLFW_BUILD_{EXAMPLES,TESTS,DOCS}=OFF
 package googletest with_cmake .
 package libwebp with_cmake . -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,LIBWEBPMUX,WEBPMUX,EXTRAS}=OFF
 package imath with_cmake . -DPYTHON=OFF -DDOCS=OFF
-package openexr with_cmake . -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF -DZLIB_USE_STATIC_LIBS=ON
+package openexr with_cmake . -DOPENEXR_{BUILD_TOOLS,INSTALL_EXAMPLES}=OFF
 package hdf5 hdf5
 package bullet with_cmake . -DBUILD_{BULLET2_DEMOS,BULLET3,CPU_DEMOS,OPENGL3_DEMOS,EXTRAS,UNIT_TESTS,ENET,CLSOCKET}=OFF \
   -DINSTALL_LIBS=ON -DCMAKE_DISABLE_FIND_PACKAGE_OpenGL=ON

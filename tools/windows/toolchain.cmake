@@ -15,9 +15,13 @@ endforeach()
 set(ENV{PKG_CONFIG_LIBDIR} $ENV{THRONG_WINDOWS_PREFIX}/lib/pkgconfig)
 set(PKG_CONFIG_ARGN --static)
 
+set(CMAKE_CXX_FLAGS_INIT "-isystem \"$ENV{THRONG_WINDOWS_PREFIX}/mended\"")
+
 # Each program and DLL then needs nothing but Windows itself.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
 set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
 
 # throng loads Vulkan when it runs, but CMake will not look for the headers alone.
 set(Vulkan_LIBRARY vulkan-1)
+# On Windows this library has its version in its name.
+file(GLOB THRONG_Iex_LIBRARY $ENV{THRONG_WINDOWS_PREFIX}/lib/libIex-*.a)

@@ -35,5 +35,7 @@ template <typename T> Gen<T> resize(int, Gen<T>) { return {}; }
 #define RC_PRE RC_ASSERT
 #define RC_FAIL RC_ASSERT
 #define RC_GTEST_PROP(suite, name, parameters) \
-  TEST(suite, name) { rc::check(); }           \
+  TEST(suite, name) {                          \
+    rc::check();                               \
+  }                                            \
   [[maybe_unused]] inline void suite##name parameters

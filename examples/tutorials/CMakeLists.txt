@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+project(squads CXX)
+if(NOT TARGET throng::gpu_walk)
+  find_package(throng REQUIRED COMPONENTS gpu_walk formats)
+endif()
+add_executable(squads squads.cpp)
+target_link_libraries(squads PRIVATE throng::gpu_walk throng::formats)
