@@ -50,7 +50,7 @@ std::string character_scene(const std::string& model, const Figure& figure, bool
   }},
   "crowds": [{{
     "figure": "hero",
-    "count": 500,
+    "count": 100,
     // Try "layout": {{"kind": "formation", "columns": 20}}.
     "layout": {{"kind": "scatter"}},
 )",

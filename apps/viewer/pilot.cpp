@@ -69,7 +69,8 @@ Camera Pilot::camera() const {
 std::optional<glm::dvec2> project(const Camera& camera, DVec3 place) {
   const dvec3 seen = (to_glm(place) - to_glm(camera.eye)) * axes_of(camera);
   if (seen.z <= camera.near_plane) return std::nullopt;
-  return glm::dvec2(seen) / (camera.orthographic_height ? *camera.orthographic_height : 2 * seen.z * std::tan(camera.fov_y / 2.0));
+  return glm::dvec2(seen) /
+         (camera.orthographic_height ? *camera.orthographic_height : 2 * seen.z * std::tan(camera.fov_y / 2.0));
 }
 
 std::optional<std::array<glm::dvec2, 2>> project(const Camera& camera, DVec3 from, DVec3 to) {

@@ -25,6 +25,9 @@ class Army {
     }
     std::iota(everybody_.begin(), everybody_.end(), walkers.add(ranks).value());
     walkers_.emplace(StagedWalkers::create(stage, std::move(walkers), {&crowd_, 1}).value());
+    const CrowdId spears = stage.add_crowd(bake(builtin_source("spear").value()).value(), soldiers).value();
+    for (uint32_t i = 0; i < soldiers; ++i)
+      stage.attach(spears, i, std::array{Attachment{{crowd_, i}, "hand.r"}}).value();
     stage.gesture(crowd_, std::vector(soldiers, Gesture{.clip = "guard"})).value();
     stage.look_at(crowd_, std::vector(soldiers, Gaze{.aims = true})).value();
   }
@@ -60,14 +63,15 @@ int main(int count, char** arguments) try {
   army.order({"beyond", walk::parse_polygons("POLYGON ((-100 -68, 100 -68, 100 -30, -100 -30))").value()});
   Seconds now{};
   for (; now < Seconds(5); now += Seconds(0.1)) {
-    army.update(now, {-5, 6, 20});
+    army.update(now, {0, 3, 14});
     renderer.update(now).value();
   }
   const auto through = stage.find(army.crowd(), WorldSphere{{0, 0, 0}, 0.3F}).value();
   const auto round = stage.find(army.crowd(), WorldSphere{{16, 0, 4}, 3}).value();
-  renderer.draw({.eye = {6, 5.5, 19}, .target = {11, 0.5, 0}, .fov_y = 0.8F}, now).value();
+  renderer.draw({.eye = {7, 3.6, 12}, .target = {14.5, 0.8, 2}, .fov_y = 0.7F}, now).value();
   write_png(renderer.picture().value(), arguments[2]).value();
-  std::cout << round->value().size() << " have come round the wall's end, and " << through->value().size() << " are inside it\n";
+  std::cout << round->value().size() << " have come round the wall's end, and " << through->value().size()
+            << " are inside it\n";
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

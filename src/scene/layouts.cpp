@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <set>
 
-#include "floor/spots.hpp"
 #include "base/names.hpp"
+#include "floor/spots.hpp"
 #include "scene/bowl.hpp"
 #include "scene/covers.hpp"
 #include "scene/load.hpp"

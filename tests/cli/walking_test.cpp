@@ -101,5 +101,36 @@ TEST_F(Walking, AReplayIsWrittenAsASceneThatCanBeColouredByAColumn) {
   EXPECT_GT(purple, 50);
 }
 
+TEST_F(Walking, AStudyIsTheRunsOfItsSeedsAndShowsWhoIsShutIn) {
+  write_text(scratch / "room.json", R"json({"version": 1, "floor": {"wkt": "POLYGON ((0 0, 12 0, 12 4, 0 4))"},
+    "areas": {"in": "POLYGON ((0 0, 4 0, 4 4, 0 4))", "<&>": "POLYGON ((8 -1, 9 -1, 9 5, 8 5))", "out": "POLYGON ((11 0, 12 0, 12 4, 11 4))"},
+    "crowds": {"figure": "builtin:pedestrian", "count": 20, "layout": {"area": "in"}, "walk": {"route": "out"}}})json");
+  const json cases = json::parse(
+      succeeds({"study", "room.json", "--seeds", "2", "--seed", "4", "--shut", "<&>", "-o", "out", "--json"}))["cases"];
+  const double fourth = json::parse(succeeds({"simulate", "room.json", "--seed", "4", "--json"}))["seconds"];
+  const double fifth = json::parse(succeeds({"simulate", "room.json", "--seed", "5", "--json"}))["seconds"];
+  EXPECT_NEAR(cases[0]["seconds"]["mean"], (fourth + fifth) / 2, 0.006);
+  EXPECT_NEAR(cases[0]["seconds"]["deviation"], std::abs(fourth - fifth) / std::sqrt(2), 0.006);
+  EXPECT_EQ(cases[0]["left_behind"]["most"], 0);
+  EXPECT_EQ(cases[1]["left_behind"]["least"], 20);
+  EXPECT_NEAR(cases[1]["densest"]["x"], 7, 1);
+  EXPECT_THAT(read_text(scratch / "out/remaining.svg"), testing::HasSubstr("&#60;&#38;&#62; shut"));
+  EXPECT_TRUE(refuses({"study", "room.json", "--shut", "uot"}, 1, "Did you mean \"out\""));
+  EXPECT_TRUE(refuses({"study", "room.json", "--seeds", "4000000000"}, 1, "1000 runs"));
+}
+
+TEST_F(Walking, InitWritesScenesThatRunAndReplacesNone) {
+  EXPECT_THAT(succeeds({"init", "builtin:station"}), testing::HasSubstr("as a building"));
+  EXPECT_EQ(json::parse(succeeds({"simulate", "scene.json", "--json"}))["arrived"], 200);
+  EXPECT_TRUE(refuses({"init", "builtin:box"}, 1, "is there already"));
+
+  std::filesystem::create_directory(scratch / "shots");
+  succeeds({"bake", "builtin:box", "-o", "a \"box\".throng"});
+  EXPECT_THAT(succeeds({"init", "a \"box\".throng", "-o", "shots/box.json"}), testing::HasSubstr("as a character"));
+  const Words render{"render",    "shots/box.json", "--size", "32x18", "--quality", "low",
+                     "--shadows", "none",           "-o",     "a.png", "--json"};
+  EXPECT_THAT(succeeds(render), testing::ContainsRegex("\"members\": ?100"));
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -1,5 +1,5 @@
 # tools/fuzz.sh builds a program for each target. The ordinary build runs them all over their seeds.
-set(targets figure vox bvh gltf fbx source scene trajectories floor)
+set(targets figure vox bvh gltf fbx source scene trajectories floor walkers panorama)
 set(figure_needs PkgConfig::throng_libxxhash)
 set(vox_needs throng::formats)
 set(bvh_needs throng::formats)
@@ -9,6 +9,8 @@ set(source_needs throng::formats)
 set(scene_needs throng::board throng::scene)
 set(trajectories_needs throng::walk PkgConfig::throng_sqlite3)
 set(floor_needs throng::walk)
+set(walkers_needs throng::walk PkgConfig::throng_libxxhash)
+set(panorama_needs throng::formats)
 find_package(meshoptimizer REQUIRED)
 
 function(throng_add_fuzzer name)

@@ -1,4 +1,5 @@
-// What people write by hand, or a game saves. The first byte says which: a scene, a recipe, a table or a board.
+// What people write by hand, or a game saves. The first byte says which: a scene, a recipe, a table, a board or
+// a timetable of arrivals.
 #include <cstdlib>
 
 #include "base/failure.hpp"
@@ -29,6 +30,8 @@ bool read_scene(const std::string& text) {
   const std::filesystem::path copy = write_fixture("copy.json", "");
   write_scene(scene.value(), copy).value();
   require(throng::read_scene(copy).value() == scene.value(), "a scene is written back unchanged");
+  // It checks its own work, and is `internal` if anything else has changed.
+  accepted(add_to_scene(fixture("input.json"), {.lines = {{"new", "LINESTRING (0 0, 1 1)"}}, .cameras = {{"new"}}}));
   const auto read = Shot::load(scene.value(), {.loader = {.progress = [](std::string_view, float) { return false; }}});
   return accepted(read) || read.error().code == ErrorCode::cancelled;
 }
@@ -37,6 +40,12 @@ bool read_table(std::string_view text) {
   write_fixture("input.csv", text);
   return read_scene(R"({"version": 1, "crowds": {"figure": "arm.throng",
                         "layout": {"kind": "csv", "file": "input.csv", "unit": "m", "up": "z"}}})");
+}
+
+bool read_arrivals(std::string_view text) {
+  write_fixture("input.csv", text);
+  return read_scene(R"x({"version": 1, "floor": {"wkt": "POLYGON ((0 0, 9 0, 9 9, 0 9))"},
+                         "crowds": {"figure": "arm.throng", "walk": {"arrivals": "input.csv"}}})x");
 }
 
 bool follow_recipe(std::string_view text) {
@@ -77,15 +86,21 @@ std::string without_bakes(std::string scene) {
 std::vector<std::string> scene_seeds() {
   std::string board = read_fixture("skirmish.board");
   board.resize(board.size() - sizeof(uint64_t));
-  return {"0" + read_fixture("scene.json"),
-          "0" + without_bakes(read_fixture("scene.json")),
-          R"(0{"version": 1, "crowds": {"figure": "arm.throng", "count": 9, "layout": {"kind": "bowl"}}})",
-          R"(0{"version": 1, "set": {"model": "set.gltf"}, "layers": {"figures": "arm.throng", "count": 9,
+  return {
+      "0" + read_fixture("scene.json"),
+      "0" + without_bakes(read_fixture("scene.json")),
+      R"(0{"version": 1, "crowds": {"figure": "arm.throng", "count": 9, "layout": {"kind": "bowl"}}})",
+      R"(0{"version": 1, "set": {"model": "set.gltf"}, "layers": {"figures": "arm.throng", "count": 9,
                "layout": {"on": "F*", "spacing": 1e-3, "facing": [1e2, 0, 0]}}})",
-          "1" + read_fixture("recipe.json"),
-          "2A title\r\n# A comment\nX,y,z,heading,section\n1,2.5,-3e1,90,\"A \"\"1\"\"\"\n\n4,5,6,0,B\n",
-          "2x;y;z\n1,5;1.250,5;0\n",
-          "3" + board};
+      "1" + read_fixture("recipe.json"),
+      "2A title\r\n# A comment\nX,y,z,heading,section\n1,2.5,-3e1,90,\"A \"\"1\"\"\"\n\n4,5,6,0,B\n",
+      "2x;y;z\n1,5;1.250,5;0\n",
+      "3" + board,
+      "4time (ms);x [cm];y\n0;150,5;2\n2500;300;4\n",
+      R"x(0{"version": 1, /* A walk. */ "floor": {"wkt": "POLYGON ((0 0, 9 0, 9 9, 0 9))"}, "doors": {"area": "a2", "closes": 1},
+               "areas": {"a1": "POLYGON ((0 0, 3 0, 3 3))", "a2": {"wkt": "POLYGON ((6 6, 9 6, 9 9))", "height": 0}},
+               "crowds": {"figure": "arm.throng", "count": 4, "layout": {"area": "a*"}, "walk": {"groups": [1, 2],
+                          "route": [{"area": "a*", "pick": "any", "wait": [1, 2]}, {"area": "a1", "queue": 2}]}}})x"};
 }
 
 bool read_any(std::string_view input) {
@@ -93,6 +108,7 @@ bool read_any(std::string_view input) {
   const std::string_view rest = input.substr(1);
   if (input[0] == '1') return follow_recipe(rest);
   if (input[0] == '2') return read_table(rest);
+  if (input[0] == '4') return read_arrivals(rest);
   return input[0] == '3' ? restore_board(rest) : read_scene(std::string(rest));
 }
 

@@ -62,6 +62,11 @@ serves_cmake() {
   draws_a_crowd all/shot
 }
 
+follows_the_tutorials() {
+  local page
+  for page in building evacuation game; do CMAKE_PREFIX_PATH=$1 quietly "$root/tests/tutorials/follow.sh" "$page" "$1/bin"; done
+}
+
 serves_pkg_config() {
   local flags
   read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find "$1" -name throng-figure.pc)") \
@@ -128,6 +133,7 @@ check_tarball() {
   mkdir tarball
   tar -xzf "$build"/packages/throng-*.tar.gz -C tarball --strip-components 1
   runs_a_demo "$work/tarball"
+  follows_the_tutorials "$work/tarball"
   serves_pkg_config "$work/tarball"
   draws_a_crowd ./crowd
 }

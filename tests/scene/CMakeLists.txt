@@ -1,4 +1,4 @@
-throng_add_tests(scene SOURCES pedestrians_test.cpp places_test.cpp scene_test.cpp simulation_test.cpp LIBRARIES throng::scene)
+throng_add_tests(scene SOURCES editing_test.cpp pedestrians_test.cpp places_test.cpp scene_test.cpp simulation_test.cpp LIBRARIES throng::scene)
 find_package(tinyexr REQUIRED)
 throng_add_tests(film TOGETHER
   SOURCES compositing_test.cpp format_test.cpp film_test.cpp

@@ -110,5 +110,63 @@ TEST_F(Simulating, ACancelledRunLeavesTheEarlierFileAndNothingElse) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.path()), {}), 3);
 }
 
+class Building : public testing::Test, public SceneFolder {
+ protected:
+  /// A floor of 20 m by 4 m, with an empty node at each end and one in the middle, and a leaf of a door across it.
+  Scene scene(const std::string& floor, const std::string& walk) {
+    write_set(R"({"name": "Floor", "mesh": 0, "scale": [10, 1, 2]}, {"name": "West", "translation": [-9, 0, 0]},
+                 {"name": "Middle", "translation": [0, 0, 1]}, {"name": "East", "translation": [9, 0, 0]},
+                 {"name": "Leaf", "mesh": 0, "translation": [4, 1, 0], "rotation": [0, 0, 0.7071, 0.7071], "scale": [1, 1, 3]})");
+    return read_scene(write(R"({"version": 1, "set": {"model": "set.gltf"}, "floor": {"nodes": "*")" + floor + R"(},
+      "areas": {"door w": {"nodes": "West"}, "door m": {"nodes": "Middle"}, "door e": {"nodes": "East"}},
+      "crowds": {"figure": "builtin:box", "count": 90, "layout": {"area": "door *"}, "walk": )" +
+                            walk + "}}"))
+        .value();
+  }
+  const std::string anywhere = R"({"rate": 1, "route": {"area": "door *", "pick": "any"}})";
+};
+
+TEST_F(Building, PeopleEnterAtEachDoorInTurnAndLeaveByAnyOther) {
+  Simulation run = Simulation::load(scene(R"(, "ignore": "Leaf")", anywhere)).value();
+  std::map<walk::PersonId, std::pair<long, long>> doors;
+  const auto note = [&] {
+    for (const walk::PersonId id : run.walkers().find({0, 0, 0}, 20)) {
+      const long door = std::lround(run.walkers().person(id)->place.x / 9);
+      doors.try_emplace(id, door, door).first->second.second = door;
+    }
+  };
+  run.run({}, {.on_step = note}).value();
+  std::map<std::pair<long, long>, int> trips;
+  for (const auto& [id, trip] : doors) ++trips[trip];
+  ASSERT_EQ(trips.size(), 6U);
+  for (const auto& [trip, people] : trips) {
+    EXPECT_NE(trip.first, trip.second);
+    EXPECT_NEAR(people, 15, 9);  // Three deviations of 30 tosses of a coin.
+  }
+}
+
+TEST_F(Building, ADoorsLeafIsInTheWayUnlessItIsIgnored) {
+  const Result<Simulation> run = Simulation::load(scene("", anywhere));
+  ASSERT_FALSE(run);
+  EXPECT_THAT(run.error().message, HasSubstr("door e"));
+}
+
+TEST_F(Building, TheSiteHasTheFloorUnderEachNodeAndTheWaysBetween) {
+  const Shot shot = Shot::load(scene(R"(, "ignore": "Leaf")", R"({"rate": 1, "route": "door e"})")).value();
+  const walk::Area& middle = shot.site().areas.at(1);
+  EXPECT_THAT(middle.polygons.at(0).at(0),
+              testing::ElementsAre(DVec2{-0.5, -1.5}, DVec2{0.5, -1.5}, DVec2{0.5, -0.5}, DVec2{-0.5, -0.5}));
+  const std::vector trails = shot.trails().value();
+  ASSERT_FALSE(trails.empty());
+  for (const std::vector<DVec3>& trail : trails) EXPECT_NEAR(trail.back().x, 9, 1.2);
+}
+
+TEST_F(Building, ARouteHasALimitedNumberOfWays) {
+  std::string stops;
+  for (int i = 0; i < 6; ++i) stops += R"({"area": "door *", "pick": "any"},)";
+  EXPECT_TRUE(
+      fails_with(Simulation::load(scene("", R"({"route": [)" + stops + "]}")), ErrorCode::over_limit, "256 ways"));
+}
+
 }  // namespace
 }  // namespace throng::test

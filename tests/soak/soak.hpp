@@ -135,6 +135,7 @@ class Soak {
   PaletteId some_palette();
   void remove_crowd(const Subject& subject);
   void grow(Subject subject);
+  void save_and_restore();
 
   // member_calls.cpp
   void list_edits();

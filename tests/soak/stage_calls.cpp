@@ -93,7 +93,37 @@ void Soak::grow(Subject subject) {
   }
 }
 
+/// A copy of every crowd must answer as the crowd itself does. It is then removed again.
+void Soak::save_and_restore() {
+  std::vector<CrowdId> crowds;
+  std::vector<Figure> figures;
+  for (const CrowdEntry& crowd : ledger_.crowds)
+    figures.push_back(stage_.figure(crowds.emplace_back(crowd.id)).value());
+  const Pending<std::vector<uint8_t>> saved = stage_.save(crowds).value();
+  record_frame();
+  finish_frames();
+  const Restored copy = stage_.restore(saved->value(), figures).value();
+  for (size_t i = 0; i < crowds.size(); ++i) {
+    const std::vector<Member> members = stage_.members(crowds[i]).value();
+    demand(stage_.members(copy.crowds[i]).value().size() == members.size(), "a restored crowd has another size");
+    for (const Member& member : members) {
+      const MemberState own = stage_.member_state(member).value();
+      const MemberState other = stage_.member_state({copy.crowds[i], member.index, member.generation}).value();
+      demand(own.hidden == other.hidden && own.actor == other.actor && own.values == other.values &&
+                 own.parent.has_value() == other.parent.has_value() &&
+                 std::ranges::equal(own.clips, other.clips, {}, &ClipState::time, &ClipState::time),
+             "member {} is restored differently", member.index);
+      if (own.located && other.located)
+        demand_near(other.transform, dmat4(to_matrix(own.transform)), "its copy", member);
+    }
+  }
+  for (const CrowdId crowd : copy.crowds) stage_.remove_crowd(crowd).value();
+  for (const auto& [before, now] : copy.palettes) stage_.remove_palette(now).value();
+  accepts(nullptr, {});
+}
+
 void Soak::list_crowd_calls() {
+  calls_.push_back({"save", 2, [this] { save_and_restore(); }});
   calls_.push_back({"add_crowd", 20, [this] {
                       if (ledger_.crowds.size() >= most_crowds) return;
                       Faults faults;

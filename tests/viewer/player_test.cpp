@@ -7,6 +7,7 @@
 
 #include "demos/playing.hpp"
 #include "viewer/readings.hpp"
+#include "viewer/sketch.hpp"
 
 namespace throng::viewer {
 namespace {
@@ -188,6 +189,49 @@ TEST_F(Playing, AResizedRendererDrawsAsANewOneDoesAndARefusedSizeChangesNothing)
   Renderer fresh = Renderer::create({.width = 256, .height = 144, .samples = 1, .cascades = 0}).value();
   EXPECT_TRUE(picture(resized) == picture(fresh));
   EXPECT_TRUE(test::fails_with(resized.present(256, 144), ErrorCode::invalid_argument, "no window"));
+}
+
+TEST_F(Playing, ASavedSceneIsReloadedAtItsCameraAndTimeAndAMistakeLeavesItPlaying) {
+  const test::Scratch folder;
+  const auto save = [&](const std::string& title) {
+    test::write_text(folder / "a.json",
+                     R"({"version": 1, "cameras": [{"name": "a"}, {"name": "b"}], "title": )" + title + "}");
+  };
+  const auto until = [&](const std::function<bool()>& holds) {
+    for (int i = 0; i < 2000 && !holds(); ++i) player.step({}), std::this_thread::sleep_for(5ms);
+    return holds();
+  };
+  save("\"one\"");
+  load(std::bind_front(shows::load_scene_file, folder / "a.json"));
+  player.follow_camera(1);
+  player.seek(3s);
+  player.paused = true;
+
+  save("oops");
+  ASSERT_TRUE(until([&] { return !player.error.empty(); }));
+  EXPECT_THAT(player.error, HasSubstr("a.json: line 1"));
+  EXPECT_EQ(player.show()->title, "one");
+  save("\"the second\"");
+  ASSERT_TRUE(until([&] { return player.show()->title == "the second"; }));
+  EXPECT_EQ(player.error, "");
+  EXPECT_EQ(player.time(), 3s);
+  EXPECT_EQ(player.camera_index(), 1U);
+  EXPECT_TRUE(player.paused);
+}
+
+TEST(Sketch, CornersLieOnTheStoreyThatWasClickedFirst) {
+  // From 10 m up, looking straight down with north at the top, the picture is 20 m high on the ground.
+  const Camera above{.eye = {0, 10, 0}, .target = {0, 0, 0}, .fov_y = std::numbers::pi_v<float> / 2, .up = {0, 0, -1}};
+  const Triangles floor{{{{-9, -9, 0}, {9, -9, 0}, {0, 9, 0}}}, {{{0, 0, 5}, {4, 0, 5}, {0, 4, 5}}}};
+  Sketch sketch(Sketch::Kind::area);
+  EXPECT_EQ(sketch.aim(above, {-0.1, 0.1}, floor), (DVec3{-2, -2, 0}));
+  for (const glm::dvec2 point : {glm::dvec2(0.1, -0.1), {-0.1, 0.1}, {0.1, 0.1}})
+    sketch.corners.push_back(sketch.aim(above, point, floor).value());
+  EXPECT_EQ(sketch.corners.back().z, 5);
+  EXPECT_EQ(entries_as_text(sketch.finish({.areas = {{"area 1"}}})).value(),
+            R"x("area 2": "POLYGON ((1 1, -1 -1, 1 -1, 1 1))")x");
+  sketch.corners.push_back({-1, 1, 5});
+  EXPECT_THROW(static_cast<void>(sketch.finish({})), Exception) << "it crosses itself";
 }
 
 }  // namespace

@@ -168,5 +168,26 @@ TEST_F(Viewer, WithNoDisplayViewSaysWhatToRunInstead) {
   EXPECT_TRUE(refuses({"view", "builtin:blocky"}, 1, "throng render builtin:blocky -o"));
 }
 
+TEST_F(Viewer, DrawsAnAreaIntoTheFileAndTakesAScreenshot) {
+  // From 10 m up the window is 20 m high, at 20 pixels a metre, with north at its top.
+  write_text(scratch / "a.json", R"({"version": 1, "title": "plan", // Mine.
+    "cameras": {"eye": [0, 10, 0.001], "target": [0, 0, 0], "fov": 90}})");
+  open({"view", "a.json", "--size", "640x400", "--time", "0", "--shadows", "none"});
+  ASSERT_TRUE(titled("plan .paused."));
+  on_window("windowmove 0 0");
+  ASSERT_TRUE(soon([&] { return screen().is_grass(600, 40); })) << "the profiler is open";
+  xdotool("mousemove 320 200 key n");
+  for (const auto& [x, y] : {std::pair(320, 200), {420, 200}, {420, 100}}) {
+    xdotool(fmt::format("mousemove {} {} click 1 mousemove 300 60", x, y));
+    ASSERT_TRUE(soon([&, x = x, y = y] { return screen().has(x + (300 - x) / 10, y + (60 - y) / 10, accent_colour); }));
+  }
+  xdotool("key Return ctrl+s F12");
+  ASSERT_TRUE(soon([&] { return std::filesystem::exists(scratch / "throng-0001.png"); }));
+  EXPECT_THAT(read_text(scratch / "a.json"),
+              testing::AllOf(testing::HasSubstr("// Mine."), testing::HasSubstr("POLYGON ((0 0, 5 0, 5 5, 0 0))")));
+  const Outcome outcome = quit();
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -25,7 +25,8 @@ cd "$out/zip/throng"
 for file in throng.exe throng.dll; do x86_64-w64-mingw32-strip -o "bin/$file" "$out/throng/bin/$file"; done
 cp "$out/throng/c/libthrong.dll.a" lib
 cp "$root/include/throng/throng.h" include/throng
-cp -r "$root"/{README.md,LICENSE,docs} "$root/examples/scenes" "$THRONG_WINDOWS_PREFIX/licences" .
+cp -r "$root"/{README.md,LICENSE,docs} "$THRONG_WINDOWS_PREFIX/licences" .
+mkdir examples && cp -r "$root"/examples/{scenes,tutorials} examples
 cp /usr/share/doc/mingw-w64-common/copyright licences/mingw-w64.txt
 cd .. && zip -qr "$out/throng-windows.zip" throng
 
