@@ -62,6 +62,8 @@ void Routing::keep_only(const std::vector<bool>& is_used) {
 }
 
 void Routing::block(const Area& area) {
+  // A save works out the fields that are put off, so they must come out the same whenever that is done.
+  if (std::ranges::count(site.barriers.all(), area.name, [](const Region& one) { return one.area.name; }) > 0) finish();
   if (site.barriers.set(area)) return barriers_changed();
   // One that moves in every step must not cost every field in every step.
   site.barriers.mark_triangles();
