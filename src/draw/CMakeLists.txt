@@ -2,7 +2,7 @@ target_sources(throng_stage PRIVATE actor_draws.cpp cull_pass.cpp detail.cpp far
                                     lens.cpp mesh_pass.cpp occlusion_pass.cpp pick_pass.cpp pose_pass.cpp shading.cpp)
 
 foreach(name bin_lists bin_offsets blend_bones cull_groups cull_members far_clear far_tiles find_members group_bounds group_keys
-             occlude pyramid read_pose splat_blobs splat_points split_draws)
+             occlude pyramid read_pose slice_draws splat_blobs splat_points split_draws)
   throng_add_shader(throng_stage ${name} ${name}.comp)
 endforeach()
 throng_add_shader(throng_stage pyramid_multisampled pyramid.comp MULTISAMPLED)

@@ -8,6 +8,7 @@
 #include <shaders/blend_bones.hpp>
 #include <shaders/cull_groups.hpp>
 #include <shaders/cull_members.hpp>
+#include <shaders/slice_draws.hpp>
 #include <shaders/split_draws.hpp>
 
 namespace throng::draw {
@@ -39,10 +40,7 @@ std::array<uint32_t, kernel::work_header_size> make_header(const gpu::Device& de
   return header;
 }
 
-using ActorCounts = std::array<uint32_t, kernel::max_mesh_levels>;
-
-void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint32_t* slots,
-                const ActorCounts& actors) {
+void add_counts(CrowdStats& stats, std::span<const LevelInfo> levels, const uint32_t* slots, const MeshCounts& actors) {
   stats.levels.resize(levels.size());
   stats.blend_overflow += slots[kernel::work_overflow_count - kernel::work_level_counts];
   for (size_t level = 0; level < levels.size(); ++level) {
@@ -78,6 +76,27 @@ void record_bone_blends(const gpu::Recorder& recorder, std::span<const CrowdJob>
   }
 }
 
+constexpr uint32_t slice_words = (kernel::work_header_size - kernel::work_draws) * kernel::draw_slices;
+
+bool has_slices(const CrowdJob& job) {
+  for (uint32_t level = 0; job.detail.may_have_meshes && level < job.figure().mesh_level_count(); ++level) {
+    for (const MeshPart& part : job.figure().layouts[level].parts) {
+      if (job.is_sliced(level, part)) return true;
+    }
+  }
+  return false;
+}
+
+void record_slices(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
+  if (std::ranges::any_of(jobs, has_slices)) recorder.barrier(compute, compute);
+  for (const CrowdJob& job : jobs) {
+    if (!has_slices(job)) continue;
+    job.use(recorder, shaders::slice_draws, {.eyes = job.view->variant.eyes},
+            {&job.selection->work, &job.selection->slices});
+    recorder.dispatch(slice_words / 5);
+  }
+}
+
 }  // namespace
 
 void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) {
@@ -89,6 +108,7 @@ void record_cull_reset(const gpu::Recorder& recorder, std::span<const CrowdJob> 
     ensure_size(recorder.context, job.selection->list,
                 sizeof(uvec4) * kernel::pool_address(job.state().count, job.figure().rig.bones,
                                                      job.detail.record.pool_size * (job.view->options.motion ? 2 : 1)));
+    if (has_slices(job)) ensure_size(recorder.context, job.selection->slices, 4ULL * slice_words);
     recorder.fill(job.selection->work, 0, 4ULL * at.block_counts, 4ULL * (at.mixed_groups - at.block_counts));
   }
 }
@@ -121,6 +141,7 @@ void record_cull(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs) 
     dispatch_mixed_groups(job);
   }
   record_bone_blends(recorder, jobs);
+  record_slices(recorder, jobs);
 }
 
 void record_count_readback(const gpu::Recorder& recorder, std::span<const CrowdJob> jobs, gpu::Slice batch_counts,
@@ -139,11 +160,13 @@ void record_count_readback(const gpu::Recorder& recorder, std::span<const CrowdJ
     const std::byte* counts =
         job.batched ? std::exchange(batch_counts.mapped, batch_counts.mapped + bytes)
                     : recorder.read_back(job.selection->work, 4ULL * kernel::work_level_counts, bytes).mapped;
-    ActorCounts actors{};
+    MeshCounts actors{};
     for (const ActorDraw& actor : job.actors) ++actors[actor.level];
-    recorder.frame.when_done([stats, index = entry->second, counts, actors, levels = job.figure().levels] {
-      add_counts(stats->crowds[index], levels, reinterpret_cast<const uint32_t*>(counts), actors);
-    });
+    recorder.frame.when_done(
+        [stats, index = entry->second, counts, actors, levels = job.figure().levels, shown = job.selection->shown] {
+          std::memcpy(shown->emplace().data(), counts, sizeof(MeshCounts));
+          add_counts(stats->crowds[index], levels, reinterpret_cast<const uint32_t*>(counts), actors);
+        });
   }
 }
 

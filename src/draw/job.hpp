@@ -30,10 +30,15 @@ struct ViewJob {
   }
 };
 
+using MeshCounts = std::array<uint32_t, kernel::max_mesh_levels>;
+
 /// The buffers that hold what one view draws of one crowd.
 struct Selection {
   gpu::Buffer work;
   gpu::Buffer list;
+  gpu::Buffer slices;  ///< See slice_draws.comp.
+  /// The members at each level in the latest frame that is done.
+  std::shared_ptr<std::optional<MeshCounts>> shown = std::make_shared<std::optional<MeshCounts>>();
 };
 
 struct CrowdJob {
@@ -45,6 +50,7 @@ struct CrowdJob {
   Selection* selection = nullptr;
   const gpu::Buffer* wanted = nullptr;  ///< A bit for each member to consider. Null: everyone.
   std::vector<ActorDraw> actors;
+  MeshCounts expected{};     ///< On lavapipe, a guess at its members at each level, by which its draws are paced.
   bool over_budget = false;  ///< It is culled, to learn its cost, but not drawn.
   bool batched = false;      ///< It has no selection, and is culled as it is splatted. See `choose_batch`.
 
@@ -53,6 +59,9 @@ struct CrowdJob {
   /// Whether it is drawn with the others, and not last or not at all.
   [[nodiscard]] bool is_solid() const { return !over_budget && !state().options.glass; }
   [[nodiscard]] bool casts_blobs() const { return state().options.shadows == Shadows::blob && !view->options.shadow; }
+  [[nodiscard]] bool is_sliced(uint32_t level, const MeshPart& part) const {
+    return expected[level] > kernel::slice_members(part.index_count);
+  }
   /// For a pass that culls, which cares only whether clips are mixed at all.
   [[nodiscard]] gpu::Variant culling(uint32_t step = 0) const {
     return {.step = step, .eyes = view->variant.eyes, .tracks = state().leaves_clip_bounds() ? 2U : 1U};

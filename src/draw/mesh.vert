@@ -16,6 +16,7 @@ const bool is_actor = step_index >= step_mesh_actor;
 layout(push_constant) uniform Mesh {
   MeshRecord mesh;
   uint mesh_level;
+  uint members_before;  // In earlier slices of the draw.
 };
 
 #ifdef SHADED
@@ -70,9 +71,9 @@ PosedVertex pose_this_vertex(Member member, uint entry, bool before) {
 }
 
 void main() {
-  uint entry =
-      is_actor ? 0u
-               : max(input_word(mesh.bin), mesh.first_entry) + max(gl_InstanceIndex, blank_instances) - blank_instances;
+  uint entry = is_actor ? 0u
+                        : max(input_word(mesh.bin), mesh.first_entry) + members_before +
+                              max(gl_InstanceIndex, blank_instances) - blank_instances;
   Member member = load_member(is_actor ? mesh.actor : input_word(list_header_size + entry), crowd_position());
   if (has(feature_faces_camera)) member = facing_view(member, member.position);
   PosedVertex posed = pose_this_vertex(member, entry, false);

@@ -32,6 +32,7 @@ constexpr uint32_t max_coverage_samples = 16;
 struct MeshConstants {
   kernel::MeshRecord mesh;
   uint32_t level;
+  uint32_t members_before = 0;
 };
 
 void bind_crowd(const gpu::Recorder& recorder, const CrowdJob& job) {
@@ -133,12 +134,26 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
   return static_cast<uint32_t>(layout.parts.size() * actors.size());
 }
 
+/// One indirect draw, or else its slices.
+void record_part(const gpu::Recorder& recorder, const CrowdJob& job, const MeshPart& part, MeshConstants constants,
+                 uint64_t command) {
+  const bool is_sliced = job.is_sliced(constants.level, part);
+  const uint32_t members = is_sliced ? kernel::slice_members(part.index_count) : job.expected[constants.level];
+  if (is_sliced) command = (command - 4ULL * kernel::work_draws) * kernel::draw_slices;
+  for (uint32_t slice = 0; slice < (is_sliced ? kernel::draw_slices : 1); ++slice) {
+    constants.members_before = slice * members;
+    recorder.push(constants);
+    recorder.pace(uint64_t{members} * part.index_count / 3);
+    recorder.vk.vkCmdDrawIndexedIndirect(recorder.commands, is_sliced ? job.selection->slices : job.selection->work,
+                                         command + slice * sizeof(VkDrawIndexedIndirectCommand), 1, 0);
+  }
+}
+
 /// Which of a level's members a draw takes: see split_draws.comp.
 enum class Share { all, pooled, overflow };
 
 uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const Pass& pass, uint32_t level,
                       Share share) {
-  const gpu::DeviceFunctions& vk = recorder.vk;
   const kernel::CullRecord& cull = job.detail.record;
   const LevelLayout& layout = job.figure().layouts[level];
   const bool overflow = share == Share::overflow;
@@ -153,13 +168,12 @@ uint32_t record_level(const gpu::Recorder& recorder, const CrowdJob& job, const 
     for (uint32_t side = 0; side < cull.sides; ++side) {
       const uint32_t bin = level * cull.sides + side;
       set_winding(recorder, job, side == 1);
-      recorder.push(MeshConstants{{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces,
-                                   layout.skin, overflow ? cull.pool_size : 0, cull.pool_size, 0, 0,
-                                   kernel::skin_texels(layout.influences), layout.mask_shares},
-                                  level});
-      vk.vkCmdDrawIndexedIndirect(
-          recorder.commands, job.selection->work,
-          draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part), 1, 0);
+      record_part(recorder, job, layout.parts[part],
+                  {{bin, std::min(level, kernel::band_middle), layout.motions, layout.surfaces, layout.skin,
+                    overflow ? cull.pool_size : 0, cull.pool_size, 0, 0, kernel::skin_texels(layout.influences),
+                    layout.mask_shares},
+                   level},
+                  draw_command_offset(overflow ? kernel::work_overflow_draws : kernel::work_draws, bin, part));
     }
     recorder.settle_after_draw(graphics);
   }

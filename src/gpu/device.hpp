@@ -85,10 +85,10 @@ struct Device {
 
   [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return properties.limits; }
   [[nodiscard]] bool is_cpu() const { return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
+  [[nodiscard]] bool is_lavapipe() const { return std::string_view(properties.deviceName).starts_with("llvmpipe"); }
   /// Whether it needs the workarounds for lavapipe 22. Those before 26 have not been shown to do without them.
   [[nodiscard]] bool is_old_lavapipe() const {
-    return std::string_view(properties.deviceName).starts_with("llvmpipe") &&
-           VK_API_VERSION_MAJOR(properties.driverVersion) < 26;
+    return is_lavapipe() && VK_API_VERSION_MAJOR(properties.driverVersion) < 26;
   }
   /// How many instances that draw nothing must open a draw. See bindings.glsl.
   [[nodiscard]] uint32_t blank_instances(uint32_t eyes) const { return is_old_lavapipe() ? eyes - 1 : 0; }

@@ -112,7 +112,7 @@ void Frame::finish() {
   const Device& device = memory_->device();
   for (const Owned<VkDescriptorPool>& pool : pools_) device.vk.vkResetDescriptorPool(device.loan.device, pool, 0);
   sets_ = 0;
-  marks_ = dispatches = barriers = 0;
+  queued_triangles = marks_ = dispatches = barriers = 0;
 }
 
 void Frames::check_next(uint64_t number) const {

@@ -45,6 +45,7 @@ class Frame {
 
   uint32_t dispatches = 0;
   uint32_t barriers = 0;
+  uint64_t queued_triangles = 0;  ///< See `Recorder::pace`.
 
  private:
   friend class Frames;

@@ -32,7 +32,8 @@
   X(vkFreeMemory) X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue) X(vkGetImageMemoryRequirements)                 \
   X(vkGetQueryPoolResults) X(vkMapMemory) X(vkQueueSubmit) X(vkResetCommandPool) X(vkResetDescriptorPool)              \
   X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) X(vkAcquireNextImageKHR) X(vkCmdBlitImage)            \
-  X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) X(vkQueuePresentKHR)
+  X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) X(vkQueuePresentKHR)                \
+  X(vkCreateEvent) X(vkDestroyEvent) X(vkCmdSetEvent2) X(vkCmdWaitEvents2)
 // clang-format on
 
 namespace throng::gpu {

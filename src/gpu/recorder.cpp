@@ -36,6 +36,12 @@ Slot slot_for(uint32_t binding) {
   return static_cast<Slot>(binding < static_cast<uint32_t>(Slot::view) ? binding & ~1U : binding);
 }
 
+constexpr VkMemoryBarrier2 after_compute{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                         .srcStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                                         .dstStageMask = VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT};
+constexpr VkDependencyInfo pacing{
+    .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &after_compute};
+
 }  // namespace
 
 Context::Context(const DeviceLoan& loan)
@@ -181,6 +187,25 @@ void Recorder::settle_after_draw(const Graphics& description) const {
   if (!context.settled.insert(pipeline).second) return;
   vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
   vk.vkCmdDraw(commands, 0, 0, 0, 0);
+}
+
+void Recorder::start_pacing() const {
+  if (!context.device.is_lavapipe()) return;
+  if (context.pacer == VK_NULL_HANDLE) {
+    context.pacer = context.device.make(vk.vkCreateEvent, vk.vkDestroyEvent,
+                                        VkEventCreateInfo{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, "create an event");
+  }
+  vk.vkCmdSetEvent2(commands, context.pacer, &pacing);
+}
+
+void Recorder::pace(uint64_t triangles) const {
+  if (is_dry_run() || context.pacer == VK_NULL_HANDLE) return;
+  frame.queued_triangles += triangles;
+  if (frame.queued_triangles <= kernel::most_queued_triangles) return;
+  // It finishes all its work before it looks at an event, and no other wait is allowed inside a pass.
+  const VkEvent event = context.pacer;
+  vk.vkCmdWaitEvents2(commands, 1, &event, &pacing);
+  frame.queued_triangles = triangles;
 }
 
 void Recorder::dispatch(uint64_t threads) const {

@@ -62,6 +62,7 @@ struct Context {
   Pipelines pipelines;
   std::set<VkPipeline> settled;  ///< See `Recorder::settle`.
   Frames frames;
+  Owned<VkEvent> pacer;  ///< See `Recorder::pace`.
   Owned<VkSampler> point_sampler;
   std::map<std::pair<VkSamplerAddressMode, VkSamplerAddressMode>, Owned<VkSampler>> texture_samplers;
   // They fill the slots that a shader does not read. Vulkan allows those to stay unwritten, but lavapipe crashes.
@@ -103,6 +104,12 @@ class Recorder {
   void use_graphics(const Graphics& description) const;
   /// As `settle`, straight after any draw whose vertex shader branches on a uniform. It spoils nothing.
   void settle_after_draw(const Graphics& description) const;
+
+  /// Outside a pass, and before any `pace`.
+  void start_pacing() const;
+  /// Before a draw of about so many triangles. lavapipe queues up to 2 GB of triangles while its rasteriser lags, so
+  /// this has it catch up whenever it may hold more than `kernel::most_queued_triangles`.
+  void pace(uint64_t triangles) const;
 
   /// At least `threads` threads, in workgroups of 64, which `thread_index()` numbers in the shader.
   void dispatch(uint64_t threads) const;

@@ -27,8 +27,6 @@ void ShadowMapArray::record(const gpu::Recorder& recorder, Stage& stage,
   if (views_.empty()) return;
   recorder.transition(image_, graphics, discarded, attachment, drawing);
   for (size_t i = 0; i < views_.size(); ++i) {
-    // A CPU device would otherwise hold the triangles of all the maps until it had drawn them.
-    if (i > 0 && recorder.context.device.is_cpu()) recorder.barrier(attachment, attachment);
     const RenderPass pass(recorder, image_.shape(), {.depth = layers_[i], .clear = Colour{}});
     if (also) also(views_[i]);
     stage.record_draw(recorder.commands, ids_[i], {.output = Output::depth, .depth_format = depth_format}).value();

@@ -129,12 +129,17 @@ void Stage::State::prepare_view(const gpu::Recorder& recorder, View& view) {
 
 draw::CrowdJob Stage::State::job_for(const View& view, CrowdId id, draw::Selection& selection) const {
   const store::Crowd& crowd = store.crowds[id];
-  return {id,
-          &view.job,
-          &crowd,
-          &groupings.at(id.index),
-          draw::choose_detail(crowd, view.options, *view.lens, lighting.fog, points),
-          &selection};
+  draw::CrowdJob job{id,
+                     &view.job,
+                     &crowd,
+                     &groupings.at(id.index),
+                     draw::choose_detail(crowd, view.options, *view.lens, lighting.fog, points),
+                     &selection};
+  if (context.device.is_lavapipe()) {
+    job.expected.fill(job.state().count);
+    job.expected = selection.shown->value_or(job.expected);
+  }
+  return job;
 }
 
 void Stage::State::prepare_jobs(const gpu::Recorder& recorder, ViewId view_id) {
@@ -187,6 +192,7 @@ void Stage::State::record_rounds(const gpu::Recorder& recorder, std::span<const 
   recorder.barrier(compute, compute);
   each_far_pass(
       [&](draw::FarPass& pass, const draw::ViewJob& view, const auto&) { pass.record_tiles(recorder, view); });
+  recorder.start_pacing();
   recorder.barrier(compute, graphics | transfer);
   for (const ViewId id : ids) {
     Round& own = views[id].*round;

@@ -1,4 +1,6 @@
 // Members drawn as meshes, against rays cast at their exact poses.
+#include <set>
+
 #include "stage/scene.hpp"
 
 namespace throng::test {
@@ -123,6 +125,17 @@ TEST_F(Meshes, AMeshPastSixteenBitIndicesIsDrawnWhole) {
   const Picture picture = host.draw(shot);
   EXPECT_TRUE(looks_like(picture, tracer.draw(shot), 0.04));
   EXPECT_EQ(picture.counts().drawn.triangles, fine.source.meshes[0].primitives[0].indices.size() / 3);
+}
+
+TEST_F(Meshes, ADrawOfMillionsOfTrianglesShowsEveryMember) {
+  // On lavapipe each member is a slice of its own, but for the last slice, which takes three.
+  const Baked fine(arm(310, 250), {.method = Method::vertices, .fps = 1, .simplify = false});
+  ASSERT_GT(fine.figure.levels()[0].triangles, 150'000);
+  add(fine, rows(34, 6), full_detail);
+  const Picture picture = host.draw({.sight = {.eye = {0, 9, 9}, .target = {0, 0, -4}}, .output = Output::id});
+  std::set<uint32_t> ids;
+  for (const Pixel& pixel : picture.pixels) ids.insert(pixel.id);
+  EXPECT_EQ(ids.size(), 1 + 34);
 }
 
 TEST_F(Meshes, ASceneFarFromTheOriginGivesTheSamePixels) {
