@@ -23,6 +23,7 @@ for target in "${targets[@]}"; do
   corpus=build-fuzz/corpus/$target
   mkdir -p "$corpus"
   "build-fuzz/bin/fuzz_$target" --seed-into="$corpus"
-  UBSAN_OPTIONS=print_stacktrace=1 "build-fuzz/bin/fuzz_$target" "$corpus" -max_total_time="$seconds" -timeout=30 \
+  # As in sanitize.sh, a Vulkan driver's own leaks are passed over.
+  LSAN_OPTIONS="print_suppressions=0:suppressions='$PWD/tools/sanitizer-leaks.txt'" UBSAN_OPTIONS=print_stacktrace=1 "build-fuzz/bin/fuzz_$target" "$corpus" -max_total_time="$seconds" -timeout=30 \
     -malloc_limit_mb=1024 -artifact_prefix="build-fuzz/$target-" -print_final_stats=1
 done

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/apart.hpp"
 #include "floor/wkt.hpp"
 #include "recording/gathering.hpp"
 
@@ -11,6 +12,7 @@ namespace throng::walk {
 namespace {
 
 constexpr std::array<const char*, 5> table_fields{"id", "frame", "x", "y", "z"};
+using TableRow = std::array<double, table_fields.size()>;
 constexpr hsize_t rows_in_a_block = 1 << 16;
 constexpr size_t max_wkt_bytes = 1 << 24;
 
@@ -43,7 +45,7 @@ std::optional<double> read_rate(hid_t table) {
   return fps;
 }
 
-Floors read_floor(hid_t file) {
+std::string read_geometry(hid_t file) {
   constexpr std::string_view what = "the attribute wkt_geometry";
   if (H5Aexists(file, "wkt_geometry") <= 0) return {};
   const Object attribute(H5Aopen(file, "wkt_geometry", H5P_DEFAULT), what);
@@ -60,9 +62,7 @@ Floors read_floor(hid_t file) {
     check(H5Aread(attribute, type, text.data()), what);
     text.resize(std::strlen(text.c_str()));
   }
-  size_t corners = 0;
-  std::vector<Polygon> floor = read_wkt(text, what, corners);
-  return floor.empty() ? Floors() : Floors{{std::move(floor)}};
+  return text;
 }
 
 /// A link, or a table stored elsewhere, would have this read some other file.
@@ -77,11 +77,10 @@ void check_is_inside(hid_t file) {
     fail(ErrorCode::not_allowed, "its table trajectory is stored in other files. Copy it into one with h5repack");
 }
 
-void read_rows(hid_t table, Gathering& gathering) {
+void send_rows(hid_t table, const TakeMessage& send) {
   constexpr std::string_view what = "the table trajectory";
-  using Row = std::array<double, table_fields.size()>;
   const Object stored(H5Dget_type(table), what);
-  const Object wanted(H5Tcreate(H5T_COMPOUND, sizeof(Row)), what);
+  const Object wanted(H5Tcreate(H5T_COMPOUND, sizeof(TableRow)), what);
   for (size_t i = 0; i < table_fields.size(); ++i) {
     if (H5Tget_member_index(stored, table_fields.at(i)) >= 0) {
       check(H5Tinsert(wanted, table_fields.at(i), i * sizeof(double), H5T_NATIVE_DOUBLE), what);
@@ -94,22 +93,19 @@ void read_rows(hid_t table, Gathering& gathering) {
   check(H5Sget_simple_extent_ndims(space) == 1 ? H5Sget_simple_extent_dims(space, &count, nullptr) : -1, what);
   if (count > limits::recording_rows)
     fail(ErrorCode::over_limit, "it has {} rows, and the limit is {}", count, limits::recording_rows);
-  std::vector<Row> rows;
+  std::vector<TableRow> rows;
   for (hsize_t first = 0; first < count; first += rows_in_a_block) {
     const hsize_t size = std::min(rows_in_a_block, count - first);
     rows.assign(size, {});
     check(H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, nullptr, &size, nullptr), what);
     check(H5Dread(table, wanted, Object(H5Screate_simple(1, &size, nullptr), what), space, H5P_DEFAULT, rows.data()),
           what);
-    size_t line = first;
-    for (const auto& [id, frame, x, y, z] : rows)
-      gathering.add(gathering.person(fmt::format("{}", id), '.'), frame, {x, y, std::isnan(z) ? 0 : z}, ++line);
+    send({reinterpret_cast<const char*>(rows.data()), size * sizeof(TableRow)});
   }
 }
 
-}  // namespace
-
-Recording read_hdf5(const std::filesystem::path& path, const RecordingHints& hints) {
+/// Its messages are the frame rate or nothing, the floor's text, and then blocks of rows.
+void send_contents(const std::filesystem::path& path, const TakeMessage& send) {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   H5PLset_loading_state(0);  // A file may not choose code to run.
   const Object access(H5Pcreate(H5P_FILE_ACCESS), "it");
@@ -117,9 +113,36 @@ Recording read_hdf5(const std::filesystem::path& path, const RecordingHints& hin
   const Object file(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, access), "it");
   check_is_inside(file);
   const Object table(H5Dopen2(file, "trajectory", H5P_DEFAULT), "the table trajectory");
-  Gathering gathering({.fps = read_rate(table), .unit = 1}, hints, "row");
-  read_rows(table, gathering);
-  return std::move(gathering).finish(read_floor(file));
+  const std::optional<double> fps = read_rate(table);
+  send(fps ? std::string_view(reinterpret_cast<const char*>(&*fps), sizeof *fps) : "");
+  send(read_geometry(file));
+  send_rows(table, send);
+}
+
+}  // namespace
+
+Recording read_hdf5(const std::filesystem::path& path, const RecordingHints& hints) {
+  std::optional<Gathering> gathering;
+  std::optional<std::vector<Polygon>> floor;
+  size_t line = 0;
+  const auto receive = [&](std::string_view bytes) {
+    if (!gathering) {
+      std::optional<double> fps;
+      if (bytes.size() == sizeof(double)) std::memcpy(&fps.emplace(), bytes.data(), bytes.size());
+      gathering.emplace(Statements{.fps = fps, .unit = 1}, hints, "row");
+    } else if (size_t corners = 0; !floor) {
+      floor = bytes.empty() ? std::vector<Polygon>() : read_wkt(bytes, "the attribute wkt_geometry", corners);
+    } else {
+      for (TableRow row{}; bytes.size() >= sizeof row; bytes.remove_prefix(sizeof row)) {
+        std::memcpy(&row, bytes.data(), sizeof row);
+        const auto [id, frame, x, y, z] = row;
+        gathering->add(gathering->person(fmt::format("{}", id), '.'), frame, {x, y, std::isnan(z) ? 0 : z}, ++line);
+      }
+    }
+  };
+  // The library trusts a file's structure, and about one damaged file in fifty crashes it or hangs it.
+  check(run_apart(std::bind_front(send_contents, path), receive) && floor ? 0 : -1, "it");
+  return std::move(*gathering).finish(floor->empty() ? Floors() : Floors{{std::move(*floor)}});
 }
 
 }  // namespace throng::walk

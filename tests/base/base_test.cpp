@@ -6,6 +6,7 @@
 #include <set>
 #include <thread>
 
+#include "base/apart.hpp"
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/names.hpp"
@@ -103,6 +104,28 @@ TEST(Parallel, BackgroundTasksRunInOrderEvenUnderALimitOfOneThread) {
   ASSERT_EQ(done.get_future().wait_for(std::chrono::seconds(60)), std::future_status::ready);
   background.stop();
   EXPECT_THAT(order, testing::ElementsAre(0, 1, 2, 3, 4));
+}
+
+TEST(Apart, MessagesAndFailuresComeBackAndACrashDoesNot) {
+  std::vector<std::string> heard;
+  const TakeMessage listen = [&](std::string_view bytes) { heard.emplace_back(bytes); };
+  const std::string large(1 << 20, 'x');
+  EXPECT_TRUE(run_apart([&](const TakeMessage& send) { send(""), send(large); }, listen));
+  EXPECT_EQ(heard, (std::vector<std::string>{"", large}));
+
+  const Result<bool> failed = guarded(
+      [&] { return run_apart([](const TakeMessage&) { fail(ErrorCode::over_limit, "too {{many}}"); }, listen); });
+  EXPECT_EQ(failed.error().code, ErrorCode::over_limit);
+  EXPECT_EQ(failed.error().message, "too {many}");
+
+  const auto talk_for_ever = [](const TakeMessage& send) {
+    while (true) send("more");
+  };
+  EXPECT_FALSE(
+      guarded([&] { return run_apart(talk_for_ever, [](std::string_view) { fail(ErrorCode::io, "enough"); }); }));
+#ifndef _WIN32
+  EXPECT_FALSE(run_apart([](const TakeMessage&) { std::abort(); }, listen));
+#endif
 }
 
 }  // namespace

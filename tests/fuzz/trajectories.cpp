@@ -1,4 +1,5 @@
 // Recorded trajectories. The first byte picks the hints. Then comes a file, or after "WKT " a database's floor.
+#include <hdf5.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -30,6 +31,22 @@ std::string database_with_floor(std::string_view wkt) {
   return file;
 }
 
+std::string julich_table() {
+  const std::array<float, 8> rows{7, 0, 1, 2, 7, 50, 3, 2.5};
+  const hid_t type = H5Tcreate(H5T_COMPOUND, sizeof rows / 2);
+  for (size_t i = 0; const char* name : {"id", "frame", "x", "y"})
+    H5Tinsert(type, name, sizeof(float) * i++, H5T_NATIVE_FLOAT);
+  const hsize_t count = 2;
+  const hid_t file = H5Fcreate(fixture("seed.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+  const hid_t table =
+      H5Dcreate2(file, "trajectory", type, H5Screate_simple(1, &count, nullptr), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  H5Dwrite(table, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, rows.data());
+  const hid_t rate = H5Acreate2(table, "fps", H5T_NATIVE_FLOAT, H5Screate(H5S_SCALAR), H5P_DEFAULT, H5P_DEFAULT);
+  H5Awrite(rate, H5T_NATIVE_FLOAT, rows.data());
+  for (const hid_t object : {rate, table, file, type}) H5Idec_ref(object);
+  return read_fixture("seed.h5");
+}
+
 std::vector<std::string> trajectory_seeds() {
   return {"0# framerate: 25.00\r\n#X,Y,Z: (in cm)\n#ID FR X Y Z\n1 0 50 1 170\n1 9 70 1 170\n2 1 3 1 170\n",
           "1780.0\t1.0\t8.46\t3.59\n790.0\t1.0\t9.57\t3.79\n790.0\t2.0\t1\t1\n800.0\t1.0\t10.67\t3.99\n",
@@ -42,7 +59,8 @@ std::vector<std::string> trajectory_seeds() {
           R"(0<fcd-export><timestep time="0"><person id="p" x="1" y="2"/><vehicle id="c"/></timestep></fcd-export>)",
           "7Anna,0,walks,1,2\nAnna,0.5,runs,2,2\n",
           "0WKT GEOMETRYCOLLECTION (MULTIPOLYGON Z (((0 0 1,9 0 1,9 9 1,0 0 1), (5 1,7 1,7 3)), EMPTY), POLYGON EMPTY)",
-          "0" + database_with_floor("POLYGON ((0 0, 9 0, 9 1e1, 0 0))")};
+          "0" + database_with_floor("POLYGON ((0 0, 9 0, 9 1e1, 0 0))"),
+          "0" + julich_table()};
 }
 
 bool is_near(glm::dvec2 place) {

@@ -336,9 +336,12 @@ TEST_F(Reading, EveryToolsFileGivesTheSameWalkPlainOrGzipped) {
          </timestep><timestep time="3"><person id="p" x="4.6" y="4"/></timestep></fcd-export>)"};
   for (const std::string& text : files) {
     for (const char* mode : {"wT", "w"}) {
-      gzFile file = gzopen(path.string().c_str(), mode);
+      // On Windows this call cannot take the fixture's name, which is not ASCII.
+      const std::filesystem::path plain = path.parent_path() / "plain";
+      gzFile file = gzopen(plain.string().c_str(), mode);
       gzputs(file, text.c_str());
       gzclose(file);
+      std::filesystem::rename(plain, path);
       const Recording found = read_recording(path).value();
       EXPECT_THAT(
           (std::array{1.0 * found.people, found.end - found.start, found.min.x, found.min.y, found.max.x, found.max.y}),
@@ -375,6 +378,18 @@ TEST_F(Reading, ReadsJulichsHdf5) {
   EXPECT_EQ(recording.tracks.at(0).id, "7");
   EXPECT_EQ(recording.end, 2);
   EXPECT_EQ(recording.max, (DVec2{3, 2.5}));
+#ifndef _WIN32
+  const std::string whole = read_text(path);
+  std::mt19937 dice(1);
+  for (int round = 0; round < 150; ++round) {
+    std::string damaged = whole;
+    for (int i = 0; i < 4; ++i) damaged[dice() % 1400] = static_cast<char>(dice());
+    write_text(path, damaged);
+    const Result<Recording> result = read_recording(path);
+    EXPECT_TRUE(result || result.error().code != ErrorCode::internal) << result.error().message;
+  }
+  write_text(path, whole);
+#endif
   std::filesystem::resize_file(path, 1000);
   EXPECT_THAT(refusal_of_file(), HasSubstr("damaged"));
 }
