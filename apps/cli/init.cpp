@@ -38,6 +38,13 @@ glm::dvec3 size_of(const Source& source, std::span<const Mat4> places) {
   return high - low;
 }
 
+/// Models rarely say, so this is the unit that makes it the size of a building, from a flat to a town.
+std::pair<scene::Unit, double> unit_of(double width, double height) {
+  const double size = std::sqrt(width * height);
+  if (size > 7000 || width > 100 * limits::floor_side) return {scene::Unit::mm, 0.001};
+  return size > 450 || width > limits::floor_side ? std::pair(scene::Unit::cm, 0.01) : std::pair(scene::Unit::m, 1.0);
+}
+
 std::string character_scene(const std::string& model, const Figure& figure, bool is_baked) {
   const Box box = figure.rest_bounds();
   const float height = box.max.y - box.min.y;
@@ -108,7 +115,8 @@ std::string building_scene(Scene scene, const Source& source, const Loader& load
   "time": 20,
   "duration": 60,
 )",
-                     as_string(scene.set->model), scene.set->unit == scene::Unit::mm ? "mm" : "m", markers,
+                     as_string(scene.set->model), std::array{"m", "cm", "mm"}.at(static_cast<size_t>(scene.set->unit)),
+                     markers,
                      has_entrances ? "These lie under the nodes that are named as entrances or exits."
                                    : "These are guesses: the two far ends of the floor.",
                      areas);
@@ -137,8 +145,8 @@ void run(const InitCommand& command, Context& context) {
   const double width = std::max(size.x, size.z);
   const bool is_building = command.is_building.value_or(!is_baked && set.source.skins.empty() && width > 6 &&
                                                         (set.source.clips.empty() || !set.cameras.empty()));
-  const Scene setting{.set = scene::Set{model, width > limits::floor_side ? scene::Unit::mm : scene::Unit::m},
-                      .origin = {command.output}};
+  const auto [unit, metres] = unit_of(width, size.y);
+  const Scene setting{.set = scene::Set{model, unit}, .origin = {command.output}};
   const std::string text = fmt::format(
       R"(// `throng view` opens this file, and shows each change that you save. `throng render` makes a picture or a film.
 {{
@@ -159,7 +167,9 @@ void run(const InitCommand& command, Context& context) {
     refuse("{}: cannot write it", command.output);
   }
   fmt::print("Wrote {0}, with {1} as a {2}. Next: throng view {0}\n", printable(command.output),
-             printable(command.model), is_building ? "building" : "character");
+             printable(command.model),
+             is_building ? fmt::format("building {:.0f} m wide and {:.0f} m tall", width * metres, size.y * metres)
+                         : "character");
 }
 
 }  // namespace throng::cli

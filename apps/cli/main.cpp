@@ -30,7 +30,8 @@ CLI::Option* add_figure(CLI::App* app, const std::string& flag, FigureName& figu
 }
 
 void add_side(CLI::App* app, std::optional<bool>& on_gpu) {
-  add_choice<bool>(app, "--on", on_gpu, {{"cpu", false}, {"gpu", true}}, "Where people are simulated (the faster)");
+  add_choice<bool>(app, "--on", on_gpu, {{"cpu", false}, {"gpu", true}},
+                   "Where people are simulated (by their number)");
 }
 
 CLI::Option* add_size(CLI::App* app, ShowFlags& show, const std::string& help) {
@@ -162,6 +163,7 @@ void declare(CLI::App* app, ExportCommand& command) {
                        "For USD: a skeleton for each member, or shared meshes (exact up to 1,000)");
   const size_t own_flags = app->get_options().size();
   add_baking(app, command.bake);
+  app->get_option("--fps")->description("Frames a second: of the clips (as they need), or for USD of the scene (30)");
   app->parse_complete_callback([&command, app, own_flags] {
     for (const char* flag : {"--frames", "--size", "--seed", "--poses"}) {
       if (!command.is_usd && app->count(flag) > 0)
@@ -297,6 +299,7 @@ void declare(CLI::App* app, BenchWalkCommand& command) {
   app->add_flag("--draw", command.draws, "Time drawing them instead, against a standing crowd");
   add_text(app, "--png", command.png, "OUT.png", "With --draw, write the last frame");
   add_side(app, command.on_gpu);
+  app->get_option("--on")->excludes("--draw");
 }
 
 void declare(CLI::App* app, SimulateCommand& command) {
@@ -345,7 +348,7 @@ void declare(CLI::App* app, InitCommand& command) {
       ->required();
   add_output(app, command.output, "SCENE.json")->description("The file to write, which must be new (scene.json)");
   add_choice<bool>(app, "--as", command.is_building, {{"character", false}, {"building", true}},
-                   "What it is (a building, if it has no skin and is over 6 m wide)");
+                   "What it is (a guess from its size, skin, clips and cameras)");
 }
 
 void declare(CLI::App* /*app*/, DevicesCommand& /*command*/) {}

@@ -21,15 +21,23 @@ Scene scene_of(const MeasureCommand& command) {
   return scene;
 }
 
+/// Numbered on from the scene's own.
+void add_shapes(std::vector<scene::Shape>& shapes, std::string_view kind, std::span<const std::string> texts) {
+  for (size_t number = shapes.size(); const std::string& wkt : texts) {
+    std::string name;
+    while (name.empty() || std::ranges::count(shapes, name, &scene::Shape::name) > 0)
+      name = fmt::format("{}{}", kind, ++number);
+    shapes.push_back({name, wkt});
+  }
+}
+
 }  // namespace
 
 void run(const MeasureCommand& command, Context& context) {
   context.files.add_input(command.input);
   Scene scene = scene_of(command);
-  for (const std::string& wkt : command.lines)
-    scene.lines.push_back({fmt::format("line{}", scene.lines.size() + 1), wkt});
-  for (const std::string& wkt : command.areas)
-    scene.areas.push_back({fmt::format("area{}", scene.areas.size() + 1), wkt});
+  add_shapes(scene.lines, "line", command.lines);
+  add_shapes(scene.areas, "area", command.areas);
   const walk::Measurements measurements = [&] {
     Progress progress("Measuring", "the measurement");
     const Loader loader{{}, std::bind_front(&Progress::show, &progress), report_warning, context.files.reading()};

@@ -35,7 +35,8 @@ struct Measurements {
     std::vector<float> density;
     std::vector<std::optional<float>> speed;  ///< Unset: nobody was in it.
   };
-  /// A square of the floor in which somebody has been. Densities are people a square metre.
+  /// A square of the floor in which somebody has been. Densities are people a square metre, and somebody on its edge
+  /// counts for the part of their body that is in it.
   struct Cell {
     DVec3 middle;
     int storey = 0;  ///< Rises with the height.
@@ -45,6 +46,7 @@ struct Measurements {
 
   Seconds duration{};
   std::vector<uint32_t> present;  ///< At each whole second, from zero.
+  std::vector<uint32_t> left;     ///< By each of those seconds.
   std::vector<AtLine> lines;
   std::vector<InArea> areas;
   double cell_size = 1;

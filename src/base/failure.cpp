@@ -31,7 +31,9 @@ Error current_error(std::string_view place) {
   } catch (...) {
     error = {ErrorCode::internal, "an exception of unknown type was thrown"};
   }
-  if (!place.empty()) error.message = fmt::format("{}: {}", place, error.message);
+  // One public call may make another, on the same file.
+  if (!place.empty() && !error.message.starts_with(fmt::format("{}: ", place)))
+    error.message = fmt::format("{}: {}", place, error.message);
   return error;
 }
 

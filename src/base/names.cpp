@@ -51,7 +51,10 @@ void fail_unknown_name(std::string_view kind, std::string_view wanted, std::span
   if (names.empty()) fail(ErrorCode::not_found, "no {} named \"{}\". It has no {}s.", kind, wanted, kind);
   std::string list;
   for (size_t i = 0; i < std::min(names.size(), max_listed_names); ++i) {
-    list += (i == 0 ? "" : ", ") + (names[i].empty() ? std::to_string(i) : names[i]);
+    const bool needs_quotes = names[i].find(',') != std::string::npos || names[i].ends_with('.');
+    list += (i == 0 ? "" : ", ") + (names[i].empty() ? std::to_string(i)
+                                    : needs_quotes   ? '"' + names[i] + '"'
+                                                     : names[i]);
   }
   if (names.size() > max_listed_names) list += fmt::format(" and {} more", names.size() - max_listed_names);
   fail(ErrorCode::not_found, "no {} named \"{}\". Its {}s: {}.{}", kind, wanted, kind, list, suggestion(wanted, names));

@@ -2,6 +2,7 @@
 #include "floor/triangulation.hpp"
 
 #include <deque>
+#include <glm/gtc/bitfield.hpp>
 #include <map>
 #include <numeric>
 
@@ -52,9 +53,15 @@ Triangulation::Triangulation(std::span<const std::vector<vec2>> rings) {
   Dice dice(0, 0, 0);
   for (size_t i = corners.size(); i > 1; --i) std::swap(corners[i - 1], corners[dice.below(i)]);
   std::map<std::pair<float, float>, uint32_t> indices;
+  // The search for each starts at a neighbour along a Z-order curve, so that it does not cross the whole floor.
+  std::map<uint64_t, uint32_t> along_curve{{UINT64_MAX, 0}};
   for (const vec2 corner : corners) {
     if (!indices.try_emplace({corner.x, corner.y}, points.size()).second) continue;
-    insert(locate(corner, holders_.back()), {corner});
+    const uvec2 cell(64.0F * (corner + reach));
+    const uint64_t key = glm::bitfieldInterleave(cell.x, cell.y);
+    const uint32_t start = holders_[along_curve.lower_bound(key)->second];
+    along_curve.emplace(key, points.size());
+    insert(locate(corner, start), {corner});
     unchecked_.clear();
   }
   std::vector<std::pair<uint32_t, uint32_t>> walls;

@@ -144,9 +144,13 @@ class BvhReader {
   void read_frames(double stated, double step) {
     Clip clip{.name = import_.model().stem().string(),
               .channels = std::vector<Channel>(2 * import_.source.nodes.size())};
+    // So that a clip past the limit is refused before it is read. A number takes two characters or more.
+    const auto reserved = static_cast<uint64_t>(
+        std::min(stated, static_cast<double>(rest_.size()) / static_cast<double>(2 * columns_.size() + 1)));
+    import_.reserve(reserved * columns_.size(), 5 * sizeof(float));
     uint32_t frames = 0;
     for (; has_more(); ++frames) {
-      import_.reserve(columns_.size(), 5 * sizeof(float));
+      if (frames >= reserved) import_.reserve(columns_.size(), 5 * sizeof(float));
       clip.duration = static_cast<float>(frames * step);
       for (auto first = columns_.begin(); first != columns_.end();) {
         const auto end =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
@@ -42,11 +43,13 @@ Raster<float> exr_radiance(const std::filesystem::path& path) {
   }
 }
 
-Raster<float> hdr_radiance(formats::Bytes bytes) {
-  const int size = static_cast<int>(bytes.size());
+Raster<float> hdr_radiance(const std::filesystem::path& path, std::string_view head) {
   int width = 0, height = 0, channels = 0;
-  stbi_info_from_memory(bytes.data(), size, &width, &height, &channels);
+  stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(head.data()), static_cast<int>(head.size()), &width, &height,
+                        &channels);
   Raster<float> raster = empty_radiance(width, height);
+  const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
+  const int size = static_cast<int>(bytes.size());
   // stb fills in whatever a file lacks. A run of 127 pixels takes 8 bytes.
   if (uint64_t{raster.width} * raster.height > 16 * bytes.size()) fail(ErrorCode::bad_file, "the image is cut off");
   const std::unique_ptr<float, void (*)(void*)> pixels(
@@ -70,11 +73,16 @@ Raster<float> srgb_radiance(const Image& image) {
 
 Result<Raster<float>> read_radiance(const std::filesystem::path& path) {
   return guarded(path.string(), [&] {
-    const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
-    const std::string_view text = formats::as_text(bytes);
-    Raster<float> raster = text.starts_with("v/1\x01") ? exr_radiance(path)
-                           : text.starts_with("#?")    ? hdr_radiance(bytes)
-                                                       : srgb_radiance(formats::decode_image(bytes));
+    // The header alone can refuse a picture that is too large.
+    std::string head;
+    if (std::error_code missing; is_regular_file(path, missing)) {
+      head.resize(1 << 16);
+      head.resize(std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head)).gcount());
+    }
+    Raster<float> raster = head.starts_with("v/1\x01") ? exr_radiance(path)
+                           : head.starts_with("#?")
+                               ? hdr_radiance(path, head)
+                               : srgb_radiance(formats::decode_image(read_file(path, limits::file_bytes)));
     // A sun can be brighter than half floats hold, and filters leave negative numbers round it.
     for (float& value : raster.values) value = value > 0 ? std::min(value, 1e5F) : 0;
     return raster;

@@ -1,5 +1,6 @@
 #include "survey/plots.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "base/failure.hpp"
@@ -53,6 +54,12 @@ std::string density_map(const Measurements& all) {
     high = glm::max(high, dvec2(to_glm(cell.middle)) + all.cell_size);
     storeys[cell.storey].push_back(cell);
   }
+  for (const Polygon& polygon : all.walls) {
+    for (const DVec2& corner : polygon.empty() ? std::span<const DVec2>() : polygon.front()) {
+      low = glm::min(low, to_glm(corner) - all.cell_size / 2);
+      high = glm::max(high, to_glm(corner) + all.cell_size / 2);
+    }
+  }
   const double scale = std::min(860 / (high.x - low.x), 640 / (high.y - low.y));
   const double rise = storeys.empty() ? 0 : std::ceil((high.y - low.y) * scale) + 40;
   const auto at = [&](double x, double y) {
@@ -69,12 +76,14 @@ std::string density_map(const Measurements& all) {
   std::string text = fmt::format(svg_start, 900, 70 + rise * static_cast<double>(storeys.size()));
   text +=
       R"(<text x="20" y="22" font-weight="bold">Fruin's level of service in the fullest ten seconds, and people a square metre</text>)";
-  constexpr std::array ranges{"up to 0.31", "to 0.43", "to 0.72", "to 1.08", "to 2.15", "over 2.15"};
-  const auto colour = [](int level) { return ramp_colour(1 - level / 5.0); };
-  for (int level = 0; level < 6; ++level) {
+  constexpr std::array ranges{"up to 0.31", "to 0.43", "to 0.72", "to 1.08", "to 2.15", "to 4", "over 4"};
+  // Level F spans a slow shuffle and a crush, so it is split where the IMO's guidelines see congestion.
+  const auto level_of = [](float density) { return density > 4 ? 6 : level_of_service(density) - 'A'; };
+  const auto colour = [](int level) { return ramp_colour(1 - level / 6.0); };
+  for (int level = 0; level < 7; ++level) {
     text +=
         fmt::format(R"(<rect x="{}" y="34" width="16" height="16" fill="#{:06X}"/><text x="{}" y="47">{:c}: {}</text>)",
-                    20 + 125 * level, colour(level), 42 + 125 * level, 'A' + level, ranges.at(level));
+                    20 + 125 * level, colour(level), 42 + 125 * level, 'A' + std::min(level, 5), ranges.at(level));
   }
   for (double top = 90; const auto& [storey, cells] : storeys) {
     const auto [lowest, highest] = std::ranges::minmax(cells, {}, [](const auto& cell) { return cell.middle.z; });
@@ -84,10 +93,10 @@ std::string density_map(const Measurements& all) {
         "<svg x=\"20\" y=\"{}\" width=\"860\" height=\"{}\"><g shape-rendering=\"crispEdges\">",
         top - 8, tenths(low.x), tenths(high.x), tenths(low.y), tenths(high.y), tenths(lowest.middle.z),
         tenths(highest.middle.z), top, rise - 40);
-    for (int level = 0; level < 6; ++level) {
+    for (int level = 0; level < 7; ++level) {
       text += fmt::format("\n<path fill=\"#{:06X}\" d=\"", colour(level));
       for (const Measurements::Cell& cell : cells) {
-        if (level_of_service(cell.peak) != 'A' + level) continue;
+        if (level_of(cell.peak) != level) continue;
         text += fmt::format("M{0}h{1:.2f}v{1:.2f}h-{1:.2f}z",
                             at(cell.middle.x - all.cell_size / 2, cell.middle.y + all.cell_size / 2),
                             all.cell_size * scale + 0.02);

@@ -1,4 +1,5 @@
 // The report of several cases, each with several runs.
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
@@ -13,17 +14,20 @@ double hundredths(double value) {
   return std::round(100 * value) / 100;
 }
 
-/// The first whole second from which no more than a twentieth of the most who were ever there remain.
+/// The first whole second by which 95% of everybody have left. If they never do it is NaN.
 double seconds_for_most(const Measurements& run) {
-  const uint32_t most = run.present.empty() ? 0 : std::ranges::max(run.present);
-  const auto last =
-      std::find_if(run.present.rbegin(), run.present.rend(), [&](uint32_t people) { return 20.0 * people > most; });
-  return std::min(static_cast<double>(run.present.rend() - last), run.duration.count());
+  if (run.left.empty() || run.present.empty()) return NAN;
+  // Those who leave in the run's last part of a second have gone by its end.
+  const double everybody = run.left.back() + std::max(run.present.back(), run.left_behind);
+  if (20.0 * run.left_behind > everybody) return NAN;
+  const auto second = std::ranges::find_if(run.left, [&](uint32_t people) { return 20.0 * people >= 19 * everybody; });
+  return std::min(static_cast<double>(second - run.left.begin()), run.duration.count());
 }
 
 nlohmann::ordered_json spread_of(const Case& one, const std::function<double(const Measurements&)>& measure) {
   std::vector<double> values;
   std::ranges::transform(one.runs, std::back_inserter(values), measure);
+  if (std::ranges::any_of(values, [](double value) { return std::isnan(value); })) return nullptr;
   const auto count = static_cast<double>(values.size());
   const double mean = std::reduce(values.begin(), values.end()) / count;
   double squares = 0;
@@ -82,8 +86,9 @@ Result<Report> report(std::span<const Case> cases) {
     for (size_t number = 1; const Case& one : cases) {
       if (one.runs.empty()) fail(ErrorCode::invalid_argument, "case {} has no runs", number);
       for (uint32_t seed = one.first_seed; const Measurements& run : one.runs) {
-        files[1].second += fmt::format("{},{},{:.1f},{:.1f},{}\n", number, seed++, run.duration.count(),
-                                       seconds_for_most(run), run.left_behind);
+        const double most = seconds_for_most(run);
+        files[1].second += fmt::format("{},{},{:.1f},{},{}\n", number, seed++, run.duration.count(),
+                                       std::isnan(most) ? "" : fmt::format("{:.1f}", most), run.left_behind);
       }
       const Measurements map = mean_map(one);
       summaries.push_back(summary_of(one, map));

@@ -1,5 +1,6 @@
 #include "throng/survey.hpp"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 #include <set>
@@ -17,6 +18,9 @@ constexpr uint32_t steps_a_second = 10;
 constexpr uint32_t peak_seconds = 10;
 /// Those who are further than this above or below the others in a cell are on another storey.
 constexpr double storey_gap = 1.5;
+/// A body counts as a square of this side, about the spacing in a jam. Were people counted at their centres, a square
+/// metre of a standing crowd could hold nine by luck, and its neighbour four.
+constexpr double body_side = 0.4;
 constexpr size_t most_cells = 20'000'000;
 
 using CellKey = std::pair<int64_t, int64_t>;
@@ -29,22 +33,23 @@ struct CellHash {
 
 /// Counts people, once for each step that they are there.
 struct Tally {
-  void add(uint32_t second, double z) {
+  void add(uint32_t second, double z, float share) {
     for (uint32_t i = std::max(latest + 1, std::max(second + 1, peak_seconds) - peak_seconds); i <= second; ++i)
       recent[i % peak_seconds] = 0;
     latest = second;
-    ++recent[second % peak_seconds];
-    ++all;
-    heights += z;
+    recent[second % peak_seconds] += share;
+    all += share;
+    heights += share * z;
     peak = std::max(peak, std::reduce(recent.begin(), recent.end()));
   }
 
-  [[nodiscard]] double height() const { return heights / static_cast<double>(all); }
+  [[nodiscard]] double height() const { return heights / all; }
 
-  std::array<uint32_t, peak_seconds> recent{};
-  uint32_t latest = 0, peak = 0;
-  uint64_t all = 0;
-  double heights = 0;
+  std::array<float, peak_seconds> recent{};
+  uint32_t latest = 0;
+  float peak = 0;
+  bool is_entered = false;  ///< A shoulder alone may reach a cell that is inside a wall.
+  double all = 0, heights = 0;
 };
 
 /// From the lowest up, a storey takes all cells until one would hide another.
@@ -109,7 +114,11 @@ class Survey::State {
       if (!(glm::length(to_glm(step.to)) + glm::length(to_glm(step.from)) < 1e12))
         fail(ErrorCode::invalid_argument, "a place is out of range");
     }
-    if (count % steps_a_second == 0) made.present.push_back(static_cast<uint32_t>(steps.size()));
+    if (count % steps_a_second == 0) {
+      for (const Step& step : steps) seen.insert(step.person);
+      made.present.push_back(static_cast<uint32_t>(steps.size()));
+      made.left.push_back(static_cast<uint32_t>(seen.size() - std::min(seen.size(), steps.size())));
+    }
     if (count++ == 0) return;
     const uint32_t second = (count - 2) / steps_a_second;
     for (Watched& area : areas) area.seconds.resize(second + 1);
@@ -127,14 +136,31 @@ class Survey::State {
         ++seconds[second].first;
         seconds[second].second += std::hypot(step.to.x - step.from.x, step.to.y - step.from.y);
       }
-      const auto cell = [&](double along) { return static_cast<int64_t>(std::floor(along / made.cell_size)); };
-      std::vector<Tally>& stack = cells[{cell(step.to.x), cell(step.to.y)}];
-      const auto own = std::ranges::find_if(
-          stack, [&](const Tally& one) { return std::abs(one.height() - step.to.z) < storey_gap; });
-      (own != stack.end() ? *own : stack.emplace_back()).add(second, step.to.z);
+      add_body(step.to, second);
     }
     if (cells.size() > most_cells)
       fail(ErrorCode::over_limit, "people have been in over {} cells. Make them larger", most_cells);
+  }
+
+  void add_body(DVec3 at, uint32_t second) {
+    const dvec2 centre = dvec2(to_glm(at)) / made.cell_size;
+    const double side = body_side / made.cell_size;
+    const dvec2 low = centre - side / 2;
+    const dvec2 high = centre + side / 2;
+    const auto index = [](double along) { return static_cast<int64_t>(std::floor(along)); };
+    for (int64_t x = index(low.x); x <= index(high.x); ++x) {
+      for (int64_t y = index(low.y); y <= index(high.y); ++y) {
+        const dvec2 within = (glm::min(high, dvec2(x + 1, y + 1)) - glm::max(low, dvec2(x, y))) / side;
+        const auto share = static_cast<float>(within.x * within.y);
+        if (share <= 0) continue;
+        std::vector<Tally>& stack = cells[{x, y}];
+        const auto own =
+            std::ranges::find_if(stack, [&](const Tally& one) { return std::abs(one.height() - at.z) < storey_gap; });
+        Tally& tally = own != stack.end() ? *own : stack.emplace_back();
+        tally.add(second, at.z, share);
+        tally.is_entered = tally.is_entered || (x == index(centre.x) && y == index(centre.y));
+      }
+    }
   }
 
   [[nodiscard]] Measurements result() const {
@@ -154,10 +180,11 @@ class Survey::State {
     const auto middle = [&](int64_t index) { return (static_cast<double>(index) + 0.5) * size; };
     for (const auto& [key, stack] : std::map(cells.begin(), cells.end())) {
       for (const Tally& tally : stack) {
+        if (!tally.is_entered) continue;
         all.cells.push_back(
             {{middle(key.first), middle(key.second), tally.height()},
              0,
-             static_cast<float>(static_cast<double>(tally.all) / (steps * size * size)),
+             static_cast<float>(tally.all / (steps * size * size)),
              static_cast<float>(tally.peak / (std::min(steps, peak_seconds * steps_a_second) * size * size))});
       }
     }
@@ -168,6 +195,7 @@ class Survey::State {
   Measurements made;
   std::vector<Line> lines;
   std::vector<std::unordered_set<uint64_t>> crossed;  ///< For each line.
+  std::unordered_set<uint64_t> seen;
   std::vector<Watched> areas;
   std::unordered_map<CellKey, std::vector<Tally>, CellHash> cells;
   uint32_t count = 0;

@@ -117,12 +117,24 @@ TEST_F(Walking, AStudyIsTheRunsOfItsSeedsAndShowsWhoIsShutIn) {
   EXPECT_THAT(read_text(scratch / "out/remaining.svg"), testing::HasSubstr("&#60;&#38;&#62; shut"));
   EXPECT_TRUE(refuses({"study", "room.json", "--shut", "uot"}, 1, "Did you mean \"out\""));
   EXPECT_TRUE(refuses({"study", "room.json", "--seeds", "4000000000"}, 1, "1000 runs"));
+  write_text(scratch / "bad.json",
+             R"json({"version": 1, "floor": {"wkt": "POLYGO"}, "areas": {"a": "POLYGON ((0 0, 1 0, 1 1))"},
+    "crowds": {"figure": "builtin:pedestrian", "layout": {"area": "a"}, "walk": {"route": "a"}}})json");
+  EXPECT_TRUE(refuses({"study", "bad.json"}, 1, "error: bad.json: line 1, floor.wkt"));
 }
 
 TEST_F(Walking, InitWritesScenesThatRunAndReplacesNone) {
   EXPECT_THAT(succeeds({"init", "builtin:station"}), testing::HasSubstr("as a building"));
   EXPECT_EQ(json::parse(succeeds({"simulate", "scene.json", "--json"}))["arrived"], 200);
   EXPECT_TRUE(refuses({"init", "builtin:box"}, 1, "is there already"));
+
+  for (const int units : {1, 100, 1000}) {
+    write_text(scratch / "hall.obj",
+               fmt::format("v 0 0 0\nv 0 0 {1}\nv {0} 0 {1}\nv {0} 0 0\nv 0 {2} 0\nf 1 2 3 4\nf 1 4 5\n", 40 * units,
+                           20 * units, 8 * units));
+    EXPECT_THAT(succeeds({"init", "hall.obj", "-o", fmt::format("{}.json", units)}),
+                testing::HasSubstr("40 m wide and 8 m tall"));
+  }
 
   std::filesystem::create_directory(scratch / "shots");
   succeeds({"bake", "builtin:box", "-o", "a \"box\".throng"});

@@ -280,5 +280,44 @@ TEST_F(Pedestrians, AFurtherColumnIsReadAsNumbersOrAsLabels) {
   EXPECT_TRUE(fails_with(read("age"), ErrorCode::not_found, "Pulse"));
 }
 
+TEST(Survey, ASquareOfAStandingCrowdHasTheCrowdsDensity) {
+  // A lattice of 0.4 m has 6.25 people a square metre, though a square holds 4, 6 or 9 of their centres.
+  std::vector<walk::Step> steps;
+  for (int i = 0; i < 900; ++i) {
+    const std::div_t place = std::div(i, 30);
+    const DVec3 at{0.05 + 0.4 * place.quot, 0.1 + 0.4 * place.rem, 0};
+    steps.push_back({steps.size(), at, at});
+  }
+  walk::Survey survey = walk::Survey::create({}, {}).value();
+  for (int step = 0; step <= 100; ++step) survey.add(steps).value();
+  const walk::Measurements all = survey.result().value();
+  ASSERT_EQ(all.cells.size(), 144U);
+  for (const walk::Measurements::Cell& cell : all.cells) {
+    if (cell.middle.x < 11 && cell.middle.y < 11) {
+      EXPECT_NEAR(cell.peak, 6.25, 0.001);
+    }
+  }
+}
+
+TEST(Survey, The95PercentCountEverybodyWhoEverCame) {
+  // One enters each second, and stays for two. The 95th enters at 94 s.
+  walk::Survey survey = walk::Survey::create({}, {}).value();
+  for (uint64_t step = 0; step <= 1010; ++step) {
+    std::vector<walk::Step> steps;
+    for (uint64_t person = 0; person < 100; ++person) {
+      if (step >= 10 * person && step < 10 * person + 20) steps.push_back({person});
+    }
+    survey.add(steps).value();
+  }
+  const auto seconds = [](const walk::Measurements& run) {
+    const walk::Report files = walk::report(std::array{walk::Case{"", {run}}}).value();
+    return json::parse(files.front().second)["cases"][0]["seconds_for_95_percent"];
+  };
+  walk::Measurements run = survey.result().value();
+  EXPECT_EQ(seconds(run)["mean"], 96);
+  run.left_behind = 6;
+  EXPECT_TRUE(seconds(run).is_null());
+}
+
 }  // namespace
 }  // namespace throng::test
