@@ -75,6 +75,8 @@ expat() {
 }
 
 onetbb() {
+  # Even as an archive, it would have our DLL export its functions.
+  sed -i 's/__declspec(dllexport)//' include/oneapi/tbb/detail/_export.h
   with_cmake . -DTBB_{TEST,STRICT}=OFF -DTBBMALLOC_BUILD=OFF -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
   describe tbb -ltbb12
 }
