@@ -33,7 +33,7 @@
   X(vkGetQueryPoolResults) X(vkMapMemory) X(vkQueueSubmit) X(vkResetCommandPool) X(vkResetDescriptorPool)              \
   X(vkResetFences) X(vkUpdateDescriptorSets) X(vkWaitForFences) X(vkAcquireNextImageKHR) X(vkCmdBlitImage)            \
   X(vkCreateSwapchainKHR) X(vkDestroySwapchainKHR) X(vkGetSwapchainImagesKHR) X(vkQueuePresentKHR)                \
-  X(vkCreateEvent) X(vkDestroyEvent) X(vkCmdSetEvent2) X(vkCmdWaitEvents2)
+  X(vkCreateEvent) X(vkDestroyEvent) X(vkCmdSetEvent) X(vkCmdWaitEvents)
 // clang-format on
 
 namespace throng::gpu {

@@ -36,12 +36,6 @@ Slot slot_for(uint32_t binding) {
   return static_cast<Slot>(binding < static_cast<uint32_t>(Slot::view) ? binding & ~1U : binding);
 }
 
-constexpr VkMemoryBarrier2 after_compute{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                         .srcStageMask = VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
-                                         .dstStageMask = VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT};
-constexpr VkDependencyInfo pacing{
-    .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &after_compute};
-
 }  // namespace
 
 Context::Context(const DeviceLoan& loan)
@@ -195,7 +189,7 @@ void Recorder::start_pacing() const {
     context.pacer = context.device.make(vk.vkCreateEvent, vk.vkDestroyEvent,
                                         VkEventCreateInfo{VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, "create an event");
   }
-  vk.vkCmdSetEvent2(commands, context.pacer, &pacing);
+  vk.vkCmdSetEvent(commands, context.pacer, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
 }
 
 void Recorder::pace(uint64_t triangles) const {
@@ -204,7 +198,8 @@ void Recorder::pace(uint64_t triangles) const {
   if (frame.queued_triangles <= kernel::most_queued_triangles) return;
   // It finishes all its work before it looks at an event, and no other wait is allowed inside a pass.
   const VkEvent event = context.pacer;
-  vk.vkCmdWaitEvents2(commands, 1, &event, &pacing);
+  vk.vkCmdWaitEvents(commands, 1, &event, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0,
+                     nullptr, 0, nullptr, 0, nullptr);
   frame.queued_triangles = triangles;
 }
 
