@@ -3,10 +3,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
 #include <list>
 #include <ranges>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "base/vectors.hpp"
 

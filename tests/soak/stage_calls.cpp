@@ -1,6 +1,7 @@
 // Random calls about whole crowds, what moves them, and what they share.
 #include <shaders/soak_station.hpp>
 
+#include "base/vectors.hpp"
 #include "soak/soak.hpp"
 
 namespace throng::test::soak {

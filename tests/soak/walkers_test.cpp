@@ -6,7 +6,7 @@
 #include "soak/soak.hpp"
 #include "throng/walkers.hpp"
 
-namespace throng::test::soak {
+namespace throng::test::soak::walking {
 namespace {
 
 using namespace walk;
@@ -129,4 +129,4 @@ TEST(Soak, DISABLED_AHundredThousandCallsKeepWalkersAlike) {
 }
 
 }  // namespace
-}  // namespace throng::test::soak
+}  // namespace throng::test::soak::walking
