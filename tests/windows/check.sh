@@ -47,5 +47,5 @@ passed "ffmpeg's stand-in is started, and fed every frame"
 
 x86_64-w64-mingw32-gcc-posix -std=c99 "$root/examples/walking_crowd.c" -Ithrong/include -Lthrong/lib -lthrong -o throng/bin/example.exe
 wine throng/bin/example.exe | grep 'people are near the block' >/dev/null
-x86_64-w64-mingw32-objdump -p throng/bin/throng.dll | sed -n '/Name Pointer. Table/,/^$/p' | grep '^\s*\[' | grep -v '\] throng_' && exit 1
+x86_64-w64-mingw32-objdump -p throng/bin/throng.dll | sed -n '/Name Pointer. Table/,/^$/p' | grep '^\s\+\[' | grep -v '\] throng_' && exit 1
 passed "the C example draws through the DLL, which exports nothing else"
