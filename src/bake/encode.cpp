@@ -112,6 +112,7 @@ class Encoder {
 
   void append_skin(const Vertex& vertex, uint32_t influences) {
     figure_.texels.push_back(kernel::pack_floats(vertex.position, kernel::pack_normal(vertex.normal, 16)));
+    if (influences == 0) return;
     std::vector<uint32_t> words;
     uint32_t sum = 0;
     for (const auto& [bone, weight] : model_.influences_of(vertex)) {

@@ -82,7 +82,9 @@ Plan::Plan(const Source& source, const BakeOptions& options, Progress& progress,
                                                 : make_voxel_levels(model, materials, survey, voxel_cells)) {
     PlannedMesh& mesh = meshes.emplace_back(PlannedMesh{std::move(level)});
     for (const Vertex& vertex : mesh.level.mesh.vertices) {
-      mesh.influences = std::max(mesh.influences, model.deformations[vertex.origin].influence_count);
+      const std::span<const Influence> influences = model.influences_of(vertex);
+      if (influences.size() > 1 || influences.front().bone != 0)
+        mesh.influences = std::max(mesh.influences, static_cast<uint32_t>(influences.size()));
     }
   }
   progress.begin("placing points", 0.4F);

@@ -16,7 +16,7 @@ using Intervals = std::vector<uint32_t>;
 struct PlannedMesh {
   MeshLevel level;
   Encoding encoding = Encoding::bones;
-  uint32_t influences = 1;
+  uint32_t influences = 0;  ///< Zero if all of it follows the first bone, which saves a texel for each vertex.
   Intervals intervals;
 };
 

@@ -58,8 +58,8 @@ gpu::Graphics describe(const CrowdJob& job, const Pass& pass, uint32_t level, co
   variant.tracks = job.state().tracks;
   variant.adjusted = job.state().adjusted;
   variant.interpolate = job.state().interpolates[std::min(level, kernel::band_middle)];
-  variant.influences =
-      job.figure().levels[level].encoding == Encoding::bones ? job.figure().layouts[level].influences : 0;
+  variant.skinned = job.figure().levels[level].encoding == Encoding::bones;
+  variant.influences = variant.skinned != 0 ? job.figure().layouts[level].influences : 0;
   if (pass.output == Output::depth && !part.cutout) {
     graphics.vertex = shaders::mesh_depth_vert;
     graphics.fragment = {};
@@ -117,6 +117,7 @@ uint32_t record_actors(const gpu::Recorder& recorder, const CrowdJob& job, const
     gpu::Graphics graphics = describe(job, pass, level, part);
     graphics.variant.step = job.figure().levels[level].encoding == Encoding::bones ? kernel::step_mesh_actor
                                                                                    : kernel::step_mesh_actor_baked;
+    graphics.variant.skinned = 1;
     graphics.variant.influences = layout.influences;
     use_part(recorder, graphics, part);
     for (const ActorDraw& actor : actors) {

@@ -1,7 +1,7 @@
 // A mesh vertex's pose, in the figure's space, for whichever encoding the shader is specialised to.
 
 PosedVertex pose_vertex(MeshRecord mesh, uint clip, float phase, uint vertex) {
-  if (influence_count == 0u || step_index == step_mesh_actor_baked)
+  if (!is_skinned || step_index == step_mesh_actor_baked)
     return pose_baked_vertex(figure_texels(), mesh.motions, clip, phase, interpolates, vertex);
   FrameAddress frame = bone_frame(figure_texels(), mesh.motions, clip, phase, interpolates);
   return pose_skinned_vertex(figure_texels(), figure_texels(), frame, interpolates, mesh.skin, influence_count, vertex);

@@ -16,7 +16,8 @@ void record_pose_query(const gpu::Recorder& recorder, const store::Store& store,
   const gpu::Buffer& posed = recorder.frame.scratch(2 * sizeof(vec4) * level.vertices);
   const gpu::Variant variant{.step = points,
                              .interpolate = figure.interpolates,
-                             .influences = level.encoding == Encoding::bones ? layout.influences : 0};
+                             .influences = layout.influences,
+                             .skinned = level.encoding == Encoding::bones};
   recorder.use_compute(shaders::read_pose, variant,
                        {{Slot::heap, store.heap.buffer()}, {Slot::crowd, crowd->record()}, {Slot::storage_0, posed}});
   recorder.push(kernel::PosePass{

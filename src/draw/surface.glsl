@@ -31,7 +31,7 @@ void apply_finish(inout Surface surface, uint finish) {
 
 Shaded shade_member(Surface surface, vec2 facing, bool unlit, uint eye) {
   // Only scenery is broad enough to show a penumbra, and coarse levels are too small to show a texel.
-  uint filtering = finishes(finish_soft_shadows) ? filter_soft : influence_count > 0u ? filter_smooth : filter_plain;
+  uint filtering = finishes(finish_soft_shadows) ? filter_soft : is_skinned ? filter_smooth : filter_plain;
   Shaded shaded = shade(surface, facing, sunlight(surface.position, surface.normal, filtering),
                         normalize(towards_eye(eye, surface.position)));
   return has(feature_gloss) && unlit ? Shaded(fogged(surface.albedo, surface.position), vec2(0.0)) : shaded;

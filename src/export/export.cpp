@@ -122,6 +122,7 @@ std::vector<kernel::PosedVertex> Job::at_rest(uint32_t level) const {
 
 std::vector<Influence> Job::influences(uint32_t level, uint32_t vertex) const {
   const LevelLayout& layout = figure->layouts[level];
+  if (layout.influences == 0) return {{0, whole_weight}};
   const uint32_t first = 4 * (layout.skin + vertex * kernel::skin_texels(layout.influences) + 1);
   std::vector<Influence> found;
   for (uint32_t i = 0; i < layout.influences; ++i) {

@@ -33,7 +33,7 @@ struct Layout {
     uint64_t vertices = 0;
     for (uint32_t level = first; level < end; ++level) {
       vertices += figure.levels[level].vertices;
-      if (job.has_bones()) pairs = std::max(pairs, (figure.layouts[level].influences + 1) / 2);
+      if (job.has_bones()) pairs = std::max({pairs, 1U, (figure.layouts[level].influences + 1) / 2});
     }
     first_frame = job.has_bones() ? vertices * (1 + pairs) : 0;
     frame_texels = job.has_bones() ? uint64_t{texels_per_matrix} * figure.rig.bones

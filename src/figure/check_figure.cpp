@@ -208,7 +208,7 @@ class Checker {
       claim_frames(layout.motions, level.vertices, kernel::vertex_frame_texels(level.vertices));
     }
 
-    require(layout.influences >= 1 && layout.influences <= limits::influences, "skin");
+    require(layout.influences <= limits::influences, "skin");
     const size_t skin_stride = kernel::skin_texels(layout.influences);
     const size_t surface_stride = kernel::surface_texels(figure_.features);
     const Texels skin = claim(layout.skin, level.vertices * skin_stride, "skin");

@@ -23,6 +23,7 @@ layout(constant_id = constant_coverage_samples) const uint coverage_samples = 1;
 layout(constant_id = constant_adjusted) const uint adjusted_by = 0;
 layout(constant_id = constant_lights) const uint light_kinds = 0;
 layout(constant_id = constant_finish) const uint finished_by = 0;
+layout(constant_id = constant_skinned) const bool is_skinned = false;
 
 // In stereo, lavapipe 22 puts the right eye's first clipped triangles into the left eye's picture. So there a draw that
 // may be clipped opens with an instance that draws nothing and is not clipped.

@@ -40,6 +40,7 @@ KERNEL_CONSTANT uint constant_blank_instances = 16u;
 KERNEL_CONSTANT uint constant_adjusted = 17u;
 KERNEL_CONSTANT uint constant_lights = 18u;
 KERNEL_CONSTANT uint constant_finish = 19u;
+KERNEL_CONSTANT uint constant_skinned = 20u;
 
 // What the light table holds.
 KERNEL_CONSTANT uint lights_lamps = 1u;

@@ -29,6 +29,7 @@ static_assert(offsetof(Variant, blank_instances) == 4 * kernel::constant_blank_i
 static_assert(offsetof(Variant, adjusted) == 4 * kernel::constant_adjusted);
 static_assert(offsetof(Variant, lights) == 4 * kernel::constant_lights);
 static_assert(offsetof(Variant, finish) == 4 * kernel::constant_finish);
+static_assert(offsetof(Variant, skinned) == 4 * kernel::constant_skinned);
 static_assert(static_cast<uint32_t>(Output::colour) == kernel::output_colour);
 static_assert(static_cast<uint32_t>(Output::depth) == kernel::output_depth);
 static_assert(static_cast<uint32_t>(Output::id) == kernel::output_id);

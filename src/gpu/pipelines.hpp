@@ -55,7 +55,7 @@ struct Variant {
   uint32_t eyes = 1;
   uint32_t tracks = 1;
   uint32_t interpolate = 1;
-  uint32_t influences = 0;  ///< Zero for baked vertices.
+  uint32_t influences = 0;
   uint32_t features = 0;
   uint32_t palettes = 0;
   uint32_t cutout = 0;
@@ -70,6 +70,7 @@ struct Variant {
   uint32_t adjusted = 0;         ///< The kernel's `adjusted_by_` bits.
   uint32_t lights = 0;           ///< Its `lights_` bits,
   uint32_t finish = 0;           ///< and its `finish_` bits.
+  uint32_t skinned = 0;          ///< Zero for baked vertices.
   auto operator<=>(const Variant&) const = default;
 };
 

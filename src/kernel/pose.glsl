@@ -148,11 +148,12 @@ KERNEL_FUNCTION uint skin_texels(uint influences) {
 }
 
 /// The weighted sum of a vertex's bones. `skin` is the address of the level's bind positions, normals and influences.
-/// `frame` counts from `bones`.
+/// `frame` counts from `bones`. With no influences, the level is rigid and follows the first bone.
 KERNEL_FUNCTION Bone vertex_bone(Texels figure, Texels bones, FrameAddress frame, bool interpolate, uint skin,
                                  uint influences, uint vertex) {
   uint address = skin + vertex * skin_texels(influences);
   Bone bone = zero_bone();
+  if (influences == 0u) return add_posed_bone(bone, bones, frame, interpolate, 0u, 1.0f);
   uvec4 four = uvec4(0u);
   KERNEL_UNROLL for (uint i = 0u; i < influences; ++i) {
     if (i % 4u == 0u) four = fetch(figure, address + 1u + i / 4u);

@@ -54,6 +54,17 @@ TEST_P(EitherEncoding, MirroredNodesStillFaceOutwards) {
   }
 }
 
+TEST_P(EitherEncoding, ARigidModelStoresNoWeightsAndStillFollowsItsNode) {
+  Source source = source_of({cube()});
+  source.clips = {{.duration = 1, .channels = {moving(0, 1, {vec3(0), vec3(2, 4, 6)})}}};
+  const Figure figure = baked(source);
+  const LevelLayout& layout = FigureData::of(figure).layouts[0];
+  EXPECT_EQ(layout.parts[0].first_index / 4 - layout.skin, figure.levels()[0].vertices) << "one texel for each vertex";
+  const std::vector<vec3> rest = positions_of(figure);
+  const std::vector<vec3> halfway = positions_of(figure, {0, Seconds(0.5)});
+  for (size_t i = 0; i < rest.size(); ++i) EXPECT_LT(glm::distance(halfway[i], rest[i] + vec3(1, 2, 3)), 1e-3);
+}
+
 TEST_P(EitherEncoding, ALoopHasNoStutterAndNoPauseBesideAVeryDifferentClip) {
   Source source = source_of({cube()});
   const Clip far_away{.duration = 1, .channels = {moving(0, 1, {vec3(100), vec3(200)})}};
