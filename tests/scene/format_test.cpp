@@ -12,13 +12,14 @@ using testing::HasSubstr;
 using Names = std::set<std::string>;
 using namespace std::chrono_literals;
 
-/// The names that a message lists after `lead`.
+/// The names that a message lists after `lead`, without the quotes that some have.
 Names listed(const std::string& message, const std::string& lead) {
   const size_t start = message.find(lead);
   if (start == std::string::npos) return {message};
   std::string rest = message.substr(start + lead.size());
   rest.back() = ',';
   rest += ' ';
+  std::erase(rest, '"');
   Names names;
   for (size_t at = 0, end = 0; (end = rest.find(", ", at + 1)) != std::string::npos; at = end + 2)
     names.insert(rest.substr(at, end - at));
