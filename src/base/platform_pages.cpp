@@ -3,6 +3,7 @@
 #include <memory>
 
 #ifdef __linux__
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #endif
@@ -19,6 +20,12 @@ void prepare_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes)
   // Large pages spare scattered edits a walk of the page table, and one call is cheaper than a fault for each page.
   if (bytes >= 2 * large_page_bytes) madvise(memory, bytes, MADV_HUGEPAGE);
   madvise(memory, bytes, MADV_POPULATE_WRITE);
+#endif
+}
+
+void release_free_pages() {
+#ifdef __GLIBC__
+  malloc_trim(0);
 #endif
 }
 

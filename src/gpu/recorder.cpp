@@ -194,8 +194,9 @@ void Recorder::start_pacing() const {
 
 void Recorder::pace(uint64_t triangles) const {
   if (is_dry_run() || context.pacer == VK_NULL_HANDLE) return;
+  constexpr uint64_t most_queued_triangles = 50000;  // lavapipe holds about 500 bytes for each.
   frame.queued_triangles += triangles;
-  if (frame.queued_triangles <= kernel::most_queued_triangles) return;
+  if (frame.queued_triangles <= most_queued_triangles) return;
   // It finishes all its work before it looks at an event, and no other wait is allowed inside a pass.
   const VkEvent event = context.pacer;
   vk.vkCmdWaitEvents(commands, 1, &event, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0,

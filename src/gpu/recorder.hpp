@@ -108,7 +108,7 @@ class Recorder {
   /// Outside a pass, and before any `pace`.
   void start_pacing() const;
   /// Before a draw of about so many triangles. lavapipe queues up to 2 GB of triangles while its rasteriser lags, so
-  /// this has it catch up whenever it may hold more than `kernel::most_queued_triangles`.
+  /// this has it catch up whenever it may hold too many.
   void pace(uint64_t triangles) const;
 
   /// At least `threads` threads, in workgroups of 64, which `thread_index()` numbers in the shader.

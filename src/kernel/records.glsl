@@ -205,13 +205,13 @@ KERNEL_CONSTANT uint groups_per_block = 64u;
 KERNEL_CONSTANT uint queue_run = 8u;
 KERNEL_CONSTANT uint queue_layers = 4u;
 
-/// That lavapipe may hold at once, at about 500 bytes each.
-KERNEL_CONSTANT uint most_queued_triangles = 200000u;
-/// A draw of more is cut into this many, of which the last takes all the members that remain.
+/// On lavapipe, a draw of more triangles than this is cut into slices,
+KERNEL_CONSTANT uint slice_triangles = 200000u;
+/// and into this many, of which the last takes all the members that remain.
 KERNEL_CONSTANT uint draw_slices = 32u;
 
 KERNEL_FUNCTION uint slice_members(uint indices) {
-  return max(3u * most_queued_triangles / max(indices, 1u), 1u);
+  return max(3u * slice_triangles / max(indices, 1u), 1u);
 }
 
 struct WorkLayout {

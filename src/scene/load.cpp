@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/names.hpp"
+#include "base/platform_pages.hpp"
 #include "recipe/side_by_side.hpp"
 #include "scene/bowl.hpp"
 #include "scene/ground.hpp"
@@ -164,8 +165,12 @@ std::vector<Figure> Load::model_named(const Where& where, const std::string& nam
 Result<Shot> Shot::load(const Scene& scene, const ShotOptions& options) {
   if (const Result<void> checked = check_scene(scene); !checked) return checked.error();
   return guarded(scene.origin.file.string(), [&] {
-    scene::Load load(scene, options);
-    return ShotData::share(scene::load_all(load));
+    Shot shot = [&] {
+      scene::Load load(scene, options);
+      return ShotData::share(scene::load_all(load));
+    }();
+    if (scene.set) platform::release_free_pages();
+    return shot;
   });
 }
 
