@@ -12,6 +12,7 @@ Mesh::Mesh(const Triangulation& made, dvec3 centre) : origin(centre) {
   number_vertices(made);
   find_pieces();
   measure_walls();
+  measure_widths();
   measure_clearance();
   is_level = std::ranges::all_of(vertices, [&](const Vertex& one) { return one.height == vertices[0].height; });
   if (!is_level) return;
@@ -102,22 +103,43 @@ void Mesh::measure_walls() {
     for (Vertex* end : {&from, &to}) {
       end->away = unit((end->clearance == 0 ? end->away : vec2(0)) + left_of(unit(to.place - from.place)));
       end->clearance = 0;
+      end->wall = static_cast<uint32_t>(end - vertices.data());
     }
   }
+}
+
+/// How far each vertex on a wall is from the wall that faces it.
+void Mesh::measure_widths() {
+  // The triangles' own grid is too coarse, where a large floor has both long edges and fine walls.
+  const auto cell = [&](vec2 place) { return uvec2(glm::max(place - bounds.min, 0.0F) / open_width); };
+  const uint32_t columns = cell(bounds.max + open_width).x + 1;
+  std::vector<std::array<uint32_t, 3>> walls;  // A cell, and the ends of a wall that may meet it.
+  for (uint32_t i = 0; i < 3 * triangles.size(); ++i) {
+    if (triangles[i / 3].across[i % 3] != none) continue;
+    const uint32_t from = triangles[i / 3].corners[next[i % 3]];
+    const uint32_t to = triangles[i / 3].corners[previous[i % 3]];
+    const uvec2 first = cell(glm::min(vertices[from].place, vertices[to].place));
+    const uvec2 last = cell(glm::max(vertices[from].place, vertices[to].place));
+    for (uint32_t row = first.y; row <= last.y; ++row) {
+      for (uint32_t column = first.x; column <= last.x; ++column) walls.push_back({row * columns + column, from, to});
+    }
+  }
+  std::ranges::sort(walls);
   for (Vertex& vertex : vertices) {
     if (vertex.clearance > 0) continue;
-    vertex.wall = static_cast<uint32_t>(&vertex - vertices.data());
-    for_each_near(Rectangle{vertex.place, vertex.place}.grown(open_width), [&](uint32_t triangle) {
-      for (uint32_t side = 0; side < 3; ++side) {
-        const Vertex& start = corner(*this, triangle, next[side]);
-        if (triangles[triangle].across[side] != none || std::abs(start.height - vertex.height) > storey_reach) continue;
-        const vec2 end = corner(*this, triangle, previous[side]).place;
+    const uvec2 first = cell(vertex.place - open_width);
+    const uvec2 last = cell(vertex.place + open_width);
+    for (uint32_t row = first.y; row <= last.y; ++row) {
+      auto wall = std::ranges::lower_bound(walls, std::array{row * columns + first.x, 0U, 0U});
+      for (; wall != walls.end() && wall->front() <= row * columns + last.x; ++wall) {
+        const Vertex& start = vertices[(*wall)[1]];
+        const vec2 end = vertices[(*wall)[2]].place;
+        if (std::abs(start.height - vertex.height) > storey_reach) continue;
+        if (cross(unit(end - start.place), vertex.away) >= -0.3F) continue;
         const vec2 over = nearest_between(start.place, end, vertex.place) - vertex.place;
-        const bool faces_it =
-            glm::dot(unit(over), vertex.away) > 0.3F && cross(unit(end - start.place), vertex.away) < -0.3F;
-        if (faces_it) vertex.width = std::min(vertex.width, glm::length(over));
+        if (glm::dot(unit(over), vertex.away) > 0.3F) vertex.width = std::min(vertex.width, glm::length(over));
       }
-    });
+    }
   }
 }
 

@@ -70,6 +70,7 @@ class Mesh {
   void number_vertices(const Triangulation& made);
   void find_pieces();
   void measure_walls();
+  void measure_widths();
   void measure_clearance();
 
   float cell_size_ = 1;

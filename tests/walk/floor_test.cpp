@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "floor/mesh.hpp"
 #include "throng/dice.hpp"
 #include "walk/sites.hpp"
 
@@ -45,6 +46,31 @@ TEST(Floors, AreShrunkByABodysRadiusWhicheverWayTheirRingsRun) {
 TEST(Floors, ARingThatGoesRoundAHoleIsTheSameAsTheHole) {
   EXPECT_NEAR(area_of(floor_of("POLYGON ((0 0, 5 0, 3 2, 7 2, 5 0, 10 0, 10 5, 0 5))").value()),
               area_of(floor_of("POLYGON ((0 0, 10 0, 10 5, 0 5), (5 0, 3 2, 7 2))").value()), 0.01);
+}
+
+TEST(Floors, ALargeOneHasNoSeams) {
+  // Columns stand at random, some across the lines where it is cut into tiles, and none within 0.7 m of another.
+  for (uint32_t seed = 1; seed <= 3; ++seed) {
+    Dice dice(seed, 0, 0);
+    Polygon polygon{{{0, 0}, {122, 0}, {122, 92}, {0, 92}}};
+    for (int i = 0; i < 40 * 30; ++i) {
+      const double x = 1 + 3 * (i % 40) + 0.05 * dice.below(26), y = 1 + 3 * (i / 40) + 0.05 * dice.below(26);
+      polygon.push_back({{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}});
+    }
+    const Floor floor = Floor::from_polygons({&polygon, 1}).value();
+    // Each column takes as much as it does from a room that is too small to be cut.
+    const double column = area_of(floor_of("POLYGON ((0 0, 9 0, 9 9, 0 9))").value()) -
+                          area_of(floor_of("POLYGON ((0 0, 9 0, 9 9, 0 9), (4 4, 5 4, 5 5, 4 5))").value());
+    const double empty = area_of(Floor::from_polygons(std::array{Polygon{polygon[0]}}).value());
+    EXPECT_NEAR((empty - area_of(floor)) / 1200, column, 4 * 1.3 / 1024);  // Corners are rounded to 1/1024 m.
+    EXPECT_EQ(Mesh::of(floor).piece_areas.size(), 1U);
+    for (size_t i = 0; i < Mesh::of(floor).vertices.size(); i += 23) {
+      const Vertex& vertex = Mesh::of(floor).vertices[i];
+      const double depth = depth_in(polygon, Mesh::of(floor).global(vertex.place, 0));
+      // A wall of the mesh lies along a wall of the plan, and never along a seam.
+      EXPECT_THAT(depth, is_between(0.14, vertex.clearance == 0 ? 0.25 : HUGE_VAL));
+    }
+  }
 }
 
 TEST(Floors, MistakesNameTheirPlace) {
