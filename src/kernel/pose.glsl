@@ -153,10 +153,10 @@ KERNEL_FUNCTION Bone vertex_bone(Texels figure, Texels bones, FrameAddress frame
                                  uint influences, uint vertex) {
   uint address = skin + vertex * skin_texels(influences);
   Bone bone = zero_bone();
-  if (influences == 0u) return add_posed_bone(bone, bones, frame, interpolate, 0u, 1.0f);
-  uvec4 four = uvec4(0u);
-  KERNEL_UNROLL for (uint i = 0u; i < influences; ++i) {
-    if (i % 4u == 0u) four = fetch(figure, address + 1u + i / 4u);
+  // The whole weight on bone 0. Returning early for a rigid level instead makes SwiftShader crash.
+  uvec4 four = uvec4(0xFFFF0000u);
+  KERNEL_UNROLL for (uint i = 0u; i < max(influences, 1u); ++i) {
+    if (i % 4u == 0u && influences > 0u) four = fetch(figure, address + 1u + i / 4u);
     uint influence = word_of(four, i);
     float weight = float(int(influence >> 16)) * (1.0f / 65535.0f);
     if (weight > 0.0f) bone = add_posed_bone(bone, bones, frame, interpolate, influence & 0xFFFFu, weight);
