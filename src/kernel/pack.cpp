@@ -72,9 +72,10 @@ TexelPair pack_placement(const Transform& transform) {
   // Decoding normalises, so the largest component may use the whole range.
   vec4 q(r.x, r.y, r.z, r.w);
   q /= std::max({abs(q.x), abs(q.y), abs(q.z), abs(q.w)});
-  // Rounded by hand, since most targets call the C library for it.
+  // Rounded by hand, since most targets call the C library for it. `min` takes a NaN, which a GPU may have written,
+  // to 1.
   const auto bits = [](float part) {
-    return static_cast<uint>(static_cast<int>(part * 32767 + std::copysign(0.5F, part))) & 0xFFFF;
+    return static_cast<uint>(static_cast<int>(std::min(1.0F, part) * 32767 + std::copysign(0.5F, part))) & 0xFFFF;
   };
   return {pack_floats(to_glm(transform.position), bits(q.x) | bits(q.y) << 16),
           pack_floats(to_glm(transform.scale), bits(q.z) | bits(q.w) << 16)};

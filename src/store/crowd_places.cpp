@@ -38,6 +38,8 @@ void Crowd::end_return(std::span<const uvec4> texels) {
 }
 
 void Crowd::drop(uint32_t member, Transform transform) {
+  // Finite transforms may overflow when they are combined.
+  if (!is_finite(to_matrix(transform))) transform = {.scale = {0, 0, 0}};
   if (options_.follows_ground)
     transform.position.y -= ground_under(terrain_->heights(), terrain_->under(options_), to_glm(transform.position)).y;
   placements.set(member, transform);

@@ -185,13 +185,14 @@ bool has_room(const People& people, vec3 point) {
   return is_clear;
 }
 
-void People::serialise(Archive& archive, PersonId next_id) {
+void People::serialise(Archive& archive, PersonId next_id, const std::function<void(const Person&)>& check) {
   archive(now, before);
   if (!archive.is_reading()) return;
   archive.require(before.size() <= now.size() && now.size() <= limits::walkers, "the number of people");
+  std::ranges::for_each(now, check);
   slots_.assign(next_id, none);
   for (uint32_t slot = 0; slot < now.size(); ++slot) {
-    archive.require(now[slot].id < next_id && std::exchange(slots_[now[slot].id], slot) == none, "a person's id");
+    archive.require(std::exchange(slots_[now[slot].id], slot) == none, "a person's id");
     if (slot >= before.size()) continue;
     const vec2 was = before[slot].place;
     archive.require(before[slot].id == now[slot].id && glm::distance(was, now[slot].place) <= 2 * longest_step &&

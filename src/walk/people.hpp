@@ -88,7 +88,7 @@ class People {
   /// Between steps: whether another body fits there.
   friend bool has_room(const People& people, vec3 point);
 
-  void serialise(Archive& archive, PersonId next_id);
+  void serialise(Archive& archive, PersonId next_id, const std::function<void(const Person&)>& check);
 
   /// Slot by slot the same people as `before`, a step later, and then those who have entered since.
   std::vector<Person> now;

@@ -139,8 +139,7 @@ void Walkers::State::serialise(Archive& archive) {
   } else {
     entering.serialise(archive, check);
   }
-  people.serialise(archive, entering.next_id());
-  if (archive.is_reading()) std::ranges::for_each(people.now, check);
+  people.serialise(archive, entering.next_id(), check);
 }
 
 }  // namespace throng::walk

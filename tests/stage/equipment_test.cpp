@@ -156,6 +156,13 @@ TEST_F(Equipment, RemovingAParentDropsAndHidesWhatItCarried) {
   }
 }
 
+TEST_F(Equipment, AnItemWhoseSizeOverflowsIsDroppedWithNone) {
+  const Member parent = add_one(limb(), {.scale = {1e30F, 1e30F, 1e30F}});
+  const Member item = equip(parent);
+  stage.remove_crowd(parent.crowd).value();
+  EXPECT_EQ(state_of(item).transform.scale.y, 0);
+}
+
 TEST_F(Equipment, AnItemIsSwappedDroppedAndPlaced) {
   const CrowdId parents = add(limb(), {{{-1, 0, 0}}, {{2, 0, 0}}}, full_detail);
   const Member item = equip({parents, 0});

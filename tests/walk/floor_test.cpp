@@ -53,9 +53,11 @@ TEST(Floors, ALargeOneHasNoSeams) {
   for (uint32_t seed = 1; seed <= 3; ++seed) {
     Dice dice(seed, 0, 0);
     Polygon polygon{{{0, 0}, {122, 0}, {122, 92}, {0, 92}}};
-    for (int i = 0; i < 40 * 30; ++i) {
-      const double x = 1 + 3 * (i % 40) + 0.05 * dice.below(26), y = 1 + 3 * (i / 40) + 0.05 * dice.below(26);
-      polygon.push_back({{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}});
+    for (int across = 0; across < 40; ++across) {
+      for (int along = 0; along < 30; ++along) {
+        const double x = 1 + 3 * across + 0.05 * dice.below(26), y = 1 + 3 * along + 0.05 * dice.below(26);
+        polygon.push_back({{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}});
+      }
     }
     const Floor floor = Floor::from_polygons({&polygon, 1}).value();
     // Each column takes as much as it does from a room that is too small to be cut.

@@ -118,6 +118,20 @@ TEST_F(Saved, WalkersGoOnExactlyAsTheyWould) {
   EXPECT_EQ(restored.save().value(), walkers.save().value());
 }
 
+TEST_F(Saved, APlaceThatIsFarOffTheFloorIsRefused) {
+  const PersonId id = walkers.add(std::array{Entrant{{17.25, 18.75}}}).value();
+  ASSERT_TRUE(walkers.person(id));
+  std::vector<uint8_t> bytes = walkers.save().value();
+  // From the floor's centre.
+  const auto place = std::bit_cast<std::array<uint8_t, 8>>(std::array{7.25F, 8.75F});
+  const auto found = std::ranges::search(bytes, place);
+  ASSERT_FALSE(found.empty());
+  std::ranges::copy(std::bit_cast<std::array<uint8_t, 4>>(-1e28F), found.begin());
+  const uint64_t sum = XXH3_64bits(bytes.data(), bytes.size() - sizeof sum);
+  std::memcpy(&bytes[bytes.size() - sizeof sum], &sum, sizeof sum);
+  EXPECT_TRUE(fails_with(Walkers::restore(floor, bytes), ErrorCode::bad_file, "a person"));
+}
+
 TEST_F(Saved, DamageIsRefusedAndNothingWithARightChecksumCrashes) {
   const std::vector<uint8_t> whole = walkers.save().value();
   EXPECT_TRUE(fails_with(Walkers::restore(rooms({{0, 0, 9, 9}}), whole), ErrorCode::invalid_argument, "another floor"));
