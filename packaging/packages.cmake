@@ -29,7 +29,7 @@ if(NOT BUILD_SHARED_LIBS)
       list(APPEND depends ${package})
     endforeach()
   endforeach()
-  list(REMOVE_ITEM depends libiex-dev) # It is part of OpenEXR.
+  list(REMOVE_ITEM depends libiex-dev libopenexrcore-dev) # They are part of OpenEXR.
   list(TRANSFORM depends REPLACE "^libzlib-dev$" zlib1g-dev)
   list(TRANSFORM depends REPLACE "^libexpat-dev$" libexpat1-dev)
 endif()

@@ -7,5 +7,5 @@ target_sources(throng_formats PRIVATE
   gltf/accessor.cpp gltf/clips.cpp gltf/document.cpp gltf/draco.cpp gltf/materials.cpp gltf/meshes.cpp
   gltf/meshopt.cpp gltf/scene.cpp gltf/uri.cpp gltf/variants.cpp vox/chunks.cpp vox/scene.cpp)
 throng_link_dependencies(throng_formats PACKAGES draco meshoptimizer OpenEXR Imath MODULES stb libwebp tinyobjloader zlib
-                         LIBRARIES Iex)
+                         LIBRARIES Iex OpenEXRCore)
 target_link_libraries(throng_formats PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,5 +1,6 @@
 #include <IexBaseExc.h>
 #include <ImfRgbaFile.h>
+#include <openexr.h>
 #include <stb_image.h>
 
 #include <algorithm>
@@ -22,8 +23,24 @@ Raster<float> empty_radiance(int64_t width, int64_t height) {
   return {static_cast<uint32_t>(width), static_cast<uint32_t>(height), 3};
 }
 
+/// OpenEXR's C++ reader allocates whatever size a header declares. Its C reader first compares that with the file's.
+void check_exr_header(const std::filesystem::path& path) {
+  exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
+  options.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
+  options.max_tile_width = options.max_tile_height = limits::image_side;
+  exr_context_t file = nullptr;
+  exr_attr_box2i_t window{};
+  exr_result_t result = exr_start_read(&file, path.string().c_str(), &options);
+  if (result == EXR_ERR_SUCCESS) result = exr_get_data_window(file, 0, &window);
+  exr_finish(&file);
+  if (result != EXR_ERR_SUCCESS)
+    fail(ErrorCode::bad_file, "the image is damaged or cut off: {}", exr_get_default_error_message(result));
+  empty_radiance(int64_t{window.max.x} - window.min.x + 1, int64_t{window.max.y} - window.min.y + 1);
+}
+
 /// Row by row, so that a bare header costs nothing.
 Raster<float> exr_radiance(const std::filesystem::path& path) {
+  check_exr_header(path);
   try {
     Imf::RgbaInputFile file(path.string().c_str(), 0);
     if ((file.channels() & (Imf::WRITE_RGB | Imf::WRITE_Y)) == 0)

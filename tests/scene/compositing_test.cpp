@@ -164,6 +164,10 @@ TEST_F(Compositing, APanoramasSunCastsTheShadows) {
   write_text(scratch / "cut.exr", read_text(scratch / "sky.exr").substr(0, 500));
   EXPECT_THAT(complaint_about(R"({"version": 1, "sky": {"panorama": "cut.exr"}})"),
               testing::HasSubstr("cut.exr: the image is damaged"));
+  // An attribute of 2 GB, which is refused before anything is allocated for it.
+  write_text(scratch / "huge.exr", std::string("v/1\1\2\0\0\0note\0blob\0\xFF\xFF\xFF\x7F", 22));
+  EXPECT_THAT(complaint_about(R"({"version": 1, "sky": {"panorama": "huge.exr"}})"),
+              testing::HasSubstr("huge.exr: the image is damaged"));
 }
 
 TEST_F(Compositing, ASetsLightsAndMattesReachTheStage) {

@@ -23,5 +23,6 @@ set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
 
 # throng loads Vulkan when it runs, but CMake will not look for the headers alone.
 set(Vulkan_LIBRARY vulkan-1)
-# On Windows this library has its version in its name.
+# On Windows these libraries have their version in their names.
 file(GLOB THRONG_Iex_LIBRARY $ENV{THRONG_WINDOWS_PREFIX}/lib/libIex-*.a)
+file(GLOB THRONG_OpenEXRCore_LIBRARY $ENV{THRONG_WINDOWS_PREFIX}/lib/libOpenEXRCore-*.a)
