@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <utility>
 
 #include "base/failure.hpp"
 #include "base/files.hpp"
@@ -28,6 +29,7 @@ void check_exr_header(const std::filesystem::path& path) {
   exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
   options.error_handler_fn = [](exr_const_context_t, exr_result_t, const char*) {};
   options.max_tile_width = options.max_tile_height = limits::image_side;
+  options.flags = EXR_CONTEXT_FLAG_STRICT_HEADER;  // Or it passes over a bad attribute.
   exr_context_t file = nullptr;
   exr_attr_box2i_t window{};
   exr_result_t result = exr_start_read(&file, path.string().c_str(), &options);
@@ -60,19 +62,52 @@ Raster<float> exr_radiance(const std::filesystem::path& path) {
   }
 }
 
+std::span<const uint8_t> take(std::span<const uint8_t>& unread, size_t count) {
+  if (count > unread.size()) fail(ErrorCode::bad_file, "the image is cut off");
+  return std::exchange(unread, unread.subspan(count)).first(count);
+}
+
+/// A row holds either its pixels, or the bytes 2 and 2, its width, and runs of each of the four channels in turn.
+void read_rgbe_row(std::span<const uint8_t>& unread, std::span<uint8_t> row) {
+  const size_t width = row.size() / 4;
+  if (width < 8 || unread.size() < 4 || unread[0] != 2 || unread[1] != 2 || unread[2] >= 128) {
+    std::ranges::copy(take(unread, row.size()), row.begin());
+    return;
+  }
+  const std::span<const uint8_t> start = take(unread, 4);
+  if (size_t{256} * start[2] + start[3] != width) fail(ErrorCode::bad_file, "the image is damaged: a row's width");
+  for (size_t channel = 0; channel < 4; ++channel) {
+    for (size_t x = 0; x < width;) {
+      const size_t code = take(unread, 1)[0];
+      const bool repeats = code > 128;
+      const size_t count = repeats ? code - 128 : code;
+      if (count == 0 || count > width - x) fail(ErrorCode::bad_file, "the image is damaged: a run's length");
+      const std::span<const uint8_t> values = take(unread, repeats ? 1 : count);
+      for (size_t i = 0; i < count; ++i) row[4 * x++ + channel] = values[repeats ? 0 : i];
+    }
+  }
+}
+
+/// stb reads only the header, since it loops for ever on rows that are cut off.
 Raster<float> hdr_radiance(const std::filesystem::path& path, std::string_view head) {
   int width = 0, height = 0, channels = 0;
   stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(head.data()), static_cast<int>(head.size()), &width, &height,
                         &channels);
   Raster<float> raster = empty_radiance(width, height);
+  const size_t end_of_header = head.find('\n', head.find("-Y", head.find("\n\n")));
+  if (end_of_header == std::string_view::npos) fail(ErrorCode::bad_file, "the image is cut off");
   const std::vector<uint8_t> bytes = read_file(path, limits::file_bytes);
-  const int size = static_cast<int>(bytes.size());
-  // stb fills in whatever a file lacks. A run of 127 pixels takes 8 bytes.
-  if (uint64_t{raster.width} * raster.height > 16 * bytes.size()) fail(ErrorCode::bad_file, "the image is cut off");
-  const std::unique_ptr<float, void (*)(void*)> pixels(
-      stbi_loadf_from_memory(bytes.data(), size, &width, &height, &channels, 3), stbi_image_free);
-  if (!pixels) fail(ErrorCode::bad_file, "the image is damaged or cut off");
-  raster.values.assign(pixels.get(), pixels.get() + size_t{3} * width * height);
+  std::span<const uint8_t> unread = bytes;
+  take(unread, end_of_header + 1);
+  std::vector<uint8_t> row(size_t{4} * raster.width);
+  for (uint32_t y = 0; y < raster.height; ++y) {
+    read_rgbe_row(unread, row);
+    for (size_t i = 0; i < row.size(); i += 4) {
+      const float unit = row[i + 3] == 0 ? 0 : std::ldexp(1.0F, row[i + 3] - 136);
+      for (size_t channel = 0; channel < 3; ++channel)
+        raster.values.push_back(unit * static_cast<float>(row[i + channel]));
+    }
+  }
   return raster;
 }
 
