@@ -12,8 +12,16 @@ KERNEL_CONSTANT uint texels_per_path = 4u;
 KERNEL_CONSTANT uint path_straight = 1u;
 KERNEL_CONSTANT uint path_arc = 2u;
 
+/// sin(x) / x, up to a right angle. Vulkan lets a device's own sine be out by 2^-11, which a wide arc would magnify.
+KERNEL_FUNCTION float sinc(float x) {
+  float s = x * x;
+  return 1.0f - s / 6.0f * (1.0f - s / 20.0f * (1.0f - s / 42.0f * (1.0f - s / 72.0f * (1.0f - s / 110.0f))));
+}
+
+/// Up to half a turn either way.
 KERNEL_FUNCTION vec4 about_y(float angle) {
-  return vec4(0.0f, sin(0.5f * angle), 0.0f, cos(0.5f * angle));
+  float quarter_sine = 0.25f * angle * sinc(0.25f * angle);
+  return vec4(0.0f, 0.5f * angle * sinc(0.5f * angle), 0.0f, 1.0f - 2.0f * quarter_sine * quarter_sine);
 }
 
 /// The time up to `t` that counts for the velocity before a change. It stops growing, so a member that has stopped
@@ -32,10 +40,9 @@ KERNEL_FUNCTION vec4 travelled(Texels path, uvec2 now) {
   uvec4 last = fetch(path, 3u);
   if (last.w == path_arc) {
     float turns = uintBitsToFloat(second.x) * t;
-    float angle = 6.2831853f * (turns - floor(turns + 0.5f));
-    // A device's sine is too rough for small angles.
-    float chord = abs(turns) < 0.02f ? t * (1.0f - angle * angle / 24.0f)
-                                     : sin(0.5f * angle) / (3.14159265f * uintBitsToFloat(second.x));
+    float laps = floor(turns + 0.5f);
+    float angle = 6.2831853f * (turns - laps);
+    float chord = sinc(0.5f * angle) * (laps == 0.0f ? t : (turns - laps) / uintBitsToFloat(second.x));
     vec3 way = rotation_matrix(about_y(0.5f * angle)) * as_floats(last) * chord;
     return vec4(way.x, uintBitsToFloat(last.y) * t, way.z, angle);
   }

@@ -17,7 +17,7 @@ throng_add_tests(stage TOGETHER
   SWIFTSHADER ${core})
 
 string(JOIN : directed Travel.EachLoop* Actors.APosedJoint* Gestures.AGaze* Gestures.FarLevels*
-       Picking.FarPoints* Finding.* Motion.Points*)
+       Picking.FarPoints* Finding.* Motion.Points* Itinerary.AClipThatTurns*)
 
 throng_add_tests(directing TOGETHER
   SOURCES actors_test.cpp batches_test.cpp equipment_test.cpp facing_test.cpp gestures_test.cpp members_test.cpp motion_test.cpp
