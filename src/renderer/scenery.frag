@@ -84,7 +84,7 @@ vec2 motion() {
 
 void main() {
   uint eye = eye_count > 1u ? gl_ViewIndex : 0u;
-  position = !is_sky && !is_hilly && (cascade_count > 0u || ATTACHMENTS >= 3) ? exact_ground(eye) : interpolated;
+  position = !is_sky && !is_hilly && cascade_count > 0u ? exact_ground(eye) : interpolated;
   if (is_sky) {
     write_colour(Shaded(sky_colour(normalize(position)), vec2(0.0)), vec3(0.0, 1.0, 0.0));
 #if ATTACHMENTS >= 3
@@ -97,6 +97,8 @@ void main() {
   Shaded shaded =
       shade(surface, facing_of(normal), sunlight(position, is_hilly ? normal : vec3(0.0), filter_soft), normal);
   write_colour(shaded, !is_hilly && scenery.ground_colour.w > 0.0 ? -normal : normal);
+  // Only after the shading, so that asking for data changes no colour.
+  if (ATTACHMENTS >= 3 && !is_hilly && cascade_count == 0u) position = exact_ground(eye);
   vec4 clip = scenery.clip_from_local[eye] * vec4(position, 1.0);
   write_data(motion(), clip.z / clip.w, 0u);
 }
