@@ -1,7 +1,5 @@
 #include "viewer/player.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -88,10 +86,8 @@ void Player::start_loading(Request request, bool is_reload) {
                            },
                        .reading = reading};
   attempt([&] {
-    const auto task = std::make_shared<std::packaged_task<shows::ShowFactory()>>(
-        std::bind_front(request.loader, request.asked, loading));
-    load_ = Load{std::move(request), report, task->get_future(), is_reload};
-    tbb::this_task_arena::enqueue([task] { (*task)(); });
+    std::future factory = std::async(std::launch::async, request.loader, request.asked, loading);
+    load_ = Load{std::move(request), report, std::move(factory), is_reload};
   });
 }
 

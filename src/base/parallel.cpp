@@ -9,11 +9,29 @@
 #include <atomic>
 #include <condition_variable>
 #include <deque>
+#include <exception>
 #include <mutex>
+#include <utility>
 
 #include "throng/threads.hpp"
 
+#ifdef THRONG_SANITIZE_THREAD
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace throng {
+namespace {
+
+// ThreadSanitizer cannot see into oneTBB, so these tell it where work passes from one thread to another.
+#ifdef THRONG_SANITIZE_THREAD
+constexpr auto hand_over = __tsan_release;
+constexpr auto take_over = __tsan_acquire;
+#else
+constexpr auto hand_over = [](void* /*work*/) {};
+constexpr auto take_over = hand_over;
+#endif
+
+}  // namespace
 
 ThreadLimit::ThreadLimit(uint32_t threads)
     : control_(
@@ -23,30 +41,31 @@ void parallel_for(size_t count, const std::function<void(size_t)>& task) {
   std::atomic<size_t> next = 0;
   std::exception_ptr failure;
   size_t failed_index = count;
-  // ThreadSanitizer cannot see into oneTBB, so the lock also shows it where work starts and ends.
   std::mutex mutex;
   const auto work = [&](size_t /*thread*/) {
-    std::unique_lock lock(mutex);
-    lock.unlock();
+    take_over(&failure);
     size_t index = 0;
     try {
       while ((index = next++) < count) task(index);
-      lock.lock();
     } catch (...) {
       next = count;
-      lock.lock();
+      const std::scoped_lock lock(mutex);
       if (index < std::exchange(failed_index, std::min(index, failed_index))) failure = std::current_exception();
     }
+    hand_over(&failed_index);
   };
-  { const std::scoped_lock lock(mutex); }
+  hand_over(&failure);
   const size_t threads = std::min<size_t>(count, tbb::this_task_arena::max_concurrency());
   // Or a thread that waits here could take up a long background task, or one that needs a lock which it holds.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(size_t{0}, threads, work, tbb::simple_partitioner()); });
-  const std::scoped_lock lock(mutex);
+  take_over(&failed_index);
   if (failure) std::rethrow_exception(failure);
 }
 
 struct Background::Queue {
+  // ThreadSanitizer cannot see the shares being counted either.
+  ~Queue() { const std::scoped_lock lock(mutex); }
+
   void serve() {
     std::unique_lock lock(mutex);
     if (tasks.empty()) return;
@@ -85,7 +104,13 @@ void Background::post(std::function<void()> task) const {
     if (queue_->stopped) return;
     queue_->tasks.push_back(std::move(task));
   }
-  queue_->arena->enqueue([queue = queue_] { queue->serve(); });
+  // oneTBB reuses a task's memory unseen, so the task holds only a plain pointer.
+  auto* const share = new std::shared_ptr(queue_);
+  hand_over(share);
+  queue_->arena->enqueue([share] {
+    take_over(share);
+    (*std::unique_ptr<std::shared_ptr<Queue>>(share))->serve();
+  });
 }
 
 void Background::stop() const {
