@@ -30,6 +30,8 @@ class Palettes {
   /// Both are quick as a rule. Now and then they return changes, which take a pass over every look.
   [[nodiscard]] RowChanges restyle(Heap& heap, PaletteId palette, std::span<const RoleColour> colours);
   [[nodiscard]] RowChanges remove(PaletteId palette);
+  /// Frees the rows of all removed palettes. No look may still name one.
+  void forget_removed() { removed_.clear(); }
   [[nodiscard]] PaletteRow row(PaletteId palette) const { return palette ? rows_[palette].place : PaletteRow{}; }
   [[nodiscard]] PalettesByAddress by_address() const;
   /// Saves a palette, or adds the one that was saved.

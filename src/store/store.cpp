@@ -190,6 +190,11 @@ uint64_t Store::record_update(const gpu::Recorder& recorder, int64_t now, bool k
     for (const ActorState& actor : crowd.posed_actors())
       crowd.looks.set_flag(actor.member, kernel::look_posed, actor.posed || !is_located(crowds, crowd, actor.member));
   });
+  // Left behind by crowds that have gone, these small rows would break up the room for the next ones.
+  bool dressed = false;
+  crowds.for_each([&](CrowdId, const Crowd& crowd) { dressed |= crowd.looks.dressed(); });
+  if (!dressed) palettes.forget_removed();
+
   recorder.barrier(transfer | compute | graphics, transfer);
   heap.record_growth(recorder);
   bool copied = false;

@@ -58,6 +58,25 @@ TEST_F(Loading, APaletteIsRestyledAndRemovedUnderItsWearers) {
   EXPECT_TRUE(fails_with(stage.remove_palette(palette), ErrorCode::stale_handle, "palette"));
 }
 
+TEST(Memory, RemovedPalettesThatNobodyWoreLeaveTheirRoomToACrowd) {
+  const auto bytes_with_a_crowd = [](bool updates_between) {
+    Host host(fixed_levels);
+    // So many roles make each row 64 kB long.
+    std::vector<RoleColour> colours;
+    for (int role = 0; role < 4000; ++role) colours.push_back({fmt::format("role {}", role)});
+    std::vector<PaletteId> palettes;
+    for (int i = 0; i < 60; ++i) palettes.push_back(host.stage.add_palette(colours).value());
+    host.stage.add_figure(block().figure).value();
+    for (const PaletteId palette : palettes) host.stage.remove_palette(palette).value();
+    if (updates_between) host.draw({});
+    host.stage.add_crowd(block().figure, 50000, {.hidden = true}).value();
+    host.draw({});
+    host.draw({});
+    return host.stage.stats().gpu_bytes;
+  };
+  EXPECT_LT(bytes_with_a_crowd(true), bytes_with_a_crowd(false));
+}
+
 TEST(Pipelines, AHiddenCrowdThatWasPreparedCompilesNothingAsItAppears) {
   for (const bool in_background : {true, false}) {
     Host host(fixed_levels);
