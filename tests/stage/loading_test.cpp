@@ -63,7 +63,7 @@ TEST(Memory, RemovedPalettesThatNobodyWoreLeaveTheirRoomToACrowd) {
     Host host(fixed_levels);
     // So many roles make each row 64 kB long.
     std::vector<RoleColour> colours;
-    for (int role = 0; role < 4000; ++role) colours.push_back({fmt::format("role {}", role)});
+    for (int role = 0; role < 4000; ++role) colours.push_back({std::to_string(role)});
     std::vector<PaletteId> palettes;
     for (int i = 0; i < 60; ++i) palettes.push_back(host.stage.add_palette(colours).value());
     host.stage.add_figure(block().figure).value();
